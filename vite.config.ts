@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type Plugin, type UserConfig } from 'vite';
+import { viteSingleFile } from 'vite-plugin-singlefile';
+import { collectLicenses, licenseText } from './scripts/licenses.js';
+import { SINGLE_FILE_POLICY, SITE_POLICY } from './src/base/content-policy.ts';
+
+const FONTS = ['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
+const SAMPLES = 'public/samples';
+
+/** V8 folds a top-level `const` into the readers' loops, but must load a `var` each time. */
+const output = { topLevelVar: false };
+const worker = { plugins: () => [collectLicenses()], rolldownOptions: { output } };
+
+const insertHtml = (before: string, html: () => string): Plugin => ({
+  name: 'insert-html',
+  apply: 'build',
+  transformIndexHtml: (page) => page.replace(before, () => `${html()}\n${before}`),
+});
+
+/** Only in builds: hot reload needs an inline script and a socket. */
+const policy = (content: string) =>
+  insertHtml('<link', () => `<meta http-equiv="Content-Security-Policy" content="${content}" />`);
+
+const licenseFile = (others: string[]): Plugin => ({
+  name: 'license-file',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'licenses.txt', source: licenseText(others) });
+  },
+});
+
+const site = (): UserConfig => ({
+  // Relative addresses let the built site live under any sub-path.
+  base: './',
+  plugins: [react(), policy(SITE_POLICY), collectLicenses(), licenseFile(FONTS)],
+  worker: { ...worker, format: 'es' },
+  build: { outDir: 'dist/app' },
+});
+
+function embeddedSamples(): Record<string, string> {
+  const address = (name: string) =>
+    `data:application/octet-stream;base64,${fs.readFileSync(`${SAMPLES}/${name}`, 'base64')}`;
+  return Object.fromEntries(fs.readdirSync(SAMPLES).map((name) => [name, address(name)]));
+}
+
+/** A page that is opened from disk may load nothing beside it. */
+const singleFile = (): UserConfig => ({
+  publicDir: false,
+  define: { 'import.meta.env.EMBEDDED_SAMPLES': JSON.stringify(embeddedSamples()) },
+  resolve: { alias: [{ find: /\?worker$/, replacement: '?worker&inline' }] },
+  plugins: [
+    react(),
+    policy(SINGLE_FILE_POLICY),
+    collectLicenses(),
+    insertHtml('</body>', () => `<script type="text/plain">\n${licenseText(FONTS)}</script>`),
+    viteSingleFile({ outputFileName: 'perfloupe.html' }),
+  ],
+  worker: { ...worker, format: 'iife' },
+  build: { outDir: 'dist/single' },
+});
+
+/** Libraries are bundled, so the installed command has no dependencies and starts fast. */
+const cli = (): UserConfig => ({
+  publicDir: false,
+  plugins: [collectLicenses(), licenseFile([])],
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    ssrEmitAssets: true,
+    target: 'node20',
+    outDir: 'dist/cli',
+    rolldownOptions: { input: { perfloupe: 'src/cli/main.ts' }, output },
+  },
+});
+
+export default defineConfig(({ mode }) => {
+  if (mode === 'cli') return cli();
+  return mode === 'single' ? singleFile() : site();
+});
