@@ -1,0 +1,13 @@
+/** A refusal of what the user gave us. The message names the cause and, where there is one, the cure. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+/** Goes by name, since an error that crossed a worker boundary has lost its class. */
+export function isInputError(error: unknown): error is InputError {
+  return error instanceof Error && ['InputError', 'TooLargeError'].includes(error.name);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

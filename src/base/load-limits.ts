@@ -1,0 +1,27 @@
+import { InputError, isInputError } from './input-error';
+
+/** At the peak of a load, with the analysis. Scheduler traces measure 70 to 85. */
+export const BYTES_PER_EVENT = 80;
+/** About 4 GB, and well short of the size at which a browser refuses one array. */
+export const DEFAULT_MAX_EVENTS = 50_000_000;
+/** Rows and the places of their slots are 32-bit numbers. */
+export const HIGHEST_MAX_EVENTS = 250_000_000;
+
+/** The recording does not fit. A part of it may, so whoever shows this offers a LoadFilter. */
+export class TooLargeError extends InputError {
+  override name = 'TooLargeError';
+}
+
+/** Goes by name, as `isInputError` does. */
+export function isTooLarge(error: unknown): boolean {
+  return error instanceof Error && error.name === 'TooLargeError';
+}
+
+/** An allocation that the JavaScript engine refused. */
+export function isOutOfMemory(error: unknown): boolean {
+  return (
+    error instanceof Error &&
+    /allocation failed|out of memory/i.test(error.message) &&
+    !isInputError(error)
+  );
+}

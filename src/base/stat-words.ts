@@ -1,0 +1,21 @@
+import { formatPercent } from './units';
+
+/** What can become of an event under `perf stat`. */
+export const STATUS_WORDS = {
+  counted: 'counted',
+  multiplexed: 'multiplexed',
+  'not-counted': 'not counted',
+  'not-supported': 'not supported',
+};
+
+export type Status = keyof typeof STATUS_WORDS;
+
+/** The event index that stands for the NMI watchdog. */
+export const WATCHDOG = -1;
+
+export const WATCHDOG_OFF_COMMAND = 'sudo sysctl kernel.nmi_watchdog=0';
+
+/** As perf prints it: "80.00%" or "<not counted>". */
+export function describeShare({ status, running }: { status: Status; running: number }): string {
+  return status.startsWith('not-') ? `<${STATUS_WORDS[status]}>` : formatPercent(running, 2);
+}

@@ -1,0 +1,69 @@
+import { Role } from './known-events';
+import type { EventType } from './event-type';
+import type { LossMark } from './gaps';
+
+/** The part of a recording to keep. Times are seconds from its first event, and both ends count. */
+export interface LoadFilter {
+  fromSeconds?: number;
+  toSeconds?: number;
+  schedulerOnly?: boolean;
+}
+
+/** A LoadFilter whose times are on the sink's clock. */
+export interface SieveRules {
+  from: number;
+  to: number;
+  schedulerOnly: boolean;
+}
+
+const isScheduler = (role: Role) => role >= Role.Switch && role <= Role.PriorityBoost;
+
+/** Decides which events and losses are kept, and measures the whole recording on the way. */
+export class Sieve {
+  leftOut = 0;
+  earliest = Infinity;
+  latest = -Infinity;
+  /** For each CPU, the time of its last event in the file so far. */
+  private readonly lastTimes = new Float64Array(2 ** 16).fill(-Infinity);
+  /** Losses that wait for their CPU's next event, which tells where they end. */
+  private readonly openLosses = new Map<number, LossMark[]>();
+  private readonly outside = new Set<LossMark>();
+
+  constructor(readonly rules: SieveRules) {}
+
+  get hasRange(): boolean {
+    return this.rules.from > -Infinity || this.rules.to < Infinity;
+  }
+
+  keeps(type: EventType, time: number, cpu: number): boolean {
+    const { from, to, schedulerOnly } = this.rules;
+    if (time < this.earliest) this.earliest = time;
+    if (time > this.latest) this.latest = time;
+    if (this.openLosses.size > 0) this.closeLosses(cpu, time);
+    this.lastTimes[cpu] = time;
+    const isKept = time >= from && time <= to && (!schedulerOnly || isScheduler(type.role));
+    if (!isKept) this.leftOut++;
+    return isKept;
+  }
+
+  noteLoss(mark: LossMark): void {
+    if (this.lastTimes[mark.cpu] > this.rules.to) this.outside.add(mark);
+    const open = this.openLosses.get(mark.cpu);
+    if (open) open.push(mark);
+    else this.openLosses.set(mark.cpu, [mark]);
+  }
+
+  /** Ask once all is read. */
+  keepsLoss(mark: LossMark): boolean {
+    return !this.outside.has(mark);
+  }
+
+  private closeLosses(cpu: number, time: number): void {
+    for (const mark of this.openLosses.get(cpu) ?? []) {
+      if (time < this.rules.from) this.outside.add(mark);
+      // Time went back, so this is another buffer, and it lost its beginning.
+      else if (time < this.lastTimes[cpu]) this.outside.delete(mark);
+    }
+    this.openLosses.delete(cpu);
+  }
+}

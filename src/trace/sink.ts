@@ -1,0 +1,236 @@
+import type { Context } from '../base/event-context';
+import { InputError } from '../base/input-error';
+import { DEFAULT_MAX_EVENTS } from '../base/load-limits';
+import { formatCount } from '../base/units';
+import { Clock } from './clock';
+import { EventBudget } from './event-budget';
+import { EventStore } from './event-store';
+import { eventType, type EventType, type EventTypeDeclaration } from './event-type';
+import { gapsOf, type LossMark } from './gaps';
+import { grown } from './grow';
+import { ABSENT } from './known-events';
+import type { Sieve } from './load-filter';
+import { StringTable, type StringId } from './string-table';
+import { orderByTime } from './time-order';
+import { UNKNOWN_CPU, UNKNOWN_TID } from './trace';
+import type { EventColumns, Frame, Notice, Row, SymbolLookup } from './trace';
+import type { TaskHint, Trace, TraceFacts } from './trace';
+
+/** The kernel's own ceiling for NR_CPUS. */
+export const MAX_CPUS = 8192;
+const MAX_TYPES = 2 ** 16;
+/** The row of an event that the filter left out. Only callers of `blankEvent` need check for it. */
+export const LEFT_OUT = -2;
+
+export interface SinkOptions {
+  onProgress?: (share: number, events: number) => void;
+  sieve?: Sieve;
+  maxEvents?: number;
+}
+
+/** Where every reader writes. Readers know bytes; order and meaning are worked out afterwards. */
+export class TraceSink {
+  readonly clock = new Clock();
+  readonly strings = new StringTable();
+  readonly facts: TraceFacts = {};
+  /** The next event's slots. `event` takes them and leaves ABSENT behind. */
+  readonly args: Int32Array;
+
+  private readonly events: EventStore;
+  private readonly budget: EventBudget;
+  private readonly sieve: Sieve | undefined;
+  private readonly types: EventType[] = [];
+  private readonly notices: Notice[] = [];
+  private readonly lossMarks: LossMark[] = [];
+  private lost = 0;
+  private readonly taskHints: TaskHint[] = [];
+  private readonly lastHints = new Map<number, TaskHint>();
+  /** One more than the place of each row's stack; 0 for none. */
+  private stackPlaces = new Float64Array(0);
+  private readStack: (place: number) => Frame[] = () => [];
+  private readonly symbolLookups: SymbolLookup[] = [];
+
+  constructor(private readonly options: SinkOptions = {}) {
+    this.sieve = options.sieve;
+    this.budget = new EventBudget(options.maxEvents ?? DEFAULT_MAX_EVENTS, !this.sieve?.hasRange);
+    this.events = new EventStore(this.budget);
+    this.args = this.events.args;
+  }
+
+  /** The events read so far, kept or not. */
+  get count(): number {
+    return this.events.count + (this.sieve?.leftOut ?? 0);
+  }
+
+  declareType(declaration: EventTypeDeclaration): EventType {
+    if (this.types.length === MAX_TYPES) {
+      throw new InputError(`The file has more than ${formatCount(MAX_TYPES)} kinds of event.`);
+    }
+    const type = eventType(this.types.length, declaration);
+    this.types.push(type);
+    return type;
+  }
+
+  /** `time` comes from `clock`. Where the file does not say, pass UNKNOWN_CPU or UNKNOWN_TID. */
+  event(
+    type: EventType,
+    time: number,
+    cpu: number,
+    tid: number,
+    context: Context,
+    place: number,
+  ): Row {
+    const row = this.blankEvent(type, time, cpu, tid, context, place);
+    if (row === LEFT_OUT) this.discardArgs();
+    else this.events.takeArgs(type.width);
+    return row;
+  }
+
+  /** Like `event`, but the reader writes all of its slots later: to `slots`, from `latestSlots` on. */
+  blankEvent(
+    type: EventType,
+    time: number,
+    cpu: number,
+    tid: number,
+    context: Context,
+    place: number,
+  ): Row {
+    // Short, so that V8 inlines it: a call would box both doubles, for each event.
+    if (this.sieve !== undefined && !this.sieve.keeps(type, time, cpu)) return LEFT_OUT;
+    if (cpu >>> 0 >= MAX_CPUS && cpu !== UNKNOWN_CPU) throw tooManyCpus(cpu);
+    const row = this.events.add(type, cpu, tid, context);
+    this.events.locate(time, place);
+    return row;
+  }
+
+  get latestSlots(): number {
+    return this.events.latestSlots;
+  }
+
+  /** The slots of all events. A further event may replace the array. */
+  get slots(): Int32Array {
+    return this.events.columns.args;
+  }
+
+  /** Forgets slots that were filled for an event which turned out to be unreadable. */
+  discardArgs(): void {
+    this.args.fill(ABSENT);
+  }
+
+  /** The event in `row` has a call stack, which the function given to `stacksFrom` finds at `place`. */
+  stack(row: Row, place: number): void {
+    if (row === LEFT_OUT) return;
+    if (row >= this.stackPlaces.length) {
+      this.stackPlaces = grown(this.stackPlaces, this.events.capacity);
+    }
+    this.stackPlaces[row] = place + 1;
+  }
+
+  stacksFrom(read: (place: number) => Frame[]): void {
+    this.readStack = read;
+  }
+
+  /** Later lookups are asked first. */
+  symbolsFrom(lookup: SymbolLookup): void {
+    this.symbolLookups.unshift(lookup);
+  }
+
+  /**
+   * Events were lost between the last event read for `cpu` and its next. `count` is null when the
+   * file does not say. With UNKNOWN_CPU only the total is raised.
+   */
+  loss(cpu: number, count: number | null): void {
+    this.lost += count ?? 0;
+    if (cpu >>> 0 >= MAX_CPUS) return;
+    const mark = { cpu, count, beforeRow: this.events.count };
+    this.lossMarks.push(mark);
+    this.sieve?.noteLoss(mark);
+  }
+
+  /** Cheap enough to call for each event: only changes are kept. See TaskHint. */
+  describeTask(tid: number, pid: number, name: StringId, time: number): void {
+    const last = this.lastHints.get(tid);
+    if (last && (pid === last.pid || pid === UNKNOWN_TID) && (name === last.name || !name)) return;
+    const hint = { tid, pid, name, time };
+    this.taskHints.push(hint);
+    this.lastHints.set(tid, hint);
+  }
+
+  notice(notice: Notice): void {
+    if (this.notices.every(({ message }) => message !== notice.message)) this.notices.push(notice);
+  }
+
+  /** Call before each chunk, with the share of the input that is done. It also sizes the columns. */
+  progress(share: number): void {
+    this.budget.progress(share, this.events.count);
+    this.options.onProgress?.(share, this.events.count);
+  }
+
+  finish(format: string): Trace {
+    const { stackPlaces, readStack, symbolLookups } = this;
+    const events = this.events.finish();
+    const { time, count } = events;
+    const order = orderByTime(time, count);
+    const firstNs = count > 0 ? time[order[0]] : 0;
+    const typeCounts = new Uint32Array(this.types.length);
+    const cpuCount = rebaseAndCount(events, firstNs, typeCounts);
+    const { lost, lossMarks, taskHints } = this.withinRange();
+    for (const hint of taskHints) hint.time -= firstNs;
+    const durationNs = count > 0 ? time[order[count - 1]] : 0;
+    const symbolOf = (address: bigint) =>
+      symbolLookups.reduce<string | undefined>((name, find) => name ?? find(address), undefined);
+    const named = (frame: Frame) =>
+      frame.symbol || frame.address === undefined
+        ? frame
+        : { ...frame, symbol: symbolOf(frame.address) };
+    return {
+      format,
+      baseNs: this.clock.baseNs + BigInt(Math.round(firstNs)),
+      durationNs,
+      events,
+      order,
+      types: this.types,
+      typeCounts,
+      cpuCount,
+      strings: this.strings,
+      lost,
+      gaps: gapsOf(lossMarks, events, durationNs),
+      taskHints,
+      facts: this.facts,
+      notices: this.notices,
+      hasStacks: stackPlaces.length > 0,
+      stackOf: (row) => (stackPlaces[row] > 0 ? readStack(stackPlaces[row] - 1).map(named) : []),
+      symbolOf,
+    };
+  }
+
+  private withinRange() {
+    const { sieve, lost, lossMarks, taskHints } = this;
+    if (!sieve) return { lost, lossMarks, taskHints };
+    const outside = lossMarks.filter((mark) => !sieve.keepsLoss(mark));
+    return {
+      lost: outside.reduce((rest, { count }) => rest - (count ?? 0), lost),
+      lossMarks: lossMarks.filter((mark) => sieve.keepsLoss(mark)),
+      // A later hint may be about another thread with the same tid.
+      taskHints: taskHints.filter(({ time }) => !(time > sieve.rules.to)),
+    };
+  }
+}
+
+/** Makes `firstNs` time 0 and fills `typeCounts`, in one pass. Returns the number of CPUs. */
+function rebaseAndCount(events: EventColumns, firstNs: number, typeCounts: Uint32Array): number {
+  const { time, cpu, type, count } = events;
+  let cpuCount = 0;
+  for (let row = 0; row < count; row++) {
+    time[row] -= firstNs;
+    typeCounts[type[row]]++;
+    if (cpu[row] >= cpuCount && cpu[row] !== UNKNOWN_CPU) cpuCount = cpu[row] + 1;
+  }
+  return cpuCount;
+}
+
+function tooManyCpus(cpu: number): InputError {
+  return new InputError(
+    `An event is on CPU ${cpu}, but Linux has at most ${formatCount(MAX_CPUS)}. The file is probably damaged.`,
+  );
+}

@@ -1,0 +1,119 @@
+import type { LockReport } from '../base/lock-report';
+import type { EventType } from './event-type';
+import type { StringId, StringTable } from './string-table';
+
+/** An event's index in the columns. Rows are in file order; `Trace.order` has them by time. */
+export type Row = number;
+
+export const UNKNOWN_TID = -1;
+export const UNKNOWN_CPU = 0xffff;
+
+/** Parallel arrays with one entry for each event. They may be longer than `count`. */
+export interface EventColumns {
+  count: number;
+  /** Nanoseconds since `Trace.baseNs`. */
+  time: Float64Array;
+  cpu: Uint16Array;
+  type: Uint16Array;
+  /** The task that was on the CPU. */
+  tid: Int32Array;
+  context: Uint8Array;
+  /** Where the event lies in its source. Only its reader can interpret this. */
+  place: Float64Array;
+  /** Where the event's slots (known-events.ts) start in `args`. */
+  argStart: Uint32Array;
+  args: Int32Array;
+}
+
+/** Something that was skipped or guessed, and how to record it better. */
+export interface Notice {
+  kind: string;
+  message: string;
+  /** A command, ready to copy. */
+  command?: string;
+}
+
+/** A time in which one CPU's events are missing. */
+export interface Gap {
+  cpu: number;
+  fromNs: number;
+  toNs: number;
+  /** Null when the file does not say. */
+  count: number | null;
+  /** The CPU's last event before the gap and its first after it, or -1. */
+  previousRow: Row;
+  nextRow: Row;
+}
+
+/** What the file says about a task outside its events' own fields. */
+export interface TaskHint {
+  tid: number;
+  /** UNKNOWN_TID if not given. */
+  pid: number;
+  /** 0 if not given. */
+  name: StringId;
+  /** NaN for a table that holds for the whole file. */
+  time: number;
+}
+
+/** The meaning of `prev_state`, from the `print fmt` of sched_switch. */
+export interface StateFormat {
+  letters: [bit: number, letter: string][];
+  /** The bit that prints as "+", or 0 if there is none. */
+  preempted: number;
+}
+
+/** What the file says about the recording. Readers set what they know. */
+export interface TraceFacts {
+  /** As `uname -r` prints it. */
+  kernel?: string;
+  host?: string;
+  cpuCount?: number;
+  /** Set for LTTng, whose priorities are 100 lower and whose states depend on its version. */
+  lttng?: { version?: [major: number, minor: number, patch: number] };
+  stateFormat?: StateFormat;
+  /** The states were printed by libtraceevent's plugin, which loses "+" and may swap letters. */
+  pluginStates?: boolean;
+  /** Only some tasks were recorded, so their switches in may be missing. */
+  perTask?: boolean;
+  /** All other events were left out when it was loaded. */
+  schedulerOnly?: boolean;
+  /** Where a kernel symbol lay during the recording. It shows a kallsyms from another boot. */
+  kernelAnchor?: { symbol: string; address: bigint };
+  /** The file is a saved `perf lock contention`, and has this in place of events. */
+  lockReport?: LockReport;
+}
+
+export interface Frame {
+  address?: bigint;
+  /** With its offset, if known: `vfs_read+0x2c`. */
+  symbol?: string;
+  module?: string;
+}
+
+export type SymbolLookup = (address: bigint) => string | undefined;
+
+export interface Trace {
+  format: string;
+  /** The first event's time on the trace's own clock. */
+  baseNs: bigint;
+  durationNs: number;
+  events: EventColumns;
+  /** Rows by time; ties keep file order. */
+  order: Uint32Array;
+  types: readonly EventType[];
+  /** How many events each type has, by its id. */
+  typeCounts: Uint32Array;
+  /** One more than the highest CPU number. */
+  cpuCount: number;
+  strings: StringTable;
+  lost: number;
+  gaps: readonly Gap[];
+  taskHints: readonly TaskHint[];
+  facts: TraceFacts;
+  notices: readonly Notice[];
+  hasStacks: boolean;
+  /** Innermost frame first, named where symbols are known; empty if none was recorded. */
+  stackOf(row: Row): Frame[];
+  symbolOf: SymbolLookup;
+}
