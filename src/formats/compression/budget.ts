@@ -1,0 +1,53 @@
+import { InputError } from '../../base/input-error';
+import { formatBytes } from '../../base/units';
+import type { ByteSource } from '../../trace/byte-source';
+import { piecesOf, type Decompress, type Write } from './codec';
+
+const MAX_UNPACKED_BYTES = 32 * 2 ** 30;
+/** Recordings shrink about tenfold; a run of one byte shrinks a thousandfold and more. */
+const MAX_EXPANSION = 500;
+/** Below this any expansion is fine: a small trace may be mostly empty pages. */
+const FREE_BYTES = 32 * 2 ** 20;
+
+/** Stops a decompression bomb early, however it is nested or split. */
+export class UnpackBudget {
+  private total = 0;
+
+  constructor(private readonly inputBytes: number) {}
+
+  /** Returns false if the data was cut short. */
+  async unpack(
+    decompress: Decompress,
+    source: ByteSource,
+    write: Write,
+    onTaken?: (bytes: number) => void,
+  ): Promise<boolean> {
+    let taken = 0;
+    let written = 0;
+    const pieces = piecesOf(source, (bytes) => {
+      taken = bytes;
+      onTaken?.(bytes);
+    });
+    const counted: Write = (bytes) => {
+      written += bytes.length;
+      this.total += bytes.length;
+      checkSize(written, taken);
+      checkSize(this.total, this.inputBytes);
+      write(bytes);
+    };
+    return decompress(pieces, counted, source);
+  }
+}
+
+export function checkSize(unpacked: number, packed: number): void {
+  if (unpacked > MAX_UNPACKED_BYTES) {
+    throw new InputError(
+      `It unpacks to more than ${formatBytes(MAX_UNPACKED_BYTES)}. Record a shorter time.`,
+    );
+  }
+  if (unpacked > FREE_BYTES + MAX_EXPANSION * packed) {
+    throw new InputError(
+      `It unpacks to more than ${MAX_EXPANSION} times its size, which recordings do not. If it is one, unpack it first.`,
+    );
+  }
+}

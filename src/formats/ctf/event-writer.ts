@@ -1,0 +1,83 @@
+import { Context, contextOfFlags } from '../../base/event-context';
+import type { EventType, Slot } from '../../trace/event-type';
+import type { TraceSink } from '../../trace/sink';
+import type { StringId } from '../../trace/string-table';
+import { UNKNOWN_TID } from '../../trace/trace';
+import { integerIn } from './bind';
+import { stacksIn, type EventPlaces } from './event-places';
+import type { Field } from './field';
+import type { EventLayout } from './layout';
+
+/** Writes the events of one declaration to the sink. */
+export class EventWriter {
+  private readonly type: EventType;
+  private readonly slots: (Slot & { source: Field })[];
+  private readonly tid: Field | undefined;
+  private readonly pid: Field | undefined;
+  private readonly taskName: Field | undefined;
+  private readonly cpu: Field | undefined;
+  private readonly flags: Field | undefined;
+  private readonly hasStack: boolean;
+  /** perf's sample has the ids of the recorder's pid namespace. */
+  private readonly sampleTid: Field | undefined;
+
+  /** Ids inside a pid namespace (`vtid`) are used only when no kernel trace could contradict them. */
+  constructor(
+    readonly layout: EventLayout,
+    private readonly sink: TraceSink,
+    places: EventPlaces,
+    usesVirtualIds: boolean,
+  ) {
+    const { name, payload, contexts } = layout;
+    this.type = sink.declareType({
+      name,
+      fieldNames: payload?.children.map((field) => field.name) ?? [],
+      fields: (place) => places.fields(place),
+    });
+    this.slots = this.type.slots.flatMap((slot) => {
+      const source = payload!.member(slot.field)!;
+      const fits = slot.kind === 'string' ? source.isText : integerIn(payload, slot.field);
+      return fits ? { ...slot, source } : [];
+    });
+    const id = (field: string) =>
+      contexts
+        .map((context) => integerIn(context, field, ...(usesVirtualIds ? [`v${field}`] : [])))
+        .find(Boolean);
+    this.tid = id('tid') ?? integerIn(payload, 'common_pid', 'perf_tid');
+    this.pid = id('pid') ?? integerIn(payload, 'perf_pid');
+    this.sampleTid = integerIn(payload, 'perf_tid');
+    this.taskName = contexts.map((part) => part.member('procname')).find((field) => field?.isText);
+    this.cpu = integerIn(payload, 'perf_cpu');
+    this.flags = integerIn(payload, 'common_flags');
+    this.hasStack = stacksIn(layout).length > 0;
+    if (this.hasStack) sink.stacksFrom((place) => places.stack(place));
+  }
+
+  /** Call when the event has been walked. */
+  write(time: number, packetCpu: number, place: number): void {
+    const { sink } = this;
+    const { args } = sink;
+    for (const { kind, at, source } of this.slots) {
+      if (kind === 'string') args[at] = this.intern(source);
+      else if (kind === 'word') {
+        args[at] = source.high();
+        args[at + 1] = source.low();
+      } else args[at] = source.bits < 32 ? source.value() : source.low();
+    }
+    const tid = this.tid ? this.tid.value() : UNKNOWN_TID;
+    const context = this.flags ? contextOfFlags(this.flags.low()) : Context.Unknown;
+    const row = sink.event(this.type, time, this.cpu?.value() ?? packetCpu, tid, context, place);
+    if (this.hasStack) sink.stack(row, place);
+    if (tid > 0 && (this.pid || this.taskName)) this.describeTask(tid, time);
+  }
+
+  private describeTask(tid: number, time: number): void {
+    const isGlobal = !this.sampleTid || this.sampleTid.value() === tid;
+    const pid = this.pid && isGlobal ? this.pid.value() : UNKNOWN_TID;
+    this.sink.describeTask(tid, pid, this.taskName ? this.intern(this.taskName) : 0, time);
+  }
+
+  private intern(text: Field): StringId {
+    return this.sink.strings.internBytes(text.cursor.bytes, text.position >>> 3, text.textEnd());
+  }
+}

@@ -1,0 +1,50 @@
+import { InputError } from '../base/input-error';
+import { formatCount, formatDuration, plural } from '../base/units';
+import { Sieve, type LoadFilter, type SieveRules } from '../trace/load-filter';
+import type { Notice } from '../trace/trace';
+
+export const KEEP_NOTHING: SieveRules = { from: Infinity, to: -Infinity, schedulerOnly: false };
+
+const nanoseconds = (seconds: number) => Math.round(seconds * 1e9);
+
+export function checkFilter({ fromSeconds = 0, toSeconds = Infinity }: LoadFilter): void {
+  if (fromSeconds < toSeconds) return;
+  throw new InputError(
+    `The range ends at ${toSeconds} s, which is not after its start at ${fromSeconds} s.`,
+  );
+}
+
+/** `survey` has seen every event, and is needed for a range of time. */
+export function sieveFor(filter: LoadFilter, survey: Sieve | undefined): Sieve | undefined {
+  const { fromSeconds = -Infinity, toSeconds = Infinity, schedulerOnly = false } = filter;
+  if (!survey && !schedulerOnly) return undefined;
+  const start = survey && survey.leftOut > 0 ? survey.earliest : 0;
+  const [from, to] = [start + nanoseconds(fromSeconds), start + nanoseconds(toSeconds)];
+  return new Sieve({ from, to, schedulerOnly });
+}
+
+function partOf({ fromSeconds, toSeconds, schedulerOnly }: LoadFilter): string {
+  const events = schedulerOnly ? 'scheduler events' : 'events';
+  if (fromSeconds === undefined && toSeconds === undefined) return events;
+  const end = toSeconds === undefined ? 'the end' : `${toSeconds} s`;
+  return `${events} from ${fromSeconds ?? 0} s to ${end}`;
+}
+
+/** Says what was left out of `total` events, and refuses a filter that kept none. */
+export function filterNotice(filter: LoadFilter, sieve: Sieve, total: number): Notice {
+  const length = formatDuration(Math.max(sieve.latest - sieve.earliest, 0));
+  if (sieve.leftOut === total) {
+    const hint = sieve.hasRange
+      ? ` It is ${length} long, and a range counts from its first event.`
+      : '';
+    throw new InputError(`This recording has no ${partOf(filter)}.${hint}`);
+  }
+  const effects = [
+    filter.schedulerOnly ? ' Locks, interrupts and markers are not shown.' : '',
+    sieve.hasRange ? ' Waits and runs that cross an end of the range are incomplete.' : '',
+  ];
+  return {
+    kind: 'filtered',
+    message: `Loaded only the ${partOf(filter)} of this ${length} recording, and left out ${formatCount(sieve.leftOut)} of its ${plural(total, 'event')}.${effects.join('')}`,
+  };
+}

@@ -1,0 +1,130 @@
+import { viewOf } from '../magic';
+import { getSize, OutOfData } from '../tracepoint/cursor';
+
+/** Bits of `sample_type`. */
+const Sample = {
+  Ip: 1 << 0,
+  Tid: 1 << 1,
+  Time: 1 << 2,
+  Addr: 1 << 3,
+  Read: 1 << 4,
+  Callchain: 1 << 5,
+  Id: 1 << 6,
+  Cpu: 1 << 7,
+  Period: 1 << 8,
+  StreamId: 1 << 9,
+  Raw: 1 << 10,
+  Identifier: 1 << 16,
+} as const;
+const Read = { TimeEnabled: 1, TimeRunning: 2, Id: 4, Group: 8, Lost: 16 } as const;
+/** Positions in the attr's bit fields. */
+const Flag = { Freq: 10, EnableOnExec: 12, SampleIdAll: 18 } as const;
+
+const { Identifier, Ip, Tid, Time, Addr, Id, StreamId, Cpu, Period } = Sample;
+/** The 8-byte fields that open a sample, and those that close any other record. */
+const SAMPLE_ORDER = [Identifier, Ip, Tid, Time, Addr, Id, StreamId, Cpu, Period];
+const TRAILER_ORDER = [Tid, Time, Id, StreamId, Cpu, Identifier];
+
+export const RECORD_HEADER_BYTES = 8;
+export const MIN_ATTR_BYTES = 64;
+const FLAGS_OFFSET = 40;
+const TYPE_TRACEPOINT = 2;
+
+/** Where each field lies, or -1 if it was not recorded. */
+export interface Layout {
+  id: number;
+  ip: number;
+  /** The pid, and the tid after it. */
+  task: number;
+  time: number;
+  addr: number;
+  cpu: number;
+  period: number;
+  end: number;
+}
+
+function layoutOf(sampleType: number, order: number[], start: number): Layout {
+  const present = order.filter((bit) => sampleType & bit);
+  const at = (bit: number) => (present.includes(bit) ? start + 8 * present.indexOf(bit) : -1);
+  return {
+    id: at(sampleType & Identifier || Id),
+    ip: at(Ip),
+    task: at(Tid),
+    time: at(Time),
+    addr: at(Addr),
+    cpu: at(Cpu),
+    period: at(Period),
+    end: start + 8 * present.length,
+  };
+}
+
+/** A `perf_event_attr`: one recorded event, and the layout of its records. */
+export class Attr {
+  readonly type: number;
+  readonly config: bigint;
+  readonly sample: Layout;
+  readonly trailer: Layout;
+  readonly hasCallchain: boolean;
+  /** Its records hold a tracepoint's fields. */
+  readonly isTracepoint: boolean;
+  /** Only some occurrences were recorded. */
+  readonly isSampled: boolean;
+  readonly startsOnExec: boolean;
+  /** As the user wrote it, if the file says. */
+  name: string | undefined;
+  /** The size of the counter values in a sample, and of each group member among them. */
+  private readonly readBytes: number;
+  private readonly memberBytes: number;
+
+  constructor(
+    bytes: Uint8Array,
+    private readonly little: boolean,
+  ) {
+    if (bytes.length < MIN_ATTR_BYTES) throw new OutOfData();
+    const view = viewOf(bytes);
+    const lowWord = (at: number) => view.getInt32(little ? at : at + 4, little);
+    // A big-endian compiler fills bit fields from the top of each byte.
+    const flag = (bit: number) =>
+      (bytes[FLAGS_OFFSET + (bit >> 3)] & (little ? 1 << (bit & 7) : 0x80 >> (bit & 7))) !== 0;
+    const sampleType = lowWord(24);
+    this.type = view.getUint32(0, little);
+    this.config = view.getBigUint64(8, little);
+    this.sample = layoutOf(sampleType, SAMPLE_ORDER, RECORD_HEADER_BYTES);
+    this.trailer = layoutOf(flag(Flag.SampleIdAll) ? sampleType : 0, TRAILER_ORDER, 0);
+    this.hasCallchain = (sampleType & Sample.Callchain) !== 0;
+    this.isTracepoint = this.type === TYPE_TRACEPOINT && (sampleType & Sample.Raw) !== 0;
+    this.isSampled = flag(Flag.Freq) || (getSize(view, 16, little) > 1 && !(sampleType & Period));
+    this.startsOnExec = flag(Flag.EnableOnExec);
+
+    const readFormat = lowWord(32);
+    const bytesOf = (...bits: number[]) => 8 * bits.filter((bit) => readFormat & bit).length;
+    const head = 8 + bytesOf(Read.TimeEnabled, Read.TimeRunning);
+    const perValue = bytesOf(Read.Id, Read.Lost);
+    const isGroup = (readFormat & Read.Group) !== 0;
+    this.readBytes = sampleType & Sample.Read ? head + (isGroup ? 0 : perValue) : 0;
+    this.memberBytes = this.readBytes > 0 && isGroup ? 8 + perValue : 0;
+  }
+
+  /** Where the raw data lies in every sample, or 0 if that varies. */
+  get fixedRawAt(): number {
+    return this.hasCallchain || this.memberBytes > 0 ? 0 : this.sample.end + this.readBytes;
+  }
+
+  /** Where the call chain lies in the sample from `at` to `end`. Past `end` if it is damaged. */
+  callchainAt(view: DataView, at: number, end: number): number {
+    const start = at + this.sample.end;
+    if (this.memberBytes === 0) return start + this.readBytes;
+    return this.skipList(view, start, end, this.memberBytes) + this.readBytes - 8;
+  }
+
+  /** Where the size of the raw data lies, which follows the call chain. */
+  rawAt(view: DataView, at: number, end: number): number {
+    const start = this.callchainAt(view, at, end);
+    return this.hasCallchain ? this.skipList(view, start, end, 8) : start;
+  }
+
+  private skipList(view: DataView, at: number, end: number, itemBytes: number): number {
+    if (at + 8 > end) return end + 1;
+    return Math.min(at + 8 + itemBytes * getSize(view, at, this.little), end + 1) | 0;
+  }
+}

@@ -1,0 +1,168 @@
+import { InputError } from '../../base/input-error';
+import { formatBytes } from '../../base/units';
+import type { InputFile } from '../../trace/byte-source';
+import { MAX_CPUS } from '../../trace/sink';
+import type { Reader, ReaderInput } from '../format';
+import { getSize, wholeText } from '../tracepoint/cursor';
+import { cutPiece, unpackStream } from './compressed';
+import { readHeader, type Header } from './header';
+import { RecordType, walkRecords, type RecordRange, type WalkEnd } from './record-walk';
+import { Samples, type Reading } from './samples';
+import { SideRecords } from './side-records';
+import { StoredRecords } from './stored-records';
+import { Tally } from './tally';
+import { Tasks } from './tasks';
+
+const SAVE_FORMATS = `sudo sh -c 'cat /sys/kernel/tracing/events/*/*/format' > formats.txt`;
+const TASK_OPTION = /^(-[ptu]|--(pid|tid|uid|per-thread)\b)/;
+const CGROUP_OPTION = /^(-G|--cgroup\b)/;
+
+class RecordReader {
+  readonly sideRecords: SideRecords;
+  private readonly samples: Samples;
+
+  constructor(
+    private readonly input: ReaderInput,
+    private readonly reading: Reading,
+  ) {
+    this.samples = new Samples(reading);
+    this.sideRecords = new SideRecords(reading);
+  }
+
+  /** Reads the plain records, then those inside the compressed ones, which hold all the samples. */
+  async read(file: InputFile, start: number, end: number): Promise<void> {
+    const { sink, stored, header } = this.reading;
+    const { source, name } = file;
+    const range = { source, place: stored.places.add(source), start, end };
+    const { pieces, stop } = await this.walk({ ...range, end: Math.min(end, source.size) });
+    let isWhole = stop.offset === end;
+    if (!isWhole && !stop.isDamaged) pieces.push(...cutPiece(source, stop.offset, header.little));
+    if (pieces.length > 0) {
+      const unpacked = await unpackStream(source, pieces, this.input.host);
+      const place = stored.places.add(unpacked);
+      const inner = await this.walk({ source: unpacked, place, start: 0, end: unpacked.size });
+      isWhole &&= inner.stop.offset === unpacked.size;
+    }
+    if (stop.isDamaged) {
+      const rest = formatBytes(Math.min(end, source.size) - stop.offset);
+      const message = `${name} is damaged at byte ${stop.offset}: a record there has an impossible size. The ${rest} of records after it were not read.`;
+      sink.notice({ kind: 'truncated', message });
+    } else if (!isWhole) {
+      const missing =
+        end > source.size
+          ? `, ${formatBytes(end - source.size)} before the end of its records`
+          : '';
+      const message = `${name} is cut short${missing}. The events before the cut are shown; perf writes the CPUs in turn, so some end earlier than others.`;
+      sink.notice({ kind: 'truncated', message });
+    }
+  }
+
+  private async walk(range: RecordRange): Promise<{ pieces: number[]; stop: WalkEnd }> {
+    const { samples, sideRecords } = this;
+    const { sink, header, tally } = this.reading;
+    const { little } = header;
+    const pieces: number[] = [];
+    const stop = await walkRecords(
+      range,
+      { little, chunkBytes: this.input.chunkBytes },
+      {
+        samples: (chunk, at) => samples.readRun(chunk, at),
+        other(type, chunk, at, end) {
+          const offset = chunk.place - range.place + at;
+          if (type === RecordType.Compressed) pieces.push(offset + 8, end - at - 8);
+          else if (type !== RecordType.Compressed2) sideRecords.read(type, chunk, at, end);
+          else {
+            // This kind states its length, since it is padded to 8 bytes.
+            const length = at + 16 <= end ? getSize(chunk.view, at + 8, little) : Infinity;
+            if (at + 16 + length <= end) pieces.push(offset + 16, length);
+            else tally.malformed++;
+          }
+        },
+        endChunk: (chunk) => samples.filling.endChunk(chunk),
+        progress: (share) => sink.progress(pieces.length > 0 ? 0 : share),
+      },
+    );
+    return { pieces, stop };
+  }
+}
+
+/** Takes formats that the user saved from tracefs, for a file that has lost its own. */
+function addSavedFormats({ tracing }: Header, others: readonly InputFile[]): void {
+  for (const { source } of others) {
+    if (!/^name: \S+\s+ID: /m.test(new TextDecoder().decode(source.read(0, 4096)))) continue;
+    const text = wholeText(source).replaceAll('\r', '');
+    for (const format of text.split(/^(?=name: )/m)) tracing.formats.add(format);
+  }
+}
+
+function checkCompleteness(header: Header, { file, others, sink }: ReaderInput): void {
+  if (!header.isUnfinished && header.unreadFeatures === 0) return;
+  // Saved formats may leave out a tracepoint that never fired, so one that is there is enough.
+  const tracepoints = header.attrs.list.filter((attr) => attr.isTracepoint);
+  const lacksFormats = () =>
+    tracepoints.length > 0 &&
+    !tracepoints.some(({ config }) => header.tracing.formats.get(Number(config)));
+  if (lacksFormats()) addSavedFormats(header, others);
+  const cause = header.isUnfinished
+    ? `${file.name} is unfinished: perf record was killed, or is still running`
+    : `${file.name} is cut short or damaged at its end`;
+  if (!lacksFormats()) {
+    const message = `${cause}. The description of the machine and of the events, which perf writes last, is missing or incomplete.`;
+    return sink.notice({ kind: 'truncated', message });
+  }
+  const problem = `${cause}, so it lacks the event formats, which perf writes last. Without them no tracepoint can be decoded.`;
+  const cure =
+    'save the formats on the same machine before it reboots, and open both files together';
+  if (header.isUnfinished) {
+    throw new InputError(
+      `${problem} Record again and stop perf with Ctrl-C, or ${cure}: ${SAVE_FORMATS}`,
+    );
+  }
+  const message = `${problem} Copy the file again, or ${cure}.`;
+  sink.notice({ kind: 'truncated', message, command: SAVE_FORMATS });
+}
+
+function threadFiles({ file, others }: ReaderInput): InputFile[] {
+  const isPart = ({ name }: InputFile) =>
+    name.startsWith(file.name) && /^\.\d+$/.test(name.slice(file.name.length));
+  const parts = others.filter(isPart);
+  if (parts.length > 0) return parts;
+  throw new InputError(
+    `${file.name} was recorded with --threads, so its events are in the files data.0, data.1 and so on beside it. Open the whole folder.`,
+  );
+}
+
+function isPerTask({ command, attrs }: Header, followsThreads: boolean | undefined): boolean {
+  const options = command.includes('--') ? command.slice(0, command.indexOf('--')) : command;
+  const has = (pattern: RegExp) => options.some((option) => pattern.test(option));
+  const guess = attrs.list.some((attr) => attr.startsOnExec) || has(TASK_OPTION);
+  return (followsThreads ?? guess) || has(CGROUP_OPTION);
+}
+
+export const read: Reader = async (input) => {
+  const { file, sink } = input;
+  const header = readHeader(file);
+  checkCompleteness(header, input);
+  const stored = new StoredRecords(header, sink.clock);
+  const tasks = new Tasks();
+  const tally = new Tally();
+  const records = new RecordReader(input, { sink, header, stored, tasks, tally });
+  await records.read(file, header.dataStart, header.dataEnd);
+  for (const part of header.isFolder ? threadFiles(input) : []) {
+    await records.read(part, 0, part.source.size);
+  }
+
+  sink.stacksFrom((place) => stored.stack(place));
+  tasks.describeTo(sink);
+  const { kernel, host, cpuCount = 0 } = header;
+  const perTask = isPerTask(header, records.sideRecords.followsThreads);
+  Object.assign(sink.facts, { kernel, host, perTask });
+  if (cpuCount > 0 && cpuCount <= MAX_CPUS) sink.facts.cpuCount = cpuCount;
+  for (const notice of tally.notices()) sink.notice(notice);
+  if (tasks.isNamespaced) {
+    const message =
+      'perf ran in a pid namespace, such as a container. The thread ids shown are the global ones that tracepoints use, not those seen inside it.';
+    sink.notice({ kind: 'pid-namespace', message });
+  }
+  return 'perf.data';
+};

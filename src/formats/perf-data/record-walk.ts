@@ -1,0 +1,109 @@
+import type { ByteSource } from '../../trace/byte-source';
+import { BEST_BLOCK_BYTES, ReadAhead } from '../read-ahead';
+import { getSize } from '../tracepoint/cursor';
+import { Chunk } from '../tracepoint/places';
+import { RECORD_HEADER_BYTES } from './attr';
+
+/** The kernel's records, and from 64 on perf's own. */
+export const RecordType = {
+  Mmap: 1,
+  Lost: 2,
+  Comm: 3,
+  Throttle: 5,
+  Fork: 7,
+  Sample: 9,
+  Mmap2: 10,
+  LostSamples: 13,
+  Switch: 14,
+  SwitchCpuWide: 15,
+  LastOfKernel: 21,
+  Attr: 64,
+  TracingData: 66,
+  Auxtrace: 71,
+  ThreadMap: 73,
+  EventUpdate: 78,
+  Feature: 80,
+  Compressed: 81,
+  Compressed2: 83,
+  LastOfPerf: 84,
+} as const;
+
+/** Records in a file or in unpacked data. */
+export interface RecordRange {
+  source: ByteSource;
+  /** The place of the source's first byte. */
+  place: number;
+  start: number;
+  end: number;
+}
+
+export interface RecordVisitor {
+  /** Takes the whole samples from `at` on, and returns where they end. */
+  samples(chunk: Chunk, at: number): number;
+  other(type: number, chunk: Chunk, at: number, end: number): void;
+  /** Called before each chunk. */
+  progress(share: number): void;
+  endChunk(chunk: Chunk): void;
+}
+
+export interface WalkEnd {
+  /** The offset after the last whole record. */
+  offset: number;
+  /** It stopped at a record whose size is impossible. */
+  isDamaged: boolean;
+}
+
+/** Two kinds of record are followed by data that their size leaves out. */
+function trailingBytes(type: number, view: DataView, at: number, end: number, little: boolean) {
+  const body = at + RECORD_HEADER_BYTES;
+  if (type === RecordType.TracingData && body + 4 <= end) return view.getUint32(body, little);
+  return type === RecordType.Auxtrace && body + 8 <= end ? getSize(view, body, little) : 0;
+}
+
+/** Visits the whole records in a chunk, and returns how many bytes they cover. */
+function walkChunk(chunk: Chunk, little: boolean, visitor: RecordVisitor): number {
+  const { view } = chunk;
+  const { length } = chunk.bytes;
+  let at = 0;
+  while (at + RECORD_HEADER_BYTES <= length) {
+    const type = view.getInt32(at, little);
+    const end = at + view.getUint16(at + 6, little);
+    if (end < at + RECORD_HEADER_BYTES || end > length) break;
+    if (type === RecordType.Sample) at = visitor.samples(chunk, at);
+    else {
+      visitor.other(type, chunk, at, end);
+      const trailing = trailingBytes(type, view, at, end, little);
+      if (trailing > length - end) return end + trailing;
+      at = (end + trailing) | 0;
+    }
+  }
+  return at;
+}
+
+export async function walkRecords(
+  { source, place, start, end }: RecordRange,
+  { little, chunkBytes }: { little: boolean; chunkBytes: number },
+  visitor: RecordVisitor,
+): Promise<WalkEnd> {
+  const ahead = new ReadAhead(source, { start, end, size: Math.min(chunkBytes, BEST_BLOCK_BYTES) });
+  let offset = start;
+  let wanted = RECORD_HEADER_BYTES;
+  while (offset + RECORD_HEADER_BYTES <= end) {
+    const chunk = new Chunk(await ahead.from(offset, wanted), place + offset);
+    visitor.progress((offset - start) / (end - start));
+    const covered = walkChunk(chunk, little, visitor);
+    visitor.endChunk(chunk);
+    offset += covered;
+    if (covered > 0) {
+      wanted = RECORD_HEADER_BYTES;
+      continue;
+    }
+    // The file has shrunk since it was opened.
+    if (chunk.bytes.length < wanted) break;
+    const size = chunk.view.getUint16(6, little);
+    if (size < RECORD_HEADER_BYTES) return { offset, isDamaged: true };
+    if (offset + size > end) break;
+    wanted = size;
+  }
+  return { offset, isDamaged: false };
+}

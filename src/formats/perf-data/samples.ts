@@ -1,0 +1,141 @@
+import { Context } from '../../base/event-context';
+import type { EventType } from '../../trace/event-type';
+import { LEFT_OUT, type TraceSink } from '../../trace/sink';
+import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
+import { FieldDecoder } from '../tracepoint/field-values';
+import type { Chunk } from '../tracepoint/places';
+import { Filling, SlotFiller } from '../tracepoint/slot-filler';
+import { Tracepoint } from '../tracepoint/tracepoint';
+import { RECORD_HEADER_BYTES, type Attr } from './attr';
+import { NO_ATTR } from './attr-table';
+import { eventName } from './event-names';
+import type { Header } from './header';
+import { RecordType } from './record-walk';
+import type { StoredRecords } from './stored-records';
+import type { Tally } from './tally';
+import type { Tasks } from './tasks';
+
+const RAW_SIZE_BYTES = 4;
+
+export interface Reading {
+  sink: TraceSink;
+  header: Header;
+  stored: StoredRecords;
+  tasks: Tasks;
+  tally: Tally;
+}
+
+/** How the samples of one attr become events. */
+interface Plan {
+  attr: Attr;
+  type: EventType;
+  tracepoint: Tracepoint | undefined;
+  filler: SlotFiller | undefined;
+  /** Where the raw data lies, if no list comes before it; otherwise 0. */
+  rawAt: number;
+  /** How many bytes must follow that place. */
+  rawBytes: number;
+}
+
+/** Writes PERF_RECORD_SAMPLE records to the sink. This is the hot path. */
+export class Samples {
+  private readonly plans: (Plan | undefined)[] = [];
+  readonly filling: Filling;
+
+  constructor(private readonly reading: Reading) {
+    this.filling = new Filling(reading.sink, reading.header.tracing);
+  }
+
+  /** Reads the whole samples from `start` on, and returns where they end. */
+  readonly readRun = (chunk: Chunk, start: number): number => {
+    const { sink, header, tasks, tally } = this.reading;
+    const { attrs, little } = header;
+    const { view, place } = chunk;
+    const { length } = chunk.bytes;
+    const { clock } = sink;
+    const highAt = little ? 4 : 0;
+    let end = start;
+    for (let at = start; at + RECORD_HEADER_BYTES <= length; at = end) {
+      end = at + view.getUint16(at + 6, little);
+      const isSample = view.getInt32(at, little) === RecordType.Sample;
+      if (!isSample || end < at + RECORD_HEADER_BYTES || end > length) return at;
+      const index = attrs.ofSample(view, at, end);
+      if (index === NO_ATTR) {
+        tally.unknownIds++;
+        continue;
+      }
+      const plan = this.plans[index] ?? this.plan(index);
+      const { attr, tracepoint } = plan;
+      const { time: timeAt, cpu: cpuAt, task: taskAt } = attr.sample;
+      const rawAt = plan.rawAt > 0 ? at + plan.rawAt : attr.rawAt(view, at, end);
+      if (rawAt + plan.rawBytes > end) {
+        tally.malformed++;
+        continue;
+      }
+
+      let time = 0;
+      if (timeAt < 0) tally.untimed++;
+      else {
+        const high = view.getUint32(at + timeAt + highAt, little);
+        time = clock.fromWords(high, view.getUint32(at + timeAt + 4 - highAt, little));
+      }
+      const raw = rawAt + RAW_SIZE_BYTES;
+      let tid = UNKNOWN_TID;
+      let context: Context = Context.Unknown;
+      if (tracepoint !== undefined) {
+        tid = tracepoint.tid(chunk, raw);
+        context = tracepoint.contextOf(chunk, raw);
+      }
+      if (taskAt >= 0) {
+        const sampleTid = view.getInt32(at + taskAt + 4, little);
+        tasks.sampled(view.getInt32(at + taskAt, little), sampleTid, tid, time);
+        if (tracepoint === undefined) tid = tasks.globalTid(sampleTid);
+      }
+      const cpu = cpuAt < 0 ? -1 : view.getInt32(at + cpuAt, little);
+      const row = sink.blankEvent(
+        plan.type,
+        time,
+        cpu === -1 ? UNKNOWN_CPU : cpu,
+        tid,
+        context,
+        place + at,
+      );
+      if (row !== LEFT_OUT) plan.filler?.queue(chunk, raw, end);
+      const hasFrames = plan.rawAt === 0 && rawAt > attr.callchainAt(view, at, end) + 8;
+      if (hasFrames) sink.stack(row, place + at);
+    }
+    return end;
+  };
+
+  private plan(index: number): Plan {
+    const { sink, header, stored, tally } = this.reading;
+    const attr = header.attrs.list[index];
+    const tracepoint = attr.isTracepoint ? this.tracepointOf(attr) : undefined;
+    const fields = (place: number) => stored.sampleFields(attr, place);
+    const type =
+      tracepoint?.type ?? sink.declareType({ name: eventName(attr), fieldNames: [], fields });
+    if (attr.isTracepoint && !tracepoint) tally.withoutFormat.push(type.name);
+    if (attr.isSampled && tracepoint) tally.thinned.push(type.name);
+    const rawBytes = tracepoint ? RAW_SIZE_BYTES + tracepoint.minBytes : 0;
+    // An event with no format may still have a known name, and so slots to leave absent.
+    const filler = tracepoint ? tracepoint.filler : new SlotFiller(type, new Map(), this.filling);
+    return (this.plans[index] = {
+      attr,
+      type,
+      tracepoint,
+      filler,
+      rawAt: attr.fixedRawAt,
+      rawBytes,
+    });
+  }
+
+  private tracepointOf(attr: Attr): Tracepoint | undefined {
+    const { header, stored } = this.reading;
+    const { tracing } = header;
+    const format = tracing.formats.get(Number(attr.config));
+    if (!format) return undefined;
+    const decoder = new FieldDecoder(format, tracing);
+    const fields = (place: number) => decoder.decode(stored.raw(attr, place));
+    return new Tracepoint(format, this.filling, fields);
+  }
+}

@@ -1,0 +1,154 @@
+import { Context } from '../../base/event-context';
+import { sourceOfBytes } from '../../trace/byte-source';
+import type { EventType } from '../../trace/event-type';
+import { SWITCH_RECORD } from '../../trace/known-events';
+import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
+import { Cursor, getSize, textOf, unlessCut } from '../tracepoint/cursor';
+import type { Chunk } from '../tracepoint/places';
+import { Attr, MIN_ATTR_BYTES, RECORD_HEADER_BYTES } from './attr';
+import { idFrom } from './attr-table';
+import { Feature } from './header';
+import { KERNEL_PID } from './mappings';
+import { RecordType } from './record-walk';
+import type { Reading } from './samples';
+import { fileNameOffset, isPreemption, isSwitchOut, KERNEL_FILE } from './stored-records';
+
+/** The least size of each record that is read here, without its trailer. */
+const BODY_ENDS: Record<number, number | undefined> = {
+  [RecordType.Mmap]: 40,
+  [RecordType.Mmap2]: 72,
+  [RecordType.Lost]: 24,
+  [RecordType.LostSamples]: 16,
+  [RecordType.Comm]: 16,
+  [RecordType.Fork]: 32,
+  [RecordType.Switch]: 8,
+  [RecordType.SwitchCpuWide]: 16,
+};
+/** Samples that a BPF filter dropped on purpose. */
+const MISC_LOST_SAMPLES_BPF = 1 << 15;
+const EVENT_UPDATE_NAME = 2;
+
+/** Reads every record but samples and compressed data. */
+export class SideRecords {
+  /** Whether the recorder followed chosen threads, if it said. */
+  followsThreads: boolean | undefined;
+  private readonly switchTypes: (EventType | undefined)[] = [];
+  /** The trailer of the current record. perf leaves the time out of those that it makes up. */
+  private readonly trailer = { pid: 0, tid: 0, cpu: 0, time: NaN };
+  private readonly little: boolean;
+
+  constructor(private readonly reading: Reading) {
+    this.little = reading.header.little;
+  }
+
+  read(type: number, chunk: Chunk, at: number, end: number): void {
+    const { tally } = this.reading;
+    const bodyEnd = BODY_ENDS[type];
+    if (bodyEnd !== undefined) {
+      if (at + bodyEnd > end) return tally.skipMalformed();
+      this.readTrailer(chunk.view, at + bodyEnd, end);
+      this.readKernelRecord(type, chunk, at, end);
+    } else if (type >= RecordType.Attr && type <= RecordType.LastOfPerf) {
+      if (end === at + RECORD_HEADER_BYTES) return;
+      const body = sourceOfBytes(chunk.bytes.slice(at + RECORD_HEADER_BYTES, end));
+      const isRead = unlessCut(() => {
+        this.readPerfRecord(type, new Cursor(body, this.little), chunk.place + end);
+        return true;
+      });
+      if (!isRead) tally.malformed++;
+    } else if (type === RecordType.Throttle) tally.throttles++;
+    else if (type < 1 || type > RecordType.LastOfKernel) tally.unknownTypes++;
+  }
+
+  private readTrailer(view: DataView, bodyEnd: number, end: number): void {
+    const { trailer, little } = this;
+    const { header, sink } = this.reading;
+    const layout = header.attrs.ofTrailer(view, bodyEnd, end)?.trailer;
+    trailer.pid = trailer.tid = UNKNOWN_TID;
+    trailer.cpu = UNKNOWN_CPU;
+    trailer.time = NaN;
+    if (!layout || end - layout.end < bodyEnd) return;
+    const at = end - layout.end;
+    if (layout.task >= 0) {
+      trailer.pid = view.getInt32(at + layout.task, little);
+      trailer.tid = view.getInt32(at + layout.task + 4, little);
+    }
+    if (layout.cpu >= 0) trailer.cpu = view.getInt32(at + layout.cpu, little);
+    if (layout.time < 0) return;
+    const high = view.getUint32(at + layout.time + (little ? 4 : 0), little);
+    const low = view.getUint32(at + layout.time + (little ? 0 : 4), little);
+    const isSet = (high !== 0 || low !== 0) && high !== 0xffffffff;
+    if (isSet) trailer.time = sink.clock.fromWords(high, low);
+  }
+
+  private readKernelRecord(type: number, chunk: Chunk, at: number, end: number): void {
+    const { sink, tasks, tally, stored } = this.reading;
+    const { little } = this;
+    const { view, bytes } = chunk;
+    const { time, cpu } = this.trailer;
+    if (type === RecordType.Switch || type === RecordType.SwitchCpuWide) {
+      return this.readSwitch(type, chunk, at);
+    }
+    const pid = view.getInt32(at + 8, little);
+    const second = view.getInt32(at + 12, little);
+    if (type === RecordType.Comm) {
+      tasks.named(pid, second, sink.strings.internBytes(bytes, at + 16, end), time);
+    } else if (type === RecordType.Fork) {
+      tasks.forked(pid, view.getInt32(at + 16, little), view.getInt32(at + 20, little), time);
+      stored.mappings.forked(pid, second, time);
+    } else if (type === RecordType.Lost) {
+      const count = getSize(view, at + 16, little);
+      tally.lost += count;
+      sink.loss(cpu, count);
+    } else if (type === RecordType.LostSamples) {
+      const isFiltered = view.getUint16(at + 4, little) & MISC_LOST_SAMPLES_BPF;
+      if (!isFiltered) tally.lostSamples += getSize(view, at + 8, little);
+    } else {
+      stored.mappings.mapped(pid, chunk.place + at, time);
+      if (pid !== KERNEL_PID) return;
+      // The kernel's mapping is named after a symbol, and its file offset is that symbol's address.
+      const file = textOf(bytes.subarray(at + fileNameOffset(type), end));
+      const address = view.getBigUint64(at + 32, little);
+      if (file.startsWith(KERNEL_FILE) && address > 0n) {
+        sink.facts.kernelAnchor = { symbol: file.slice(KERNEL_FILE.length), address };
+      }
+    }
+  }
+
+  private readSwitch(type: number, { view, place }: Chunk, at: number): void {
+    const { sink, tasks, tally, stored } = this.reading;
+    const { pid, tid, cpu, time } = this.trailer;
+    if (Number.isNaN(time)) return tally.skipMalformed();
+    const isCpuWide = type === RecordType.SwitchCpuWide;
+    const eventType = (this.switchTypes[Number(isCpuWide)] ??= sink.declareType({
+      name: isCpuWide ? 'PERF_RECORD_SWITCH_CPU_WIDE' : 'PERF_RECORD_SWITCH',
+      fields: stored.switchFields.bind(stored),
+    }));
+    const misc = view.getUint16(at + 4, this.little);
+    sink.args[SWITCH_RECORD.at.out] = isSwitchOut(misc);
+    sink.args[SWITCH_RECORD.at.preempt] = isPreemption(misc);
+    if (isCpuWide) {
+      sink.args[SWITCH_RECORD.at.otherTid] = tasks.globalTid(view.getInt32(at + 12, this.little));
+    }
+    tasks.sampled(pid, tid, UNKNOWN_TID, time);
+    sink.event(eventType, time, cpu, tasks.globalTid(tid), Context.Task, place + at);
+  }
+
+  /** `next` is the place after the record. */
+  private readPerfRecord(type: number, body: Cursor, next: number): void {
+    const { header, tally, stored } = this.reading;
+    if (type === RecordType.Attr) {
+      const size = new Cursor(body.source, this.little, 4).u32() || MIN_ATTR_BYTES;
+      header.attrs.add(new Attr(body.bytes(size), this.little), body);
+    } else if (type === RecordType.Feature) header.readFeature(body.u64(), body);
+    else if (type === RecordType.TracingData) {
+      const { bytes } = stored.places.read(next, body.u32());
+      header.readFeature(Feature.TracingData, new Cursor(sourceOfBytes(bytes), this.little));
+    } else if (type === RecordType.EventUpdate && body.u64() === EVENT_UPDATE_NAME) {
+      const attr = header.attrs.withId(idFrom(body));
+      if (attr) attr.name = body.text(body.left);
+    } else if (type === RecordType.ThreadMap) {
+      this.followsThreads = body.u64() > 0 && idFrom(body) !== -1;
+    } else if (type === RecordType.Auxtrace) tally.hardwareTraces++;
+  }
+}

@@ -1,0 +1,112 @@
+import { plural } from '../../base/units';
+import { MAX_CPUS, type TraceSink } from '../../trace/sink';
+import { Bundles } from './bundles';
+import type { PacketStore } from './packet-store';
+import { readProcessTree, readSystemInfo } from './system';
+import { BYTES, isWellFormed, type Wire } from './wire';
+
+/** TracePacket's fields. */
+const Packet = {
+  bundle: 1,
+  processTree: 2,
+  sequence: 10,
+  previousDropped: 42,
+  systemInfo: 45,
+  deflated: 50,
+  machine: 98,
+  zstd: 133,
+} as const;
+/** Clocks, interned strings, the configuration, statistics and markers: about the trace, not in it. */
+const BOOKKEEPING = new Set([6, 12, 33, 34, 35, 36, 59, 69, 89]);
+
+export interface CompressedPackets {
+  bytes: Uint8Array;
+  isZstd: boolean;
+}
+
+export class Packets {
+  damaged = 0;
+  private otherData = 0;
+  private otherMachines = 0;
+  private machine: number | undefined;
+  private readonly bundles: Bundles;
+  /** The CPUs whose bundles each writer has sent. */
+  private readonly cpusOf = new Map<number, Set<number>>();
+
+  constructor(
+    private readonly sink: TraceSink,
+    store: PacketStore,
+  ) {
+    this.bundles = new Bundles(sink, store);
+  }
+
+  /** The packet is the current field, and `base` the place of the buffer's first byte. */
+  read(trace: Wire, base: number): CompressedPackets | undefined {
+    let compressed: CompressedPackets | undefined;
+    if (!isWellFormed(() => (compressed = this.readFields(trace, base)))) this.skipDamaged();
+    return compressed;
+  }
+
+  /** Which CPU's events went with it is unknown. */
+  skipDamaged(): void {
+    this.damaged++;
+    for (const sequence of this.cpusOf.keys()) this.loseFrom(sequence);
+  }
+
+  /** The CPUs are forgotten, since a second mark before their next events would add nothing. */
+  private loseFrom(sequence: number): void {
+    for (const cpu of this.cpusOf.get(sequence) ?? []) this.sink.loss(cpu, null);
+    this.cpusOf.delete(sequence);
+  }
+
+  private readFields(trace: Wire, base: number): CompressedPackets | undefined {
+    let sequence = 0;
+    let machine = 0;
+    let followsDrop = false;
+    for (const packet = trace.message(); packet.next();) {
+      if (packet.field === Packet.sequence) sequence = packet.low;
+      else if (packet.field === Packet.machine) machine = packet.low;
+      else if (packet.field === Packet.previousDropped) followsDrop = packet.low !== 0;
+      else if (packet.field === Packet.deflated || packet.field === Packet.zstd) {
+        return { bytes: packet.content, isZstd: packet.field === Packet.zstd };
+      }
+    }
+    if (machine !== (this.machine ??= machine)) this.otherMachines++;
+    else {
+      if (followsDrop) this.loseFrom(sequence);
+      this.readData(trace.message(), base, sequence);
+    }
+    return undefined;
+  }
+
+  private readData(packet: Wire, base: number, sequence: number): void {
+    let holdsOtherData = false;
+    while (packet.next()) {
+      if (packet.type !== BYTES) continue;
+      if (packet.field === Packet.bundle) {
+        const cpu = this.bundles.read(packet, base);
+        const cpus = this.cpusOf.get(sequence) ?? new Set<number>();
+        if (cpu < MAX_CPUS) this.cpusOf.set(sequence, cpus.add(cpu));
+      } else if (packet.field === Packet.processTree) readProcessTree(packet.message(), this.sink);
+      else if (packet.field === Packet.systemInfo) readSystemInfo(packet.message(), this.sink);
+      else holdsOtherData ||= !BOOKKEEPING.has(packet.field);
+    }
+    if (holdsOtherData) this.otherData++;
+  }
+
+  reportSkipped(): void {
+    const report = (kind: string, count: number, noun: string, rest: string) => {
+      if (count > 0) this.sink.notice({ kind, message: `Skipped ${plural(count, noun)}${rest}.` });
+    };
+    const { damaged, incomplete } = this.bundles;
+    report('skipped-records', this.damaged + damaged, 'damaged packet', '');
+    report('skipped-records', incomplete, 'ftrace event', ' with no time or no payload');
+    report('skipped-records', this.otherMachines, 'packet', ' from other machines than the first');
+    report(
+      'other-data',
+      this.otherData,
+      'packet',
+      ' of data other than ftrace events, such as track events, counters or logs',
+    );
+  }
+}

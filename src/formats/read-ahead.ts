@@ -1,0 +1,61 @@
+import type { ByteSource } from '../trace/byte-source';
+
+const BLOCKS_AHEAD = 2;
+/** For less than this, the trip to another thread costs more than the read. */
+const MIN_BLOCK_BYTES = 1 << 14;
+/** A browser reads about this much ahead while the last block is decoded, and then waits. */
+export const BEST_BLOCK_BYTES = 1 << 20;
+
+/** How a pass cuts a source. */
+export interface Blocks {
+  start: number;
+  end: number;
+  size: number;
+}
+
+/** Serves a forward pass, while another thread reads the blocks that it will want next. */
+export class ReadAhead {
+  private readonly pending = new Map<number, Promise<Uint8Array>>();
+  /** Buffers that the pass has left behind, to be filled again. */
+  private readonly spare: Uint8Array[] = [];
+
+  constructor(
+    private readonly source: ByteSource,
+    private readonly blocks: Blocks,
+  ) {}
+
+  /** From `offset` to the end of its block, or `atLeast` bytes. They hold until the next call. */
+  async from(offset: number, atLeast = 0): Promise<Uint8Array> {
+    const { start, end, size } = this.blocks;
+    if (!this.source.fetch || size < Math.max(atLeast, MIN_BLOCK_BYTES)) {
+      return this.source.borrow(offset, Math.min(Math.max(size, atLeast), end - offset));
+    }
+    const index = Math.floor((offset - start) / size);
+    for (const [earlier, block] of this.pending) {
+      if (earlier >= index) continue;
+      this.spare.push(await block);
+      this.pending.delete(earlier);
+    }
+    for (let ahead = 0; ahead <= BLOCKS_AHEAD; ahead++) this.request(index + ahead);
+    const rest = (await this.pending.get(index)!).subarray(offset - start - index * size);
+    const next = rest.length < atLeast ? await this.pending.get(index + 1) : undefined;
+    return next ? joined(rest, next.subarray(0, atLeast - rest.length)) : rest;
+  }
+
+  private request(index: number): void {
+    const { start, end, size } = this.blocks;
+    const offset = start + index * size;
+    if (offset >= end || this.pending.has(index)) return;
+    const block = this.source.fetch!(offset, Math.min(size, end - offset), this.spare.pop());
+    // A failure shows when the pass reaches the block, which it may never do.
+    block.catch(() => {});
+    this.pending.set(index, block);
+  }
+}
+
+function joined(head: Uint8Array, tail: Uint8Array): Uint8Array {
+  const whole = new Uint8Array(head.length + tail.length);
+  whole.set(head);
+  whole.set(tail, head.length);
+  return whole;
+}

@@ -1,0 +1,145 @@
+import { InputError, isInputError } from '../base/input-error';
+import { isOutOfMemory, isTooLarge } from '../base/load-limits';
+import { plural } from '../base/units';
+import type { Host, InputFile } from '../trace/byte-source';
+import { Sieve, type LoadFilter } from '../trace/load-filter';
+import { TraceSink } from '../trace/sink';
+import type { Trace } from '../trace/trace';
+import { unpackAll, type Unpacked } from './containers/unpack';
+import { listNames } from './file-names';
+import { checkFilter, filterNotice, KEEP_NOTHING, sieveFor } from './filtering';
+import type { ReaderInput } from './format';
+import { selectFiles, type Claimed, type Selection } from './select-files';
+
+export interface LoadProgress {
+  phase: 'unpacking' | 'reading' | 'analysing';
+  /** From 0 to 1, within the phase. */
+  share: number;
+  events: number;
+}
+
+export interface ReadOptions {
+  host: Host;
+  onProgress?: (progress: LoadProgress) => void;
+  chunkBytes?: number;
+  filter?: LoadFilter;
+  /** More events than this, after the filter, are refused with a TooLargeError. */
+  maxEvents?: number;
+}
+
+const PROGRESS_STEP = 0.01;
+
+function throttled(onProgress: ReadOptions['onProgress']) {
+  let last: LoadProgress | undefined;
+  return (next: LoadProgress) => {
+    if (next.phase === last?.phase && Math.abs(next.share - last.share) < PROGRESS_STEP) return;
+    last = next;
+    onProgress?.(next);
+  };
+}
+
+/** Reads one recording and its companions. */
+export async function readTrace(files: readonly InputFile[], options: ReadOptions): Promise<Trace> {
+  const { host, onProgress, chunkBytes = 1 << 22, filter = {}, maxEvents } = options;
+  checkFilter(filter);
+  const report = throttled(onProgress);
+  const unpacked = await unpackAll(files, host, (share) =>
+    report({ phase: 'unpacking', share, events: 0 }),
+  );
+  const pass = async (sieve: Sieve | undefined, [start, end]: [number, number]) => {
+    const onRead = (share: number, events: number) =>
+      report({ phase: 'reading', share: start + share * (end - start), events });
+    const sink = new TraceSink({ onProgress: onRead, sieve, maxEvents });
+    return { sink, format: await readUnpacked(unpacked, { sink, host, chunkBytes }) };
+  };
+
+  // A range counts from the earliest event, which may be anywhere in the file.
+  const hasRange = filter.fromSeconds !== undefined || filter.toSeconds !== undefined;
+  const survey = hasRange ? new Sieve(KEEP_NOTHING) : undefined;
+  if (survey) await pass(survey, [0, 0.5]);
+  const sieve = sieveFor(filter, survey);
+  const { sink, format } = await pass(sieve, [survey ? 0.5 : 0, 1]);
+  if (sieve) {
+    sink.notice(filterNotice(filter, sieve, sink.count));
+    sink.facts.schedulerOnly = filter.schedulerOnly;
+  }
+  return sink.finish(format);
+}
+
+/** Returns the recording's format. */
+async function readUnpacked(unpacked: Unpacked, input: Omit<ReaderInput, 'file' | 'others'>) {
+  const { sink } = input;
+  for (const message of unpacked.refusals) sink.notice({ kind: 'unused-files', message });
+  for (const name of unpacked.cut) {
+    sink.notice({
+      kind: 'truncated',
+      message: `${name} is cut short. It was unpacked up to the cut.`,
+    });
+  }
+  try {
+    const selection = selectFiles(unpacked.files);
+    if (selection.toRead.length === 0) throw await nothingToRead(unpacked, selection);
+    return await readSelection(selection, input);
+  } catch (error) {
+    if (!isInputError(error) || isTooLarge(error) || unpacked.cut.length === 0) throw error;
+    throw new InputError(`${unpacked.cut[0]} is cut short: copy it again. ${error.message}`);
+  }
+}
+
+async function nothingToRead({ refusals }: Unpacked, { unclaimed }: Selection) {
+  if (refusals.length > 0) return new InputError(refusals[0]);
+  if (unclaimed.length === 0) return new InputError('There is no file to read in what was given.');
+  const { describeForeign } = await import('./foreign-files');
+  return new InputError(describeForeign(unclaimed));
+}
+
+/** Returns the recording's format. */
+async function readSelection(
+  { toRead, rivals, unclaimed }: Selection,
+  input: Omit<ReaderInput, 'file' | 'others'>,
+): Promise<string> {
+  const [recording, ...companions] = toRead;
+  const isPart = ({ format }: Claimed) => format.joins && format === recording.format;
+  const unused = new Set([...rivals.filter(isPart).map(({ file }) => file), ...unclaimed]);
+  const others = [...unused].map((file) => watched(file, () => unused.delete(file)));
+  const format = await readFile(recording, { ...input, others });
+  for (const companion of companions) await readFile(companion, { ...input, others });
+
+  const passedOver = rivals.filter((rival) => !isPart(rival)).map(({ file }) => file);
+  if (passedOver.length > 0) {
+    input.sink.notice({
+      kind: 'several-recordings',
+      message: `Opened ${recording.file.name}, and left ${plural(passedOver.length, 'other recording')} closed: ${listNames(passedOver)}. Open one alone to see it.`,
+    });
+  }
+  const left = [...unused].filter(({ source }) => source.size > 0);
+  if (left.length > 0) {
+    input.sink.notice({
+      kind: 'unused-files',
+      message: `Left out ${plural(left.length, 'file')} with no part in this recording: ${listNames(left)}.`,
+    });
+  }
+  return format;
+}
+
+/** A file counts as used once a reader looks into it. */
+function watched({ name, source }: InputFile, onUse: () => void): InputFile {
+  const through = (method: 'read' | 'borrow') => (offset: number, length: number) => {
+    onUse();
+    return source[method](offset, length);
+  };
+  return { name, source: { size: source.size, read: through('read'), borrow: through('borrow') } };
+}
+
+async function readFile({ file, format }: Claimed, input: Omit<ReaderInput, 'file'>) {
+  const { read } = await format.load();
+  try {
+    return await read({ ...input, file });
+  } catch (error) {
+    if (!(error instanceof RangeError) || isOutOfMemory(error)) throw error;
+    throw new InputError(
+      `${file.name} is damaged: a record points outside its data. Copy or record it again.`,
+      { cause: error },
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import { InputError } from '../base/input-error';
+import type { InputFile } from '../trace/byte-source';
+import { HEAD_BYTES, type Format } from './format';
+import { FORMATS } from './format-list';
+import { probe as isKallsyms } from './kallsyms/probe';
+import { hasMagic } from './magic';
+
+export interface Claimed {
+  file: InputFile;
+  format: Format;
+}
+
+export interface Selection {
+  /** The recording, then its companions; empty if no file is of a known format. */
+  toRead: Claimed[];
+  /** Recordings that lost to the one chosen. */
+  rivals: Claimed[];
+  unclaimed: InputFile[];
+}
+
+/** LTTng's index files repeat what the packets say. */
+const CTF_INDEX = '\xc1\xf1\xdc\xc1';
+
+/** Binary formats come first in the list, and keep more than text does. */
+function bestFirst(a: Claimed, b: Claimed): number {
+  const isBackup = ({ file }: Claimed) => Number(file.name.endsWith('.old'));
+  return (
+    FORMATS.indexOf(a.format) - FORMATS.indexOf(b.format) ||
+    isBackup(a) - isBackup(b) ||
+    b.file.source.size - a.file.source.size
+  );
+}
+
+export function selectFiles(files: readonly InputFile[]): Selection {
+  const claimed: Claimed[] = [];
+  const unclaimed: InputFile[] = [];
+  for (const file of files) {
+    const head = file.source.read(0, HEAD_BYTES);
+    const format = FORMATS.find(({ probe }) => probe(head, file));
+    if (format) claimed.push({ file, format });
+    else if (files.length === 1 || !hasMagic(head, CTF_INDEX)) unclaimed.push(file);
+  }
+  claimed.sort(bestFirst);
+  const recordings = claimed.filter(({ format }) => !format.companion);
+  const toRead = [...recordings.slice(0, 1), ...claimed.filter(({ format }) => format.companion)];
+  if (toRead[0]?.format.probe === isKallsyms) {
+    throw new InputError(
+      `${toRead[0].file.name} is a list of kernel symbols (kallsyms), which only names the addresses in a recording. Open it together with its perf.data or trace.dat.`,
+    );
+  }
+  return { toRead, rivals: recordings.slice(1), unclaimed };
+}

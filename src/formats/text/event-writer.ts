@@ -1,0 +1,122 @@
+import type { ByteSource } from '../../trace/byte-source';
+import type { EventType, Field } from '../../trace/event-type';
+import type { TraceSink } from '../../trace/sink';
+import { UNKNOWN_TID, type Row } from '../../trace/trace';
+import { BodyForm, fieldNamesOf } from './body-form';
+import { SeenBytes } from './byte-memo';
+import { splitFields } from './fields';
+import { Heading, type HeadingParser } from './heading';
+import { formsOf, PLUGIN_SWITCH } from './known-forms';
+import { lineAt, type Lines } from './lines';
+import { Char, textOf } from './scan';
+
+/** Writes one dialect's lines to the sink. Its methods return false for a line they cannot read. */
+export interface DialectWriter {
+  /** The format's name, from what the lines so far have shown. */
+  readonly format: string;
+  writeEvent(line: Lines, heading: Heading): boolean;
+  /** A line with no heading, such as a frame of a stack. */
+  writeOther(line: Lines): boolean;
+}
+
+export interface EventKind {
+  type: EventType;
+  forms: BodyForm[];
+}
+
+export const NO_ROW = -1;
+
+/** A larger table finds more bodies, but misses the processor's cache too often to gain by it. */
+const BODY_SLOT_BITS = 13;
+const DESCRIBED_TIDS = 1 << 12;
+const MAX_BODY_BYTES = 188;
+/** The most that a known event has. */
+const SLOTS = 8;
+/** `<...>`, `<idle>` and `<123>` from ftrace, and `:123` from perf, stand for a name not known. */
+const PLACEHOLDER = /^(<(\.\.\.|idle|\d+)>|:-?\d+)$/;
+
+/** What ftrace, trace-cmd and perf have in common: bodies printed from the same formats. */
+export class EventWriter {
+  private readonly kinds = new Map<string, EventKind>();
+  /** The columns that last described each task. */
+  private readonly described = new Int32Array(DESCRIBED_TIDS);
+  /** The same few tasks switch and wake over and over, so most bodies need not be parsed. */
+  private readonly seenBodies = new SeenBytes(BODY_SLOT_BITS, MAX_BODY_BYTES);
+  private readonly seenSlots = new Int32Array(SLOTS << BODY_SLOT_BITS);
+
+  /** `source` is for reading single lines again. */
+  constructor(
+    private readonly sink: TraceSink,
+    private readonly source: ByteSource,
+    private readonly parseHeading: HeadingParser,
+  ) {}
+
+  kind(name: string, split: (body: string) => Field[] = splitFields): EventKind {
+    let kind = this.kinds.get(name);
+    if (!kind) {
+      const templates = formsOf(name);
+      const type = this.sink.declareType({
+        name,
+        fieldNames: templates.length > 0 ? templates.flatMap(fieldNamesOf) : undefined,
+        fields: (place) => this.fieldsAt(place, forms, split),
+      });
+      const forms: BodyForm[] = templates.map((template) => new BodyForm(template, type.slots));
+      this.kinds.set(name, (kind = { type, forms }));
+    }
+    return kind;
+  }
+
+  /** NO_ROW if the event's fields are needed and are in no known form. */
+  write(kind: EventKind, line: Lines, heading: Heading): Row {
+    const { sink } = this;
+    if (kind.forms.length > 0 && !this.fillSlots(kind, line, heading)) return NO_ROW;
+    const time = sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
+    return sink.event(kind.type, time, heading.cpu, heading.tid, heading.context, line.place);
+  }
+
+  /** Passes on what the first columns say about the running task. */
+  describeTask({ bytes }: Lines, heading: Heading, time: number): void {
+    const { tid, pid, taskStart, taskEnd, columnsId } = heading;
+    if (tid <= 0 || this.described[tid % DESCRIBED_TIDS] === columnsId) return;
+    this.described[tid % DESCRIBED_TIDS] = columnsId;
+    const { strings } = this.sink;
+    let name = strings.internBytes(bytes, taskStart, taskEnd);
+    const isOdd = bytes[taskStart] === Char.Less || bytes[taskStart] === Char.Colon;
+    if (isOdd && PLACEHOLDER.test(strings.get(name))) name = 0;
+    if (name !== 0 || pid !== UNKNOWN_TID) this.sink.describeTask(tid, pid, name, time);
+  }
+
+  private fillSlots({ type, forms }: EventKind, line: Lines, heading: Heading): boolean {
+    const { sink, seenBodies, seenSlots } = this;
+    const { args } = sink;
+    const { width } = type;
+    const isSeen = seenBodies.has(line, heading.eventStart, line.end);
+    const at = seenBodies.slot * SLOTS;
+    if (isSeen) {
+      for (let slot = 0; slot < width; slot++) args[slot] = seenSlots[at + slot];
+      return true;
+    }
+    const form = matching(forms, line, heading);
+    if (!form) return false;
+    form.store(line, sink);
+    if (form.template === PLUGIN_SWITCH) sink.facts.pluginStates = true;
+    if (width <= SLOTS && seenBodies.add(line, heading.eventStart, line.end)) {
+      for (let slot = 0; slot < width; slot++) seenSlots[at + slot] = args[slot];
+    }
+    return true;
+  }
+
+  private fieldsAt(place: number, forms: BodyForm[], split: (body: string) => Field[]): Field[] {
+    const line = lineAt(this.source, place);
+    const heading = new Heading();
+    if (!this.parseHeading(line, heading)) return [];
+    const { bytes, end } = line;
+    const form = matching(forms, line, heading);
+    return form ? form.fields(bytes, end) : split(textOf(bytes, heading.bodyStart, end));
+  }
+}
+
+function matching(forms: BodyForm[], line: Lines, heading: Heading): BodyForm | undefined {
+  for (const form of forms) if (form.match(line, heading.bodyStart, line.end)) return form;
+  return undefined;
+}

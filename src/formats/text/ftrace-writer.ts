@@ -1,0 +1,118 @@
+import type { ByteSource } from '../../trace/byte-source';
+import type { Field } from '../../trace/event-type';
+import type { TraceSink } from '../../trace/sink';
+import type { Row } from '../../trace/trace';
+import { ByteMemo } from './byte-memo';
+import { EventWriter, NO_ROW, type DialectWriter, type EventKind } from './event-writer';
+import { splitFields } from './fields';
+import { parseFtraceHeading } from './ftrace-heading';
+import type { Heading } from './heading';
+import type { Lines } from './lines';
+import { ftraceStackAt, isFtraceFrame } from './stacks';
+
+type Meaning = EventKind | 'kernel stack' | 'user stack' | 'unknown';
+
+/** What a stack may belong to. */
+interface Lane {
+  row: Row;
+  /** The place of that row's stack, or -1. */
+  stack: number;
+  /** An earlier row whose stack has not come. */
+  interrupted: Row;
+}
+
+const CONTEXTS = 5;
+const EVENT = /^([^\s(+]+)(\+0x\w+\/0x\w+)?( \[\w+\])?:$/;
+
+const argumentFields = (body: string) => splitFields(body.replace(/\)$/, ''));
+
+function callFields(body: string): Field[] {
+  const [callee, caller] = body.split(' <-');
+  const fields = [{ name: 'ip', value: callee.trim() }];
+  return caller ? [...fields, { name: 'parent_ip', value: caller.trim() }] : fields;
+}
+
+/** Lines of tracefs and of `trace-cmd report`. */
+export class FtraceWriter implements DialectWriter {
+  private readonly events: EventWriter;
+  private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
+  /** By CPU and context, since an interrupt can come between an event and its stack. */
+  private readonly lanes = new Map<number, Lane>();
+  /** The place of the user stack that continues the kernel stack at a place. */
+  private readonly userStacks = new Map<number, number>();
+  private inStack = false;
+  private isPadded = false;
+
+  constructor(
+    private readonly sink: TraceSink,
+    source: ByteSource,
+  ) {
+    this.events = new EventWriter(sink, source, parseFtraceHeading);
+    sink.stacksFrom((place) => {
+      const user = this.userStacks.get(place);
+      const frames = ftraceStackAt(source, place);
+      return user === undefined ? frames : [...frames, ...ftraceStackAt(source, user)];
+    });
+  }
+
+  /** Only trace-cmd pads the names of events. */
+  get format(): string {
+    return this.isPadded || this.sink.facts.pluginStates ? 'trace-cmd report' : 'ftrace text';
+  }
+
+  writeEvent(line: Lines, heading: Heading): boolean {
+    const meaning = this.meanings.get(line, heading.eventStart, heading.eventEnd);
+    const lane = this.laneOf(heading);
+    this.inStack = false;
+    if (typeof meaning === 'string') {
+      if (meaning === 'unknown') return false;
+      return (this.inStack = this.attachStack(lane, line.place, meaning === 'user stack'));
+    }
+    if (heading.eventStart === line.end) return false;
+    const row = this.events.write(meaning, line, heading);
+    if (lane.stack < 0) lane.interrupted = lane.row;
+    lane.row = row;
+    lane.stack = -1;
+    if (row === NO_ROW) return false;
+    if (row === 0) this.isPadded = heading.bodyStart - heading.eventEnd > 1;
+    // The kernel looks the name up when the text is printed, so it belongs to no time.
+    this.events.describeTask(line, heading, NaN);
+    return true;
+  }
+
+  writeOther(line: Lines): boolean {
+    return this.inStack && isFtraceFrame(line);
+  }
+
+  private laneOf({ cpu, context }: Heading): Lane {
+    const key = cpu * CONTEXTS + context;
+    let lane = this.lanes.get(key);
+    if (!lane) this.lanes.set(key, (lane = { row: NO_ROW, stack: -1, interrupted: NO_ROW }));
+    return lane;
+  }
+
+  private attachStack(lane: Lane, place: number, isUser: boolean): boolean {
+    if (lane.stack >= 0 && isUser) {
+      if (this.userStacks.has(lane.stack)) return false;
+      this.userStacks.set(lane.stack, place);
+      return true;
+    }
+    // Text without flags does not show that the events in between were an interrupt's.
+    if (lane.stack >= 0) [lane.row, lane.interrupted] = [lane.interrupted, NO_ROW];
+    lane.stack = lane.row === NO_ROW ? -1 : place;
+    if (lane.row !== NO_ROW) this.sink.stack(lane.row, place);
+    return lane.row !== NO_ROW;
+  }
+
+  private meaningOf(printed: string): Meaning {
+    if (printed === '') return this.events.kind('function', callFields);
+    if (/^(<stack trace>|kernel_stack:)$/.test(printed)) return 'kernel stack';
+    if (/^(<user stack trace>|user_stack:)$/.test(printed)) return 'user stack';
+    const [, call, mark] = /^sys_(\w+)(\(| -> )$/.exec(printed) ?? [];
+    if (mark === '(') return this.events.kind(`sys_enter_${call}`, argumentFields);
+    if (mark) return this.events.kind(`sys_exit_${call}`, (value) => [{ name: 'ret', value }]);
+    const name = EVENT.exec(printed)?.[1];
+    // Where symbols are hidden, old kernels print 0 for the function that wrote a marker.
+    return name ? this.events.kind(name === '0' ? 'tracing_mark_write' : name) : 'unknown';
+  }
+}

@@ -1,0 +1,139 @@
+import type { ByteSource } from '../../trace/byte-source';
+import type { Field } from '../../trace/event-type';
+import { Role, SWITCH_RECORD } from '../../trace/known-events';
+import type { TraceSink } from '../../trace/sink';
+import { ByteMemo } from './byte-memo';
+import { EventWriter, NO_ROW, type DialectWriter, type EventKind } from './event-writer';
+import { splitFields } from './fields';
+import type { Heading } from './heading';
+import type { Lines } from './lines';
+import { intValue, numberEnd } from './numbers';
+import { parsePerfHeading } from './perf-heading';
+import { bytesOf, Char, hasAt, textOf } from './scan';
+import { isPerfFrame, perfFrame, perfStackAt } from './stacks';
+
+type Meaning = EventKind | 'side record' | 'unknown';
+
+const MAX_EVENT_NAME = 1000;
+const IN = bytesOf('IN');
+const OUT = bytesOf('OUT');
+const PREEMPTED = bytesOf('OUT preempt');
+const MODIFIERS = /(:|(?<=\/))[ukhpPGHISDWebR]{1,12}$/;
+/** A probe's own name may be spelt with the letters of modifiers. */
+const BARE_PROBE = /^(probe|sdt_)\w*:\w+$/;
+
+/** `sched:sched_switch/call-graph=no/` is `sched_switch`, and `cycles:u` is `cycles`. */
+function plainName(printed: string): string {
+  const name = BARE_PROBE.test(printed) ? printed : printed.replace(MODIFIERS, '');
+  const tracepoint = /^[\w-]+:([^:/]+)/.exec(name);
+  if (tracepoint) return tracepoint[1];
+  const [head, terms = ''] = name.split('/');
+  // In `cpu_core/cycles/` and `cpu/event=0x3c/` the terms are the event.
+  const alias = terms.split(',').find((term) => /^[^=]+$/.test(term));
+  return alias ?? (/\b(event|config)=/.test(terms) ? name : head);
+}
+
+/** A counter's sample has no fields, but says where it was taken. */
+function sampleFields(body: string): Field[] {
+  const frame = body.endsWith(')') && !body.includes('=') ? perfFrame(body) : undefined;
+  if (!frame) return splitFields(body);
+  const values = { ip: body.split(' ')[0], symbol: frame.symbol, module: frame.module };
+  return Object.entries(values).flatMap(([name, value]) => (value ? { name, value } : []));
+}
+
+function switchFields(body: string): Field[] {
+  const [, pid, tid] = /pid\/tid: *(-?\d+)\/(-?\d+)/.exec(body) ?? [];
+  const values = {
+    out: body.startsWith('OUT') ? '1' : '0',
+    preempt: body.startsWith('OUT preempt') ? '1' : '0',
+    next_prev_pid: pid,
+    next_prev_tid: tid,
+  };
+  return Object.entries(values).flatMap(([name, value]) => (value ? { name, value } : []));
+}
+
+/** Lines of `perf script`. */
+export class PerfWriter implements DialectWriter {
+  readonly format = 'perf script text';
+  private readonly events: EventWriter;
+  private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
+  private lastRow = NO_ROW;
+  private hasStack = false;
+
+  constructor(
+    private readonly sink: TraceSink,
+    source: ByteSource,
+  ) {
+    this.events = new EventWriter(sink, source, parsePerfHeading);
+    sink.stacksFrom((place) => perfStackAt(source, place));
+  }
+
+  writeEvent(line: Lines, heading: Heading): boolean {
+    const meaning = this.meanings.get(line, heading.eventStart, heading.eventEnd);
+    this.lastRow = NO_ROW;
+    this.hasStack = false;
+    if (typeof meaning === 'string') {
+      return meaning === 'side record' && this.readSideRecord(line, heading);
+    }
+    const { role, name } = meaning.type;
+    if (role === Role.SwitchRecord && !this.storeSwitch(line, heading, name)) return false;
+    this.lastRow = this.events.write(meaning, line, heading);
+    if (this.lastRow === NO_ROW) return false;
+    const time = this.sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
+    this.events.describeTask(line, heading, time);
+    return true;
+  }
+
+  writeOther(line: Lines): boolean {
+    if (this.lastRow === NO_ROW || !isPerfFrame(line)) return false;
+    if (!this.hasStack) this.sink.stack(this.lastRow, line.place);
+    return (this.hasStack = true);
+  }
+
+  private meaningOf(printed: string): Meaning {
+    if (/^PERF_RECORD_SWITCH(_CPU_WIDE)?$/.test(printed)) {
+      if (printed === 'PERF_RECORD_SWITCH') this.sink.facts.perTask = true;
+      return this.events.kind(printed, switchFields);
+    }
+    if (printed.startsWith('PERF_RECORD_')) return 'side record';
+    const isName = printed.length <= MAX_EVENT_NAME && /^\w.*:$/.test(printed);
+    return isName ? this.events.kind(plainName(printed.slice(0, -1)), sampleFields) : 'unknown';
+  }
+
+  /** `IN`, `OUT` or `OUT preempt`; a CPU-wide record goes on with `next pid/tid: 19/19`. */
+  private storeSwitch({ bytes, end }: Lines, { bodyStart }: Heading, name: string): boolean {
+    const { args } = this.sink;
+    const { at } = SWITCH_RECORD;
+    const isOut = hasAt(bytes, bodyStart, end, OUT);
+    if (!isOut && !hasAt(bytes, bodyStart, end, IN)) return false;
+    if (name !== 'PERF_RECORD_SWITCH') {
+      let tid = end;
+      while (tid > bodyStart && bytes[tid - 1] !== Char.Slash) tid--;
+      if (numberEnd(bytes, tid, end, 10) !== end) return false;
+      args[at.otherTid] = intValue(bytes, tid, end, 10);
+    }
+    args[at.out] = Number(isOut);
+    args[at.preempt] = Number(hasAt(bytes, bodyStart, end, PREEMPTED));
+    return true;
+  }
+
+  /** Records that are no events. LOST_SAMPLES repeats what LOST has said. */
+  private readSideRecord(line: Lines, heading: Heading): boolean {
+    const { sink } = this;
+    const text = textOf(line.bytes, heading.eventStart, line.end);
+    const lost = /^PERF_RECORD_LOST lost (\d{1,15})$/.exec(text);
+    if (lost) sink.loss(heading.cpu, Number(lost[1]));
+    const task =
+      /^PERF_RECORD_COMM(?: exec)?: (?<name>.{0,64}):(?<pid>\d{1,9})\/(?<tid>\d{1,9})$/.exec(
+        text,
+      ) ?? /^PERF_RECORD_FORK\((?<pid>\d{1,9}):(?<tid>\d{1,9})\)/.exec(text);
+    if (task?.groups) {
+      const { name = '', pid, tid } = task.groups;
+      const { seconds, nanoseconds } = heading;
+      // Tasks that were there before the recording are listed at time 0.
+      const time = seconds + nanoseconds > 0 ? sink.clock.fromSeconds(seconds, nanoseconds) : NaN;
+      sink.describeTask(Number(tid), Number(pid), sink.strings.intern(name), time);
+    }
+    return true;
+  }
+}

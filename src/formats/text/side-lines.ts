@@ -1,0 +1,55 @@
+import { MAX_CPUS, type TraceSink } from '../../trace/sink';
+import { UNKNOWN_CPU } from '../../trace/trace';
+
+type Rule = [RegExp, (values: string[], sink: TraceSink) => void];
+
+const MAX_SIDE_LINE = 2000;
+const nothing = () => {};
+
+function setCpuCount([count]: string[], { facts }: TraceSink): void {
+  if (Number(count) <= MAX_CPUS) facts.cpuCount = Number(count);
+}
+
+function setPerTask(_: string[], { facts }: TraceSink): void {
+  facts.perTask = true;
+}
+
+function countOverwritten([kept, written]: string[], sink: TraceSink): void {
+  sink.loss(UNKNOWN_CPU, Math.max(0, Number(written) - Number(kept)));
+}
+
+const RULES: Rule[] = [
+  // tracefs
+  [/^# entries-in-buffer\/entries-written: (\d{1,15})\/(\d{1,15})/, countOverwritten],
+  [/^# latency: \d+ us, #(\d{1,15})\/(\d{1,15}),/, countOverwritten],
+  [/^# .*#P:(\d+)/, setCpuCount],
+  [/^# \S+ latency trace v[\d.]+ on (\S+)/, ([kernel], { facts }) => (facts.kernel = kernel)],
+  [/^##### CPU (\d+) buffer started/, ([cpu], sink) => sink.loss(Number(cpu), null)],
+  [
+    /^(?:\S+: +)?CPU: ?(\d+) \[(?:LOST )?(?:(\d{1,15}) )?EVENTS(?: DROPPED)?\]$/,
+    ([cpu, count], sink) => sink.loss(Number(cpu), count ? Number(count) : null),
+  ],
+  // trace-cmd and atrace
+  [/^(?:\S+: )?cpus=(\d+)$/, setCpuCount],
+  [/^(version = \d+|CPU \d+ is empty|TRACE:|capturing trace\.\.\..*|done)$/, nothing],
+  // perf script --header
+  [/^# hostname : (.+)/, ([host], { facts }) => (facts.host = host)],
+  [/^# os release : (.+)/, ([kernel], { facts }) => (facts.kernel = kernel)],
+  [/^# nrcpus avail : (\d+)/, setCpuCount],
+  [/^# event : .*, enable_on_exec = 1/, setPerTask],
+  [/^# cmdline : (?:(?! -- ).)* (?:-[pt] ?\d|--[pt]id[= ])/, setPerTask],
+  [/^PERF_RECORD_FINISHED_(ROUND|INIT)$/, nothing],
+];
+
+/** Takes what a header, comment or loss marker says. False if the line is none of these. */
+export function readSideLine(text: string, sink: TraceSink): boolean {
+  let isKnown = text.startsWith('#');
+  if (text.length > MAX_SIDE_LINE) return isKnown;
+  for (const [pattern, apply] of RULES) {
+    const match = pattern.exec(text);
+    if (!match) continue;
+    apply(match.slice(1), sink);
+    isKnown = true;
+  }
+  return isKnown;
+}

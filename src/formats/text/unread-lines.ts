@@ -1,0 +1,43 @@
+import { formatBytes, formatCount, plural } from '../../base/units';
+import type { TraceSink } from '../../trace/sink';
+import { MAX_LINE_BYTES, type Lines } from './lines';
+
+const QUOTED_CHARACTERS = 160;
+const PROMPT = /[$#%]$|^(PS |[A-Z]:\\).*>$/;
+
+function quote(line: Lines): string {
+  if (line.tooLong) return `longer than ${formatBytes(MAX_LINE_BYTES)}`;
+  const text = line.text.replace(/\s+/g, ' ').replace(/\p{C}/gu, '\ufffd');
+  return `"${text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text}"`;
+}
+
+/** Counts the lines that could not be read, for a notice. */
+export class UnreadLines {
+  private count = 0;
+  /** `line 12: "..."` */
+  first = '';
+  private cut = '';
+
+  add(line: Lines): void {
+    const isCut = !line.terminated && !PROMPT.test(line.text);
+    if (!isCut) this.count++;
+    if (!isCut && this.count > 1) return;
+    const where = `line ${formatCount(line.number)}: ${quote(line)}`;
+    if (isCut) this.cut = where;
+    if (!isCut || this.count === 0) this.first = where;
+  }
+
+  report(sink: TraceSink): void {
+    const { count, first, cut } = this;
+    if (count > 0) {
+      const lines = plural(count, 'line was', 'lines were');
+      const which = count === 1 ? 'It is' : 'The first is';
+      const message = `${lines} not understood and left out. ${which} ${first}.`;
+      sink.notice({ kind: 'skipped-lines', message });
+    }
+    if (cut) {
+      const message = `The text ends in the middle of a line, which was left out. It is ${cut}.`;
+      sink.notice({ kind: 'truncated', message });
+    }
+  }
+}

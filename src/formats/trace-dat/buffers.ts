@@ -1,0 +1,97 @@
+import { InputError } from '../../base/input-error';
+import { plural } from '../../base/units';
+import { cachedSource, sourceWindow, type ByteSource } from '../../trace/byte-source';
+import type { ReaderInput } from '../format';
+import { Cursor, unlessCut } from '../tracepoint/cursor';
+import { BEST_BLOCK_BYTES, ReadAhead } from '../read-ahead';
+import { Chunk } from '../tracepoint/places';
+import type { Unpacker } from './compression';
+import type { Contents } from './contents';
+import { Entries } from './entries';
+import { checkedPageSize, Pages } from './pages';
+import type { StoredEntries } from './stored-entries';
+
+/** One CPU's plain pages, as far as they are there. */
+interface Run {
+  buffer: number;
+  cpu: number;
+  source: ByteSource;
+  /** The place of the source's first byte. */
+  place: number;
+  offset: number;
+  size: number;
+  isCut: boolean;
+}
+
+async function runsOf(
+  source: ByteSource,
+  { buffers, tracing }: Contents,
+  unpacker: Unpacker,
+  { places }: StoredEntries,
+): Promise<Run[]> {
+  const place = places.add(source);
+  const runs = buffers.flatMap(({ cpus }, buffer) =>
+    cpus
+      .filter(({ size }) => size > 0)
+      .map(({ cpu, offset, size }): Run => {
+        const present = Math.max(0, Math.min(size, source.size - offset));
+        return { buffer, cpu, source, place, offset, size: present, isCut: present < size };
+      }),
+  );
+  if (runs.reduce((sum, { size }) => sum + size, 0) > source.size) {
+    throw new InputError("The trace.dat is damaged: its CPUs' data overlaps.");
+  }
+  const packed = runs.filter(({ buffer }) => buffers[buffer].isCompressed);
+  if (packed.length === 0) return runs;
+  const file = cachedSource(source);
+  const unpacked = await unpacker.runs(
+    packed.map(({ offset, size }) => {
+      // trace-cmd leaves the count of blocks out of the size.
+      const cursor = new Cursor(
+        sourceWindow(file, offset, Math.min(size + 4, file.size - offset)),
+        tracing.little,
+      );
+      return { cursor, count: unlessCut(() => cursor.u32()) ?? 1 };
+    }),
+  );
+  const moved = { source: unpacked.source, place: places.add(unpacked.source) };
+  packed.forEach((run, index) => Object.assign(run, moved, unpacked.ranges[index]));
+  return runs;
+}
+
+/** Reads every buffer's events, and returns the CPUs whose data is cut short. */
+export async function readBuffers(
+  { file, sink, chunkBytes }: ReaderInput,
+  contents: Contents,
+  unpacker: Unpacker,
+  stored: StoredEntries,
+): Promise<number[]> {
+  const runs = await runsOf(file.source, contents, unpacker, stored);
+  const entries = new Entries(sink, contents.tracing, stored);
+  const pages = new Pages(contents, sink, entries);
+  const totalBytes = runs.reduce((sum, { size }) => sum + size, 0);
+  let doneBytes = 0;
+  for (const { buffer, cpu, source, place, offset, size, isCut } of runs) {
+    const { name } = contents.buffers[buffer];
+    const pageBytes = checkedPageSize(contents.buffers[buffer].pageBytes);
+    const step = Math.ceil(Math.min(chunkBytes, BEST_BLOCK_BYTES) / pageBytes) * pageBytes;
+    if (name) stored.instances.push({ name, start: place + offset, end: place + offset + size });
+    entries.startCpu(buffer);
+    const ahead = new ReadAhead(source, { start: offset, end: offset + size, size: step });
+    for (let done = 0; done < size; done += step) {
+      const bytes = await ahead.from(offset + done);
+      const chunk = new Chunk(bytes, place + offset + done);
+      sink.progress(doneBytes / totalBytes);
+      for (let at = 0; at < bytes.length; at += pageBytes) pages.read(chunk, at, pageBytes, cpu);
+      entries.filling.endChunk(chunk);
+      doneBytes += bytes.length;
+    }
+    if (isCut) sink.loss(cpu, null);
+  }
+  for (const notice of entries.notices()) sink.notice(notice);
+  if (pages.damagedPages > 0) {
+    const message = `Skipped all or part of ${plural(pages.damagedPages, 'damaged page')} of events. That time is shown as a gap.`;
+    sink.notice({ kind: 'skipped-records', message });
+  }
+  return [...new Set(runs.filter(({ isCut }) => isCut).map(({ cpu }) => cpu))];
+}

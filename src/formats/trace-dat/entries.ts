@@ -1,0 +1,128 @@
+import { Context, contextOfFlags } from '../../base/event-context';
+import { plural } from '../../base/units';
+import { Role } from '../../trace/known-events';
+import { LEFT_OUT, type TraceSink } from '../../trace/sink';
+import type { Notice } from '../../trace/trace';
+import type { Chunk } from '../tracepoint/places';
+import { Filling } from '../tracepoint/slot-filler';
+import { Tracepoint } from '../tracepoint/tracepoint';
+import type { TracingData } from '../tracepoint/tracing-data';
+import type { StoredEntries } from './stored-entries';
+
+const NO_ROW = -1;
+/** `common_type` is the first 16 bits of every record. */
+const EVENT_IDS = 1 << 16;
+
+/** Writes the records in ring-buffer entries to the sink. This is the hot path. */
+export class Entries {
+  /** Of the entry to read next. As an argument, it would be boxed for each event. */
+  time = NaN;
+  private readonly tracepoints: Tracepoint[] = [];
+  /** One more than the index in `tracepoints` for each event id; 0 until the id is met. */
+  private readonly indexes = new Uint32Array(EVENT_IDS);
+  private readonly stackId: number;
+  private readonly stackFlagsAt: number;
+  /** By context, since an interrupt's events may come between an event and its stack. */
+  private readonly rowsAwaitingStack = new Int32Array(Object.keys(Context).length);
+  readonly filling: Filling;
+  /** The buffer that each type was last seen in. */
+  private readonly buffers: number[] = [];
+  private buffer = 0;
+  private readonly repeated = new Set<string>();
+  private withoutFormat = 0;
+  private malformed = 0;
+  private strayStacks = 0;
+
+  constructor(
+    private readonly sink: TraceSink,
+    private readonly tracing: TracingData,
+    private readonly stored: StoredEntries,
+  ) {
+    this.filling = new Filling(sink, tracing);
+    const stack = tracing.formats.named('kernel_stack');
+    this.stackId = stack?.id ?? -1;
+    this.stackFlagsAt = stack?.fields.find(({ name }) => name === 'common_flags')?.offset ?? 0;
+    if (stack) sink.stacksFrom((place) => stored.stack(stack, place));
+  }
+
+  startCpu(buffer: number): void {
+    this.buffer = buffer;
+    this.forgetRows();
+  }
+
+  /** The next stack belongs to none of the events read so far. */
+  forgetRows(): void {
+    this.rowsAwaitingStack.fill(NO_ROW);
+  }
+
+  /** The entry starts at `entry`, and its record lies between `at` and `end`. */
+  readonly read = (chunk: Chunk, entry: number, at: number, end: number, cpu: number): void => {
+    const id = at < end ? chunk.view.getUint16(at, this.tracing.little) : 0;
+    if (id === this.stackId) return this.attachStack(chunk, entry, at);
+    const index = (this.indexes[id] || this.plan(id)) - 1;
+    if (index < 0 || at + this.tracepoints[index].minBytes > end) return this.skip(index);
+    const tracepoint = this.tracepoints[index];
+    if (this.buffers[index] !== this.buffer) this.noteOtherBuffer(index);
+    const context = tracepoint.contextOf(chunk, at);
+    const tid = tracepoint.tid(chunk, at);
+    const place = chunk.place + entry;
+    const row = this.sink.blankEvent(tracepoint.type, this.time, cpu, tid, context, place);
+    if (row !== LEFT_OUT) tracepoint.filler?.queue(chunk, at, end);
+    this.rowsAwaitingStack[context] = row;
+  };
+
+  notices(): Notice[] {
+    const all: [count: number, kind: string, message: string][] = [
+      [
+        this.withoutFormat,
+        'skipped-records',
+        `Skipped ${plural(this.withoutFormat, 'event')} whose format is not in the file.`,
+      ],
+      [
+        this.malformed,
+        'skipped-records',
+        `Skipped ${plural(this.malformed, 'damaged record')}, too short for the fields that should be there.`,
+      ],
+      [
+        this.strayStacks,
+        'skipped-records',
+        `Skipped ${plural(this.strayStacks, 'call stack')} whose event is not in the file.`,
+      ],
+      [
+        this.repeated.size,
+        'repeated-events',
+        `More than one buffer instance holds ${[...this.repeated].join(', ')}. An event that two instances recorded is counted twice, which distorts the figures. Enable each event in one instance only.`,
+      ],
+    ];
+    return all.filter(([count]) => count > 0).map(([, kind, message]) => ({ kind, message }));
+  }
+
+  private skip(index: number): void {
+    if (index < 0) this.withoutFormat++;
+    else this.malformed++;
+    this.forgetRows();
+  }
+
+  private attachStack({ bytes, place }: Chunk, entry: number, at: number): void {
+    const context = contextOfFlags(bytes[at + this.stackFlagsAt]);
+    const row = this.rowsAwaitingStack[context];
+    if (row === NO_ROW) this.strayStacks++;
+    else this.sink.stack(row, place + entry);
+    this.rowsAwaitingStack[context] = NO_ROW;
+  }
+
+  private noteOtherBuffer(index: number): void {
+    const { name, role } = this.tracepoints[index].type;
+    if (role !== Role.Other && role !== Role.Marker) this.repeated.add(name);
+    this.buffers[index] = this.buffer;
+  }
+
+  private plan(id: number): number {
+    const { tracing, filling, stored } = this;
+    const format = tracing.formats.get(id);
+    if (!format) return 0;
+    const tracepoint = new Tracepoint(format, filling, stored.fieldsOf(format));
+    this.buffers.push(this.buffer);
+    return (this.indexes[id] = this.tracepoints.push(tracepoint));
+  }
+}

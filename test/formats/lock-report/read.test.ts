@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { summaryOfFiles } from '../../support/events';
+import { fixturePath } from '../../support/read';
+
+const saved = (name) =>
+  fs.readFileSync(fixturePath(`recorded/perf612-lock-6.12/${name}.txt`), 'utf8');
+const rowsOf = async (content) => (await summaryOfFiles({ 'locks.txt': content })).lockReport.rows;
+
+test.each([
+  [
+    'lock-contention',
+    {
+      contended: 15,
+      waitNs: 1.6e9,
+      maxWaitNs: 181.27e6,
+      type: 'mutex',
+      caller: 'do_syscall_64+0x87',
+    },
+  ],
+  [
+    'lock-contention-threads',
+    { contended: 6, avgWaitNs: 151.03e6, pid: '310', comm: 'B: journal' },
+  ],
+  ['lock-contention-addr', { address: 'ffffffffc06481c0', symbol: 'config_mutex (mutex)' }],
+])('%s opens with every row', async (name, first) => {
+  const rows = await rowsOf(saved(name));
+  expect(rows[0]).toMatchObject(first);
+  expect(rows).toHaveLength(saved(name).trim().split('\n').length - 2);
+});
+
+test.each([
+  ['CRLF and a BOM', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['prompts', (text) => `$ sudo perf lock con -ab sleep 1\n${text}$ `],
+  ['mail quoting', (text) => text.replace(/^/gm, '> ')],
+  ['decimal commas', (text) => text.replace(/(\d)\.(\d\d) /g, '$1,$2 ')],
+  [
+    "-v's stacks",
+    (text) => text.replace(/0x87\n/g, '$&\t\t\t0xffffffff81000000  mutex_lock+0x1\n'),
+  ],
+])('%s changes nothing', async (_, change) => {
+  expect(await rowsOf(change(saved('lock-contention')))).toEqual(
+    await rowsOf(saved('lock-contention')),
+  );
+});
+
+test('the output of -x has nanoseconds', async () => {
+  const text =
+    '# output: contended, total wait, max wait, avg wait, type, caller\n19, 194232, 21415, 10222, spinlock, process_one_work+0x1f0\n';
+  expect(await rowsOf(text)).toEqual([
+    {
+      contended: 19,
+      waitNs: 194232,
+      maxWaitNs: 21415,
+      avgWaitNs: 10222,
+      type: 'spinlock',
+      caller: 'process_one_work+0x1f0',
+    },
+  ]);
+});
+
+test('beside a recording, the recording opens', async () => {
+  const trace = '  a-1 [000] ..... 1.000000: contention_begin: ffff888000001000 (flags=MUTEX)\n';
+  expect((await summaryOfFiles({ 'locks.txt': saved('lock-contention'), trace })).events).toBe(1);
+});
