@@ -1,0 +1,53 @@
+import type { Notice, Trace } from '../trace/trace';
+import { ranked, type Finding } from './finding';
+import type { Lanes } from './lanes';
+import { analyseLocks, type LockAnalysis } from './locks/analyse-locks';
+import { buildSchedule, type Schedule } from './schedule';
+import { scheduleFindings } from './schedule-findings';
+import { scheduleNotices } from './schedule-notices';
+import { interruptLanes, markerLanes, type Markers } from './spans';
+import { threadStats, wholeTrace, type ThreadStats, type TimeRange } from './thread-stats';
+
+/** All that is worked out when a trace opens, for the page and the command line alike. */
+export interface Analysis {
+  schedule: Schedule;
+  interrupts: Lanes | undefined;
+  markers: Markers | undefined;
+  locks: LockAnalysis;
+  /** Over the whole trace. */
+  stats: ThreadStats[];
+  findings: Finding[];
+  notices: Notice[];
+}
+
+export function findingsWithin(
+  schedule: Schedule,
+  locks: LockAnalysis,
+  range: TimeRange,
+): Finding[] {
+  const touches = ({ fromNs, toNs }: Finding) => fromNs <= range.toNs && toNs >= range.fromNs;
+  // The locks' own findings say more about a thread that is still stuck on one at the end.
+  const isStuckOnLock = ({ kind, thread, toNs }: Finding) =>
+    kind === 'uninterruptible-sleep' &&
+    toNs === schedule.trace.durationNs &&
+    (locks.lanes?.value[locks.lanes.sliceAt(thread, toNs - 1)] ?? -1) >= 0;
+  const ofSchedule = scheduleFindings(schedule, range).filter((finding) => !isStuckOnLock(finding));
+  return ranked([...ofSchedule, ...locks.findings.filter(touches)]);
+}
+
+export function analyse(trace: Trace): Analysis {
+  // First, since it tells which wakeups came from interrupts.
+  const interrupts = interruptLanes(trace);
+  const schedule = buildSchedule(trace);
+  const locks = analyseLocks(schedule);
+  const whole = wholeTrace(schedule);
+  return {
+    schedule,
+    interrupts,
+    markers: markerLanes(schedule),
+    locks,
+    stats: threadStats(schedule, whole),
+    findings: findingsWithin(schedule, locks, whole),
+    notices: [...trace.notices, ...scheduleNotices(schedule), ...locks.notices],
+  };
+}

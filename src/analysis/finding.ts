@@ -1,0 +1,27 @@
+import type { ThreadIndex } from './threads';
+
+/** Something to look at first. */
+export interface Finding {
+  kind: string;
+  /** One sentence. */
+  message: string;
+  /** `fault`: something is broken. `delay`: time was lost. `note`: worth knowing. */
+  severity: 'fault' | 'delay' | 'note';
+  /** Ranks findings of one severity. */
+  weightNs: number;
+  /** Its place on the timeline. */
+  thread: ThreadIndex;
+  fromNs: number;
+  toNs: number;
+  /** The index of the lock that it is about. */
+  lock?: number;
+  /** The instant at which the lock graph shows it best. */
+  atNs?: number;
+}
+
+const SEVERITIES = ['fault', 'delay', 'note'];
+
+export function ranked(findings: readonly Finding[]): Finding[] {
+  const rank = ({ severity }: Finding) => SEVERITIES.indexOf(severity);
+  return findings.toSorted((a, b) => rank(a) - rank(b) || b.weightNs - a.weightNs);
+}

@@ -1,0 +1,87 @@
+import { LaneLog, type Lanes } from '../lanes';
+import type { Schedule } from '../schedule';
+import { Callers } from './callers';
+import { Holder } from './claim';
+import { collectWaits } from './collect-waits';
+import { holderLanes, inferOwners } from './holders';
+import { addressOf, isFutex, wordOf, type Lock, type LockIndex } from './lock-table';
+import { NO_THREAD, NO_WAIT, type Wait, type Waits } from './waits';
+
+/** Every wait of a trace, and who held each lock over time. */
+export class Contention {
+  readonly locks: readonly Lock[];
+  readonly waits: Waits;
+  /** A lane for each lock, holding a `Claim`. For a condition, it names the next waker. */
+  readonly holders: Lanes;
+  /** A lane for each thread, holding its outermost wait for a lock, or NO_WAIT. */
+  readonly waiting: Lanes;
+  readonly callers: Callers;
+  readonly clocksDiffer: boolean;
+
+  constructor(readonly schedule: Schedule) {
+    const { tracker, clocksDiffer } = collectWaits(schedule);
+    this.locks = tracker.locks.all;
+    this.waits = tracker.waits;
+    this.clocksDiffer = clocksDiffer;
+    this.holders = holderLanes(tracker);
+    inferOwners(tracker, this.holders);
+    this.waiting = this.waitingLanes();
+    this.callers = new Callers(schedule.trace, this.waits);
+  }
+
+  lockOf(wait: Wait): Lock {
+    return this.locks[this.waits.lock[wait]];
+  }
+
+  isCondition(wait: Wait): boolean {
+    return this.lockOf(wait).kind === 'condition';
+  }
+
+  waitAt(thread: number, ns: number): Wait {
+    const slice = this.waiting.sliceAt(thread, ns);
+    return slice < 0 ? NO_WAIT : this.waiting.value[slice];
+  }
+
+  /** Its symbol, if kallsyms has one. */
+  symbolOf(lock: LockIndex): string | undefined {
+    const { high, low } = this.locks[lock];
+    return isFutex(this.locks[lock]) ? undefined : this.schedule.trace.symbolOf(wordOf(high, low));
+  }
+
+  nameOf(lock: LockIndex): string {
+    return this.symbolOf(lock) ?? addressOf(this.locks[lock]);
+  }
+
+  /** "mutex 0xffff8df205b55100". */
+  lockLabel(lock: LockIndex): string {
+    return `${this.locks[lock].kind} ${this.nameOf(lock)}`;
+  }
+
+  waiterLabel(thread: number): string {
+    return thread === NO_THREAD ? 'idle or unknown task' : this.holderLabel(thread);
+  }
+
+  holderLabel(holder: number): string {
+    const { threads } = this.schedule;
+    if (holder >= 0) return threads.labelOf(threads.all[holder]);
+    if (holder === Holder.Readers) return 'readers';
+    return holder === Holder.HandOver ? 'changing hands' : 'unknown';
+  }
+
+  private waitingLanes(): Lanes {
+    const { waits } = this;
+    const { trace, threads } = this.schedule;
+    const log = new LaneLog(2 * waits.count);
+    const busyUntilNs = new Float64Array(threads.all.length);
+    for (let wait = 0; wait < waits.count; wait++) {
+      const thread = waits.thread[wait];
+      if (thread === NO_THREAD || this.isCondition(wait)) continue;
+      if (waits.beginNs(wait) < busyUntilNs[thread]) continue;
+      busyUntilNs[thread] = waits.endNs(wait);
+      log.append(thread, waits.beginRow[wait], wait);
+      const lastsToEnd = !waits.isFinished(wait) && waits.endNs(wait) === trace.durationNs;
+      if (!lastsToEnd) log.append(thread, waits.endRow[wait], NO_WAIT);
+    }
+    return log.finish(threads.all.length, trace);
+  }
+}

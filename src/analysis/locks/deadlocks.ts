@@ -1,0 +1,42 @@
+import { LOCK_END } from '../../trace/known-events';
+import { chainFrom, type Link } from './chain';
+import type { Contention } from './contention';
+import { NO_THREAD, Outcome, type Wait } from './waits';
+
+/** A shorter cycle may rest on an owner word that was just going stale. */
+const MIN_CYCLE_NS = 100e3;
+/** With these, wound-wait mutexes back out of a cycle by design. */
+const BACK_OFFS = new Set([-35, -114]);
+const MAX_DEADLOCKS = 16;
+
+export interface Deadlock {
+  links: Link[];
+  /** When the last of them began to wait, and when the first gave up or the trace ended. */
+  fromNs: number;
+  toNs: number;
+}
+
+/** Nobody in a deadlock gets the lock until one of them gives up. */
+function neverGotIt({ waits, schedule }: Contention, wait: Wait): boolean {
+  if (waits.outcome[wait] !== Outcome.Failed) return waits.outcome[wait] === Outcome.Open;
+  const { args, argStart } = schedule.trace.events;
+  const isKernel = waits.flags[wait] >= 0;
+  return isKernel && !BACK_OFFS.has(args[argStart[waits.endRow[wait]] + LOCK_END.at.ret]);
+}
+
+export function findDeadlocks(contention: Contention): Deadlock[] {
+  const { waits } = contention;
+  const found: Deadlock[] = [];
+  const inCycle = new Set<Wait>();
+  for (let wait = 0; wait < waits.count && found.length < MAX_DEADLOCKS; wait++) {
+    if (!neverGotIt(contention, wait) || waits.lengthNs(wait) < MIN_CYCLE_NS) continue;
+    if (waits.thread[wait] === NO_THREAD || inCycle.has(wait)) continue;
+    const toNs = waits.endNs(wait);
+    const { links, cycleStart } = chainFrom(contention, wait, toNs - 1);
+    const fromNs = Math.max(...links.map((link) => waits.beginNs(link.wait)));
+    if (cycleStart !== 0 || toNs - fromNs < MIN_CYCLE_NS) continue;
+    for (const link of links) inCycle.add(link.wait);
+    found.push({ links, fromNs, toNs });
+  }
+  return found;
+}

@@ -1,0 +1,80 @@
+/** Works out who held each lock between the moments at which the trace shows something of it. */
+import { LaneLog, type Lanes } from '../lanes';
+import { Holder, holderOf, inferredClaim, NO_CLAIM, readClaim, type Claim } from './claim';
+import { Mark, type Marks } from './marks';
+import type { WaitTracker } from './wait-tracker';
+import { NO_WAIT, Outcome } from './waits';
+
+const NO_MARK = -1;
+
+/** Who held the lock from one mark to the next, or to the end of the trace. */
+function claimBetween(marks: Marks, left: number, right: number): Claim {
+  const leftKind = marks.kind(left);
+  const rightKind = right === NO_MARK ? Mark.First : marks.kind(right);
+  const had = leftKind === Mark.Acquired || leftKind === Mark.Read;
+  const before = had ? marks.holder(left) : Holder.Unknown;
+  const stillHas = rightKind === Mark.Released || rightKind === Mark.Read;
+  const after = stillHas ? marks.holder(right) : Holder.Unknown;
+
+  if (had && before === after) {
+    const wasRead = leftKind === Mark.Read || rightKind === Mark.Read;
+    return wasRead ? readClaim(before) : inferredClaim(before);
+  }
+  if (leftKind === Mark.Read) return readClaim(before);
+  // While others wait, the lock seldom changes hands unseen: one of them is woken, or takes it.
+  const isWatched = had && marks.waiters(left) > 0;
+  if (isWatched && before === Holder.Readers) return inferredClaim(before);
+  if (rightKind === Mark.Released) return inferredClaim(after);
+  if (isWatched) return inferredClaim(before);
+  if (leftKind === Mark.Released && rightKind === Mark.Acquired) {
+    return inferredClaim(Holder.HandOver);
+  }
+  return inferredClaim(after);
+}
+
+/** A wakeup that made its waiter give up was a signal, not a release. */
+function isMisleading({ marks, waits }: WaitTracker, mark: number): boolean {
+  const wait = marks.wait(mark);
+  if (marks.kind(mark) !== Mark.Released || wait === NO_WAIT) return false;
+  return waits.outcome[wait] === Outcome.Failed;
+}
+
+/** A lane for each lock, holding a `Claim`. It tells something only while the lock has waiters. */
+export function holderLanes(tracker: WaitTracker): Lanes {
+  const { marks, locks, schedule } = tracker;
+  const { time } = schedule.trace.events;
+  const log = new LaneLog(marks.count);
+  const lastMark = new Int32Array(locks.all.length).fill(NO_MARK);
+  const lastEntry = new Int32Array(locks.all.length);
+  const settle = (lock: number, right: number) => {
+    const left = lastMark[lock];
+    if (left === NO_MARK) return;
+    const toNs = right === NO_MARK ? schedule.trace.durationNs : time[marks.row(right)];
+    const hasLoss = schedule.losses.within(time[marks.row(left)], toNs) !== undefined;
+    if (!hasLoss) log.correct(lastEntry[lock], claimBetween(marks, left, right));
+  };
+  for (let mark = 0; mark < marks.count; mark++) {
+    if (isMisleading(tracker, mark)) continue;
+    const lock = marks.lock(mark);
+    settle(lock, mark);
+    lastMark[lock] = mark;
+    lastEntry[lock] = log.append(lock, marks.row(mark), NO_CLAIM);
+  }
+  for (const { index } of locks.all) settle(index, NO_MARK);
+  return log.finish(locks.all.length, schedule.trace);
+}
+
+/** Gives each wait that read no owner the one that its lock's lane has as it begins. */
+export function inferOwners({ waits }: WaitTracker, holders: Lanes): void {
+  for (let wait = 0; wait < waits.count; wait++) {
+    if (waits.owner[wait] !== NO_CLAIM) continue;
+    const lock = waits.lock[wait];
+    const slice = holders.sliceAt(lock, waits.beginNs(wait));
+    const holder = holderOf(holders.value[slice]);
+    // A later release says nothing about a wait that gave up before it.
+    const gaveUpFirst =
+      waits.outcome[wait] === Outcome.Failed && holders.endNs(lock, slice) > waits.endNs(wait);
+    if (holder === Holder.HandOver || holder === waits.thread[wait] || gaveUpFirst) continue;
+    waits.owner[wait] = inferredClaim(holder);
+  }
+}

@@ -1,0 +1,130 @@
+/** What contention_begin, contention_end, owner words and wakeups do to the open waits. */
+import { ABSENT, BPF_LOCK_BEGIN, LOCK_BEGIN, LOCK_END, Role, WAKE } from '../../trace/known-events';
+import type { EventColumns, Row } from '../../trace/trace';
+import { wakerAt, wakingThread } from '../wakers';
+import { Holder, NO_CLAIM, readClaim } from './claim';
+import { Flag, isWokenByOwner, kindOfFlags, ownerFieldOf } from './lock-kinds';
+import { isFutex } from './lock-table';
+import { Mark } from './marks';
+import type { OwnerWords } from './owner-words';
+import type { Waiter, WaitTracker } from './wait-tracker';
+import { NO_WAIT, Outcome, type Wait } from './waits';
+
+/** bpftrace and perf stamp one tracepoint microseconds apart, unless their clocks differ. */
+const SAME_HIT_NS = 1e6;
+/** Every lock event has the lock's address in its first slots. */
+const LOCK_AT = LOCK_BEGIN.at.lock;
+
+export class KernelEvents {
+  /** How many owner words found their wait. */
+  matchedWords = 0;
+  private readonly events: EventColumns;
+
+  constructor(
+    private readonly tracker: WaitTracker,
+    private readonly words: OwnerWords,
+  ) {
+    this.events = tracker.schedule.trace.events;
+  }
+
+  begin(row: Row, role: number): void {
+    const { tracker } = this;
+    const { args, argStart } = this.events;
+    const at = argStart[row];
+    if (args[at + LOCK_AT] === ABSENT) return;
+    const flags = args[at + (role === Role.LockBegin ? LOCK_BEGIN : BPF_LOCK_BEGIN).at.flags];
+    const waiter = tracker.waiterAt(row);
+    const lock = tracker.locks.kernelLock(
+      args[at + LOCK_AT],
+      args[at + LOCK_AT + 1],
+      kindOfFlags(flags),
+    );
+    // A mutex begins again each time that it goes from spinning to sleeping, or back.
+    let wait = tracker.openOn(waiter, lock);
+    if (wait !== NO_WAIT && tracker.lossIn(wait, row)) {
+      tracker.abandon(waiter, wait, row);
+      wait = NO_WAIT;
+    }
+    if (wait === NO_WAIT) wait = tracker.begin(waiter, lock, flags, row);
+    if (!ownerFieldOf(flags)) return;
+    waiter.beginRow = row;
+    if (waiter.earlyWord >= 0) this.takeWord(waiter, wait, waiter.earlyWord, row);
+    waiter.earlyWord = -1;
+  }
+
+  end(row: Row): void {
+    const { tracker } = this;
+    const { args, argStart } = this.events;
+    const at = argStart[row];
+    const lock = tracker.locks.findKernel(args[at + LOCK_AT], args[at + LOCK_AT + 1]);
+    const waiter = tracker.waiterAt(row);
+    const wait = lock ? tracker.openOn(waiter, lock) : NO_WAIT;
+    if (!lock || wait === NO_WAIT) return;
+    const ret = args[at + LOCK_END.at.ret];
+    const gotIt = ret === 0 || ret === ABSENT;
+    tracker.end(waiter, wait, gotIt ? Outcome.Ended : Outcome.Failed, row);
+    const flags = tracker.waits.flags[wait];
+    if (!gotIt || !isWokenByOwner(kindOfFlags(flags))) return;
+    tracker.mark(
+      Mark.Acquired,
+      lock.index,
+      row,
+      flags === Flag.Read ? Holder.Readers : waiter.thread,
+      wait,
+    );
+  }
+
+  /** A kprobe's word comes before its contention_begin, an event probe's after it, and bpftrace's either way. */
+  word(row: Row, role: number): void {
+    const waiter = this.tracker.waiterAt(row);
+    const wait = waiter.open.at(-1) ?? NO_WAIT;
+    const follows = role !== Role.OwnerWord && wait !== NO_WAIT;
+    if (follows && this.takeWord(waiter, wait, row, row)) return;
+    if (role !== Role.OwnerWords) waiter.earlyWord = row;
+  }
+
+  /** Whoever wakes a waiter has just released its lock. */
+  wake(row: Row): void {
+    const { tracker } = this;
+    const { schedule, waits, locks } = tracker;
+    const { args, argStart, time } = this.events;
+    const woken = schedule.threads.at(args[argStart[row] + WAKE.at.tid], time[row]);
+    const open = woken && tracker.waiterOf(woken.index)?.open;
+    if (!open || open.length === 0) return;
+    // It may be spinning on the lock's own spinlock, with its state already set for sleep.
+    const wait = open.findLast((each) => waits.flags[each] !== Flag.Spin) ?? open[0];
+    const lock = locks.all[waits.lock[wait]];
+    const waker = wakingThread(wakerAt(schedule, row));
+    if (!waker || waker === woken) return;
+    // A futex's wake calls show who released it, unless that was another process.
+    const counts = isFutex(lock)
+      ? waker.pid > 0 && lock.pid > 0 && waker.pid !== lock.pid
+      : isWokenByOwner(kindOfFlags(waits.flags[wait]));
+    const wakerWaits = tracker.waiterOf(waker.index);
+    if (!counts || (wakerWaits && tracker.openOn(wakerWaits, lock) !== NO_WAIT)) return;
+    tracker.mark(Mark.Released, lock.index, row, waker.index, wait);
+  }
+
+  /** False if the word in `wordRow` is not about this wait. */
+  private takeWord(waiter: Waiter, wait: Wait, wordRow: Row, row: Row): boolean {
+    const { waits, locks, schedule } = this.tracker;
+    const { args, argStart, time, type } = this.events;
+    const lock = locks.all[waits.lock[wait]];
+    const at = argStart[wordRow] + LOCK_AT;
+    // tracefs prints a 32-bit hash for the tracepoint's address, and the real one for a probe's.
+    const isHashed = lock.high === 0 && args[at] !== 0;
+    if (!isHashed && (args[at] !== lock.high || args[at + 1] !== lock.low)) return false;
+    if (!ownerFieldOf(waits.flags[wait])) return false;
+    const hasOwnClock = schedule.trace.types[type[wordRow]].role === Role.BpfLockBegin;
+    if (hasOwnClock && Math.abs(time[wordRow] - time[waiter.beginRow]) > SAME_HIT_NS) return false;
+
+    this.matchedWords++;
+    const holder = this.words.holder(wordRow, waits.flags[wait]);
+    if (waits.wordRow[wait] < 0 && waiter.beginRow === waits.beginRow[wait]) {
+      waits.wordRow[wait] = wordRow;
+      waits.owner[wait] = holder === Holder.Unknown ? NO_CLAIM : readClaim(holder);
+    }
+    if (holder !== Holder.Unknown) this.tracker.mark(Mark.Read, lock.index, row, holder, wait);
+    return true;
+  }
+}

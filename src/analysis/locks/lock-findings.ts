@@ -1,0 +1,176 @@
+import { State, STATE_COUNT } from '../../base/thread-state';
+import { formatDuration, formatPercent, formatTimestamp, plural } from '../../base/units';
+import type { Finding } from '../finding';
+import { wholeTrace } from '../thread-stats';
+import { STATE_PHRASES } from './chain';
+import { holderOf, isRead } from './claim';
+import type { Contention } from './contention';
+import { worstConvoy } from './convoys';
+import type { Deadlock } from './deadlocks';
+import { findInversions } from './inversions';
+import type { LockIndex } from './lock-table';
+import { blameOf, blockedBySlice, type Blame, type Tally } from './totals';
+import { NO_THREAD, Outcome, type Wait } from './waits';
+
+const NOTABLE_NS = { blocked: 1e6, open: 10e6 };
+const LOCKS_REPORTED = 3;
+const DEADLOCKS_REPORTED = 3;
+const LINKS_SPELLED_OUT = 4;
+/** Below this share of a lock's wait time, no one holder is to blame. */
+const DOMINANT_SHARE = 0.4;
+
+const when = ({ schedule }: Contention, ns: number) =>
+  `at ${formatTimestamp(schedule.trace.baseNs, ns, 3)} s`;
+
+/** Puts a finding on the timeline at a wait. */
+function placeOf({ waits }: Contention, wait: Wait) {
+  const fromNs = waits.beginNs(wait);
+  return { thread: waits.thread[wait], fromNs, toNs: waits.endNs(wait), lock: waits.lock[wait] };
+}
+
+function deadlock(contention: Contention, { links, fromNs, toNs }: Deadlock): Finding {
+  const { waits } = contention;
+  const steps = links.slice(0, LINKS_SPELLED_OUT).map(({ wait, claim }) => {
+    const holder =
+      holderOf(claim) === waits.thread[wait] ? 'it' : contention.holderLabel(holderOf(claim));
+    return `waits for ${contention.lockLabel(waits.lock[wait])}, which ${holder} holds`;
+  });
+  const hidden = links.length - steps.length;
+  const cycle = steps.join(' while it ') + (hidden > 0 ? `, and so on through ${hidden} more` : '');
+  const isOpen = waits.outcome[links[0].wait] === Outcome.Open;
+  const ending = isOpen ? 'the trace ended' : 'one of them gave up';
+  const title = links.every(({ claim }) => isRead(claim))
+    ? 'Deadlock'
+    : 'Deadlock, by inferred owners,';
+  return {
+    kind: 'deadlock',
+    severity: 'fault',
+    message: `${title} ${when(contention, fromNs)}: ${contention.waiterLabel(waits.thread[links[0].wait])} ${cycle}; ${ending} ${formatDuration(toNs - fromNs)} later.`,
+    weightNs: toNs - fromNs,
+    ...placeOf(contention, links[0].wait),
+    atNs: (fromNs + toNs) / 2,
+  };
+}
+
+function inversion(contention: Contention): Finding[] {
+  const { waits } = contention;
+  return findInversions(contention)
+    .slice(0, 1)
+    .map(({ wait, holder, rival, ns, atNs, priorities }) => {
+      const named = (thread: number, priority: number) =>
+        `${contention.holderLabel(thread)} (prio ${priority})`;
+      const owner = isRead(waits.owner[wait]) ? 'owner' : 'inferred owner';
+      return {
+        kind: 'priority-inversion',
+        severity: 'fault',
+        message: `Priority inversion ${when(contention, waits.beginNs(wait))}: ${named(waits.thread[wait], priorities.waiter)} waited ${formatDuration(waits.lengthNs(wait))} for ${contention.lockLabel(waits.lock[wait])}, while ${named(rival, priorities.rival)} kept its ${owner} ${named(holder, priorities.holder)} off the CPU for ${formatDuration(ns)}.`,
+        weightNs: ns,
+        ...placeOf(contention, wait),
+        atNs,
+      };
+    });
+}
+
+function convoy(contention: Contention): Finding[] {
+  const worst = worstConvoy(contention);
+  if (!worst) return [];
+  const { first, fromNs, toNs, waits, waitNs } = worst;
+  const place = placeOf(contention, first);
+  const message = `Convoy on ${contention.lockLabel(place.lock)} ${when(contention, fromNs)}: its queue never emptied for ${formatDuration(toNs - fromNs)}, through ${plural(waits, 'wait')}, with ${(waitNs / (toNs - fromNs)).toFixed(1)} threads waiting on average.`;
+  return [{ kind: 'convoy', severity: 'delay', message, weightNs: waitNs, ...place, toNs }];
+}
+
+/** Completes a sentence with the state that the holder was mostly in. */
+function meanwhile(
+  { holders, schedule }: Contention,
+  blockedNs: Float64Array,
+  blame: Blame,
+): string {
+  const { states } = schedule;
+  const { lock, holder } = blame;
+  const stateNs = new Float64Array(STATE_COUNT);
+  for (let held = holders.first[lock]; held < holders.first[lock + 1]; held++) {
+    if (blockedNs[held] === 0 || holderOf(holders.value[held]) !== holder) continue;
+    const [fromNs, toNs] = [holders.startNs(held), holders.endNs(lock, held)];
+    const [first, end] = states.within(holder, fromNs, toNs);
+    for (let slice = first; slice < end; slice++) {
+      stateNs[states.value[slice]] += states.overlapNs(holder, slice, fromNs, toNs);
+    }
+  }
+  const most = Math.max(...stateNs);
+  const state = stateNs.indexOf(most) as State;
+  const isMostly = most > stateNs.reduce((sum, ns) => sum + ns) / 2;
+  return isMostly && state !== State.Unknown
+    ? `, and was mostly ${STATE_PHRASES[state]} meanwhile`
+    : '';
+}
+
+function heavyLock(
+  contention: Contention,
+  blockedNs: Float64Array,
+  lock: LockIndex,
+  tally: Tally,
+): Finding {
+  const { allNs, longest } = tally;
+  const blame = blameOf(contention, blockedNs, lock).find(({ holder }) => holder >= 0);
+  const total = `${plural(tally.contended + tally.unfinished, 'wait')} for ${contention.lockLabel(lock)} took ${formatDuration(allNs)}`;
+  const common = { severity: 'delay', weightNs: allNs, ...placeOf(contention, longest) } as const;
+  if (!blame || blame.ns < DOMINANT_SHARE * allNs) {
+    const message = `${total}, the longest ${formatDuration(contention.waits.lengthNs(longest))}.`;
+    return { kind: 'lock-contention', message, ...common };
+  }
+  const evidence = blame.readNs >= blame.ns / 2 ? '' : ' (inferred)';
+  const share = blame.ns === allNs ? 'all' : formatPercent(Math.min(blame.ns / allNs, 0.99), 0);
+  const message = `${total}; ${contention.holderLabel(blame.holder)} held it${evidence} for ${share} of that${meanwhile(contention, blockedNs, blame)}.`;
+  return { kind: 'lock-holder', message, ...common };
+}
+
+function openWaits(contention: Contention, explained: Set<Wait>): Finding[] {
+  const { waits } = contention;
+  let first = -1;
+  let count = 0;
+  for (let wait = 0; wait < waits.count; wait++) {
+    if (waits.outcome[wait] !== Outcome.Open || waits.thread[wait] === NO_THREAD) continue;
+    if (contention.isCondition(wait) || explained.has(wait)) continue;
+    if (count++ === 0) first = wait;
+  }
+  if (count === 0 || waits.lengthNs(first) < NOTABLE_NS.open) return [];
+  const place = placeOf(contention, first);
+  const others = count > 1 ? `, as ${plural(count - 1, 'other wait was', 'other waits were')}` : '';
+  const message = `When the trace ended, ${contention.waiterLabel(place.thread)} had waited ${formatDuration(waits.lengthNs(first))} for ${contention.lockLabel(place.lock)}, and the wait was still open${others}.`;
+  const weightNs = waits.lengthNs(first);
+  return [
+    { kind: 'open-wait', severity: 'delay', message, weightNs, ...place, atNs: place.toNs - 1 },
+  ];
+}
+
+/** `tallies` has each lock's totals over the whole trace. */
+export function lockFindings(
+  contention: Contention,
+  deadlocks: Deadlock[],
+  tallies: Map<LockIndex, Tally>,
+): Finding[] {
+  const { waits, locks, schedule } = contention;
+  const stuck = new Set(deadlocks.flatMap(({ links }) => links.map(({ wait }) => wait)));
+  const specific = [
+    ...deadlocks.slice(0, DEADLOCKS_REPORTED).map((cycle) => deadlock(contention, cycle)),
+    ...inversion(contention),
+    ...convoy(contention),
+  ];
+  const explained = new Set([
+    ...specific.map(({ lock }) => lock),
+    ...[...stuck].map((wait) => waits.lock[wait]),
+  ]);
+  const blockedNs = blockedBySlice(contention, wholeTrace(schedule));
+  const heavy = [...tallies]
+    .filter(
+      ([lock, { waitNs }]) => waitNs >= NOTABLE_NS.blocked && locks[lock].kind !== 'condition',
+    )
+    .sort(([, a], [, b]) => b.allNs - a.allNs)
+    .slice(0, LOCKS_REPORTED)
+    .filter(([lock]) => !explained.has(lock))
+    .map(([lock, tally]) => heavyLock(contention, blockedNs, lock, tally));
+  return [...specific, ...heavy, ...openWaits(contention, stuck)].filter(
+    ({ thread }) => thread !== NO_THREAD,
+  );
+}

@@ -1,0 +1,57 @@
+import { plural } from '../../base/units';
+import { Role } from '../../trace/known-events';
+import { UNKNOWN_TID, type Notice, type Trace } from '../../trace/trace';
+import { countOf } from '../recorded-events';
+import type { Contention } from './contention';
+import { isFutex } from './lock-table';
+import { Outcome } from './waits';
+
+export function* futexExitNotices(trace: Trace): Generator<Notice> {
+  if (countOf(trace, Role.FutexEnter) === 0 || countOf(trace, Role.FutexExit) > 0) return;
+  yield {
+    kind: 'no-futex-exits',
+    message: 'Futex calls were recorded without their exits, so their waits cannot be timed.',
+    command:
+      "sudo perf record -a -e 'syscalls:sys_*_futex,sched:sched_switch,sched:sched_waking' -- sleep 5",
+  };
+}
+
+/** There are kernel locks whose owners a recipe would have recorded. */
+export function lacksOwnerWords({ locks, waits }: Contention): boolean {
+  const hasWords = waits.wordRow.subarray(0, waits.count).some((row) => row >= 0);
+  return !hasWords && locks.some(({ kind }) => kind === 'mutex' || kind === 'rwsem');
+}
+
+export function* lockNotices(contention: Contention): Generator<Notice> {
+  const { locks, waits, schedule } = contention;
+  if (contention.clocksDiffer) {
+    yield {
+      kind: 'owner-clock',
+      message:
+        "bpftrace's lines fit no waits of this recording, so its owners are left out. They are from another run, or on another clock: record with perf record -k mono, or trace-cmd record -C mono.",
+    };
+  } else if (lacksOwnerWords(contention)) {
+    const how =
+      countOf(schedule.trace, Role.Waking, Role.Wakeup) > 0
+        ? 'are inferred from who woke their waiters, or unknown'
+        : 'are mostly unknown, since there are no wakeups to infer them from either';
+    yield {
+      kind: 'no-lock-owners',
+      message: `No owner words were recorded, so the owners of kernel locks ${how}. The scripts in the Locks tab, and in perfloupe's recipes folder, record them.`,
+    };
+  }
+  if (locks.some((lock) => isFutex(lock) && lock.pid === UNKNOWN_TID)) {
+    yield {
+      kind: 'futex-process-unknown',
+      message:
+        "This file does not give each thread's process, so futexes at one address in different processes count as one. perf.data gives it, as do perf script -F +pid and ftrace's record-tgid option.",
+    };
+  }
+  const lost = waits.outcome.reduce((sum, outcome) => sum + Number(outcome === Outcome.Lost), 0);
+  if (lost > 0) {
+    yield {
+      kind: 'lost-lock-waits',
+      message: `${plural(lost, 'lock wait has', 'lock waits have')} no certain end, because events are missing. The contended, total, max and average columns leave such waits out.`,
+    };
+  }
+}

@@ -1,0 +1,133 @@
+import { State } from '../../base/thread-state';
+import type { Row } from '../../trace/trace';
+import type { Schedule } from '../schedule';
+import { LockTable, type Lock } from './lock-table';
+import { Mark, Marks } from './marks';
+import { Holder } from './claim';
+import { NO_THREAD, NO_WAIT, Outcome, Waits, type Wait } from './waits';
+
+/** A futex call, a mutex, its spinlock, and a spinlock for each kind of interrupt. Deeper, ends are missing. */
+const MAX_NESTING = 8;
+
+/** A thread, or the idle task of one CPU, and where the pass over the events has got to with it. */
+export class Waiter {
+  /** Outermost first. */
+  readonly open: Wait[] = [];
+  /** Its latest contention_begin. */
+  beginRow: Row = -1;
+  /** An owner word that came before its contention_begin, or -1. */
+  earlyWord: Row = -1;
+  /** The latest futex wait that it returned from. */
+  lastFutexWait: Wait = NO_WAIT;
+
+  constructor(readonly thread: number) {}
+}
+
+/** Keeps the waits that are open as time goes on. */
+export class WaitTracker {
+  readonly locks = new LockTable();
+  readonly marks = new Marks();
+  readonly waits: Waits;
+  private readonly threadWaiters: (Waiter | undefined)[];
+  private readonly idleWaiters = new Map<number, Waiter>();
+  /** By lock. */
+  private readonly queued: number[] = [];
+  readonly lastMarkNs: number[] = [];
+
+  constructor(
+    readonly schedule: Schedule,
+    capacity: number,
+  ) {
+    this.waits = new Waits(schedule.trace, capacity);
+    this.threadWaiters = schedule.threads.all.map(() => undefined);
+  }
+
+  /** The task that emitted the event. */
+  waiterAt(row: Row): Waiter {
+    const { tid, time, cpu } = this.schedule.trace.events;
+    const thread = this.schedule.threads.at(tid[row], time[row]);
+    if (thread) return (this.threadWaiters[thread.index] ??= new Waiter(thread.index));
+    const idle = this.idleWaiters.get(cpu[row]) ?? new Waiter(NO_THREAD);
+    this.idleWaiters.set(cpu[row], idle);
+    return idle;
+  }
+
+  /** Undefined if the thread has not waited yet. */
+  waiterOf(thread: number): Waiter | undefined {
+    return this.threadWaiters[thread];
+  }
+
+  openOn({ open }: Waiter, lock: Lock): Wait {
+    for (const wait of open) if (this.waits.lock[wait] === lock.index) return wait;
+    return NO_WAIT;
+  }
+
+  begin(waiter: Waiter, lock: Lock, flags: number, row: Row): Wait {
+    if (waiter.open.length === MAX_NESTING) this.abandon(waiter, waiter.open[0], row);
+    const wait = this.waits.add(lock.index, waiter.thread, flags, row);
+    waiter.open.push(wait);
+    const isFirst = lock.index === this.queued.length;
+    if (isFirst) this.queued.push(0);
+    this.queued[lock.index]++;
+    if (isFirst) this.mark(Mark.First, lock.index, row, Holder.Unknown, NO_WAIT);
+    return wait;
+  }
+
+  /** After a loss, this end may be that of a later wait. */
+  end(waiter: Waiter, wait: Wait, outcome: number, row: Row): void {
+    if (this.lossIn(wait, row)) this.abandon(waiter, wait, row);
+    else this.close(waiter, wait, outcome, row);
+  }
+
+  /** Its end is missing, and came before `row`. */
+  abandon(waiter: Waiter, wait: Wait, row: Row): void {
+    const gap = this.lossIn(wait, row);
+    const lastedToGap = gap && gap.previousRow >= 0 && gap.fromNs > this.waits.beginNs(wait);
+    this.close(
+      waiter,
+      wait,
+      Outcome.Lost,
+      lastedToGap ? gap.previousRow : this.waits.beginRow[wait],
+    );
+  }
+
+  /** A gap between the wait's begin and `row` that may hide events of its thread. */
+  lossIn(wait: Wait, row: Row) {
+    const { losses, states, trace } = this.schedule;
+    const { waits } = this;
+    const toNs = trace.events.time[row];
+    const gap = losses.within(waits.beginNs(wait), toNs);
+    const thread = waits.thread[wait];
+    if (!gap || thread === NO_THREAD) return gap;
+    const slice = states.sliceAt(thread, waits.beginNs(wait));
+    const ranThrough = states.value[slice] === State.Running && states.endNs(thread, slice) >= toNs;
+    return ranThrough ? undefined : gap;
+  }
+
+  mark(kind: number, lock: number, row: Row, holder: number, wait: Wait): void {
+    this.lastMarkNs[lock] = this.schedule.trace.events.time[row];
+    this.marks.add(kind, lock, row, holder, wait, this.queued[lock]);
+  }
+
+  /** `lastRow` is the last event of the tracer that recorded the waits. */
+  finish(lastRow: Row): void {
+    const { states } = this.schedule;
+    for (const waiter of [...this.threadWaiters, ...this.idleWaiters.values()]) {
+      while (waiter && waiter.open.length > 0) {
+        const [wait] = waiter.open;
+        const { thread } = waiter;
+        const died = thread >= 0 && states.value[states.first[thread + 1] - 1] === State.Dead;
+        if (died || this.lossIn(wait, lastRow)) this.abandon(waiter, wait, lastRow);
+        else this.close(waiter, wait, Outcome.Open, lastRow);
+      }
+    }
+  }
+
+  private close({ open }: Waiter, wait: Wait, outcome: number, row: Row): void {
+    if (open.at(-1) === wait) open.pop();
+    else open.splice(open.indexOf(wait), 1);
+    this.queued[this.waits.lock[wait]]--;
+    this.waits.outcome[wait] = outcome;
+    this.waits.endRow[wait] = row;
+  }
+}

@@ -1,0 +1,139 @@
+import { formatCount, plural } from '../base/units';
+import { Role } from '../trace/known-events';
+import type { Notice, Trace } from '../trace/trace';
+import { countOf, countsByName } from './recorded-events';
+import type { Schedule } from './schedule';
+import { kernelHasRace } from './wakeup-race';
+
+const RECORD = 'sudo perf sched record -- sleep 5';
+const NAMES_LISTED = 5;
+
+function contents(trace: Trace): string {
+  const counts = countsByName(trace);
+  if (counts.length === 0) return 'no events at all';
+  const listed = counts.slice(0, NAMES_LISTED).map(([name, n]) => `${formatCount(n)} ${name}`);
+  const more = counts.length - listed.length;
+  return listed.join(', ') + (more > 0 ? ` and ${plural(more, 'other kind')} of event` : '');
+}
+
+function* coverageNotices({ trace }: Schedule): Generator<Notice> {
+  const has = (...roles: Role[]) => countOf(trace, ...roles) > 0;
+  if (trace.facts.lockReport) {
+    yield {
+      kind: 'no-sched-events',
+      message:
+        "This is perf's table of totals, which does not say when each wait was, so there is no timeline or graph to draw. Open the perf.data that it was made from.",
+    };
+    return;
+  }
+  if (!has(Role.Switch, Role.SwitchRecord)) {
+    yield {
+      kind: 'no-sched-events',
+      message: `This recording has no context switches, so there is no schedule to draw. It holds ${contents(trace)}. perf sched record captures switches.`,
+      command: RECORD,
+    };
+    return;
+  }
+  if (!has(Role.Switch)) {
+    yield {
+      kind: 'switch-records-only',
+      message:
+        "perf's switch records say only whether a thread was preempted. Every other switch is shown as sleeping, though it may have been uninterruptible, or an exit.",
+      command: RECORD,
+    };
+  }
+  if (!has(Role.Waking, Role.Wakeup)) {
+    yield {
+      kind: 'no-wakeups',
+      message:
+        'No wakeups were recorded, so wakers and wakeup latency are unknown, and each sleep includes the wait for a CPU that followed it.',
+      command: RECORD,
+    };
+  } else if (!has(Role.Waking)) {
+    yield {
+      kind: 'no-waking',
+      message:
+        "Only sched_wakeup was recorded. It may fire on the woken thread's CPU, and then does not show the waker. sched_waking always does.",
+    };
+  } else if (!has(Role.Wakeup) && kernelHasRace(trace.facts.kernel)) {
+    yield {
+      kind: 'race-undetectable',
+      message: `Linux ${trace.facts.kernel} can record a sleep as R. Telling those apart needs sched_wakeup beside sched_waking, so some preempted time may really be sleep.`,
+      command: 'sudo perf sched record -e sched:sched_wakeup -- sleep 5',
+    };
+  }
+  if (trace.facts.perTask) {
+    yield {
+      kind: 'per-task',
+      message: has(Role.SwitchRecord)
+        ? 'Only some tasks were recorded. Other tasks, and wakeups that came from them or from interrupts, are missing.'
+        : 'Only some tasks were recorded, so most switches to them are missing, and those times are unknown. Record with -a, or add --switch-events.',
+      command: RECORD,
+    };
+  }
+  if (!has(Role.IrqEntry, Role.SoftIrqEntry) && !trace.facts.schedulerOnly) {
+    yield {
+      kind: 'no-interrupts',
+      message: 'Interrupts were not recorded, so running time includes the time spent in them.',
+      command: "sudo perf sched record -e 'irq:*' -- sleep 5",
+    };
+  }
+}
+
+function* damageNotices({ trace, brokenChains, skewedSwitches }: Schedule): Generator<Notice> {
+  const { lost, gaps, facts } = trace;
+  if (lost > 0 || gaps.length > 0) {
+    const uncounted = gaps.some(({ count }) => count === null);
+    const amount =
+      lost > 0 ? plural(lost, 'event was', 'events were') : 'An unknown number of events were';
+    const where = gaps.length > 0 ? `, in ${plural(gaps.length, 'gap')}` : '';
+    const cause = uncounted ? ' or overwritten' : '';
+    const effect =
+      gaps.length > 0
+        ? "A gap counts as nobody's time, and a thread that was off the CPUs then is unknown until its next event."
+        : 'The file does not say when.';
+    yield {
+      kind: 'lost-events',
+      message: `${amount} lost${cause}${where}. ${effect} Record with larger buffers (perf -m, trace-cmd -b, buffer_size_kb).`,
+    };
+  }
+  if (brokenChains > 0 && !facts.perTask) {
+    yield {
+      kind: 'missing-switches',
+      message: `${plural(brokenChains, 'switch takes', 'switches take')} a task off a CPU that it was not seen to get, so events are missing or were filtered out. The time before each is unknown.`,
+    };
+  }
+  if (skewedSwitches > 0) {
+    yield {
+      kind: 'clock-skew',
+      message: `${plural(skewedSwitches, 'time')} a thread starts on one CPU before it leaves another: the CPUs' clocks disagree. Use a global clock (perf -k mono, trace-cmd -C mono).`,
+    };
+  }
+}
+
+function* stateNotices({ trace, decoder }: Schedule): Generator<Notice> {
+  if (trace.facts.pluginStates) {
+    yield {
+      kind: 'state-letters',
+      message:
+        "This text was printed by libtraceevent's plugin, which shows R+ as R and, in older versions, I as W, P as x, and X and Z swapped. Letters are shown as printed. The binary file has the true states.",
+    };
+  }
+  if (decoder.shiftedLetters || decoder.encoding.kind === 'off-by-one') {
+    yield {
+      kind: 'state-off-by-one',
+      message:
+        'This kernel recorded every prev_state one bit too high, as 4.14.64 to 4.14.101 and 4.15 to 4.19.7 do. That is corrected here, but I and R+ cannot be told apart and count as unknown.',
+    };
+  } else if (decoder.guessed) {
+    yield {
+      kind: 'state-encoding-guessed',
+      message:
+        'The file does not say how its kernel encoded prev_state, so the encoding was chosen to fit the values. R, S and D are certain; rarer states may be wrong.',
+    };
+  }
+}
+
+export function scheduleNotices(schedule: Schedule): Notice[] {
+  return [...damageNotices(schedule), ...stateNotices(schedule), ...coverageNotices(schedule)];
+}

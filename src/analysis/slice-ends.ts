@@ -1,0 +1,38 @@
+import { State } from '../base/thread-state';
+import { Role } from '../trace/known-events';
+import type { Slice } from './lanes';
+import type { Schedule } from './schedule';
+import type { ThreadIndex } from './threads';
+
+/** False where the trace ends, or loses sight of the thread, before the slice does. */
+export function endIsSeen(
+  { states, trace, threads }: Schedule,
+  thread: ThreadIndex,
+  slice: Slice,
+): boolean {
+  if (states.isLast(thread, slice)) return false;
+  if (states.value[slice + 1] !== State.Unknown) return true;
+  // A run has a known end even if what follows its switch out is unknown.
+  const row = states.row[slice + 1];
+  const isSwitch = trace.types[trace.events.type[row]].role === Role.Switch;
+  return (
+    states.value[slice] === State.Running &&
+    isSwitch &&
+    trace.events.tid[row] === threads.all[thread].tid
+  );
+}
+
+/** False for a CPU's first run, which was under way when its recording began. */
+export function startIsSeen(
+  { states, trace, threads }: Schedule,
+  thread: ThreadIndex,
+  slice: Slice,
+): boolean {
+  if (states.value[slice] !== State.Running) return true;
+  const row = states.row[slice];
+  const { role } = trace.types[trace.events.type[row]];
+  return (
+    role === Role.SwitchRecord ||
+    (role === Role.Switch && trace.events.tid[row] !== threads.all[thread].tid)
+  );
+}

@@ -1,0 +1,233 @@
+import { CPU_IDLE, CPU_UNKNOWN, isAsleep, State } from '../base/thread-state';
+import { Role } from '../trace/known-events';
+import type { StringId } from '../trace/string-table';
+import { UNKNOWN_CPU, UNKNOWN_TID, type Row, type Trace } from '../trace/trace';
+import { LaneLog } from './lanes';
+import { LossIndex } from './loss-index';
+import { countOf } from './recorded-events';
+import type { Exit } from './state-decoder';
+import { ThreadLives, type Life } from './thread-lives';
+import { LATEST_WAKING_NS, raceSignature } from './wakeup-race';
+
+/** A waking longer than this before the switch out belonged to an earlier, cancelled sleep. */
+const EARLIEST_WAKING_NS = 10e6;
+
+class Cpu {
+  tid = UNKNOWN_TID;
+  /** Its thread's index, or -1. A reference would cost a write barrier at each switch. */
+  thread = -1;
+  sinceRow: Row = 0;
+  /** Its open slice in the log. */
+  entry = -1;
+  firstRow: Row = -1;
+  /** No switch and no loss yet, so whoever leaves first has run since `firstRow`. */
+  untouched = true;
+
+  constructor(readonly number: number) {}
+}
+
+/**
+ * The scheduler's rules, once for all formats. Events must come in time order. The hot methods are
+ * arrow functions, which V8 compiles for the one instance, with its fields as constants.
+ */
+export class StateTracker {
+  readonly lives: ThreadLives;
+  readonly cpuLog: LaneLog;
+  readonly losses: LossIndex;
+  /** For a runnable slice that does not start at its waking: from its row to the waking's. */
+  readonly earlyWakers = new Map<Row, Row>();
+  /** Switches whose outgoing task is not the one that was last switched in. */
+  brokenChains = 0;
+  /** Times that a thread seemed to start on one CPU before it left another. */
+  skewedSwitches = 0;
+  misreportedSleeps = 0;
+
+  /** The last one stands for events whose CPU the file does not give. */
+  private readonly cpus: Cpu[];
+  private readonly time: Float64Array;
+  private readonly isRace: ReturnType<typeof raceSignature>;
+  private readonly perTask: boolean;
+  private readonly hasWakings: boolean;
+
+  constructor(private readonly trace: Trace) {
+    const switches = countOf(trace, Role.Switch, Role.SwitchRecord);
+    const wakes = countOf(trace, Role.Waking, Role.Wakeup, Role.WakeupNew);
+    this.lives = new ThreadLives(trace, Math.ceil(2.1 * switches) + wakes);
+    this.cpuLog = new LaneLog(switches + 2 * (trace.cpuCount + trace.gaps.length));
+    this.losses = new LossIndex(trace);
+    this.cpus = Array.from({ length: trace.cpuCount + 1 }, (_, number) => new Cpu(number));
+    this.time = trace.events.time;
+    this.isRace = raceSignature(trace);
+    this.perTask = trace.facts.perTask ?? false;
+    this.hasWakings = countOf(trace, Role.Waking) > 0;
+  }
+
+  /** Call for each event before anything else. */
+  cpuAt(number: number, row: Row): Cpu {
+    const cpu = this.cpus[number === UNKNOWN_CPU ? this.trace.cpuCount : number];
+    if (cpu.firstRow < 0) {
+      cpu.firstRow = row;
+      this.occupy(cpu, UNKNOWN_TID, undefined, row);
+    }
+    return cpu;
+  }
+
+  readonly switchOut = (cpu: Cpu, row: Row, tid: number, name: StringId, exit: Exit): void => {
+    const { lives, time } = this;
+    if (tid < 0) return this.loseTrack(cpu);
+    const life = tid > 0 ? lives.alive(tid, row, name) : undefined;
+    const cpuIsKnown = cpu.number < this.trace.cpuCount;
+    const isWholeRun = cpuIsKnown ? cpu.tid === tid : life?.state === State.Running;
+    if (!isWholeRun) this.explainSurprise(cpu, tid, life);
+    cpu.untouched = false;
+    cpu.tid = UNKNOWN_TID;
+    cpu.thread = -1;
+    if (!life) return;
+
+    const { thread } = life;
+    while (thread.exitCounts.length <= exit.index) thread.exitCounts.push(0);
+    thread.exitCounts[exit.index]++;
+    thread.switchesOut++;
+    life.hasRun = true;
+    if (isWholeRun) {
+      thread.completeRunsNs += time[row] - (cpuIsKnown ? time[cpu.sinceRow] : lives.sinceNs(life));
+      if (life.cpu !== cpu.number) {
+        this.skewedSwitches++;
+        return;
+      }
+    }
+    life.cpu = -1;
+    life.plainRSwitch = exit.isPlainR ? row : -1;
+    if (life.earlyWake >= 0 && time[row] - time[life.earlyWake] > EARLIEST_WAKING_NS)
+      life.earlyWake = -1;
+    lives.enter(life, exit.state, row);
+  };
+
+  readonly switchIn = (cpu: Cpu, row: Row, tid: number, name: StringId): void => {
+    const { lives } = this;
+    // Its switch out was not recorded.
+    if (cpu.thread >= 0) this.loseTrack(cpu);
+    const life = tid > 0 ? lives.alive(tid, row, name) : undefined;
+    cpu.untouched = false;
+    this.occupy(cpu, tid < 0 ? UNKNOWN_TID : tid, life, row);
+    if (!life) return;
+
+    if (life.earlyWake >= 0 && isAsleep(life.state) && !this.perTask) {
+      // Nothing else woke it, so the waking that came as it was leaving the CPU did.
+      this.earlyWakers.set(lives.log.rowOf(life.entry), life.earlyWake);
+      lives.correct(life, State.Runnable);
+    } else if (life.state === State.Running && this.leftUnseen(life)) {
+      lives.correct(life, State.Unknown);
+    }
+    life.cpu = cpu.number;
+    life.hasRun = true;
+    life.earlyWake = -1;
+    life.plainRSwitch = -1;
+    lives.run(life, cpu.number, row);
+  };
+
+  /** sched_waking, in the waker's context: the wait for a CPU starts here, as in perf sched. */
+  readonly waking = (life: Life, row: Row): void => {
+    // Only a sleeper is woken. So it has run unseen, or its R hid a freeze or a wait for an rt lock.
+    if (life.state === State.Runnable || this.isLongAfterPlainR(life, row)) {
+      this.lives.correct(life, State.Unknown);
+      life.plainRSwitch = -1;
+    }
+    if (isAsleep(life.state) || life.state === State.Unknown) {
+      life.earlyWake = -1;
+      this.lives.enter(life, State.Runnable, row);
+    } else {
+      life.earlyWake = row;
+    }
+  };
+
+  /** sched_wakeup, which follows its sched_waking where both were recorded. */
+  readonly wakeup = (life: Life, row: Row): void => {
+    if (life.plainRSwitch >= 0 && this.sleptAsR(life, row)) {
+      this.lives.correct(life, State.Misreported);
+      this.misreportedSleeps++;
+    }
+    life.plainRSwitch = -1;
+    const isSecondWakeup = life.state === State.Runnable && !this.hasWakings;
+    if (isAsleep(life.state) || life.state === State.Unknown || isSecondWakeup) {
+      const waking = this.earlyWaking(life);
+      if (waking >= 0) this.earlyWakers.set(row, waking);
+      this.waking(life, row);
+    } else {
+      // The sleep was cancelled, unless the CPUs' clocks disagree.
+      life.earlyWake = row;
+    }
+  };
+
+  /** What happens on the CPU after `row` is not in the trace. */
+  leaveUnseen(cpu: Cpu, row: Row): void {
+    const life = this.release(cpu);
+    if (life) this.lives.enter(life, State.Unknown, row);
+    cpu.untouched = false;
+    this.occupy(cpu, UNKNOWN_TID, undefined, row);
+  }
+
+  /** For a thread that starts to run while it seems to be running: clock skew aside, it had left. */
+  private leftUnseen(life: Life): boolean {
+    return this.perTask || life.cpu === this.trace.cpuCount;
+  }
+
+  private isLongAfterPlainR({ plainRSwitch }: Life, row: Row): boolean {
+    if (plainRSwitch < 0 || this.trace.facts.pluginStates) return false;
+    return this.time[row] - this.time[plainRSwitch] > LATEST_WAKING_NS;
+  }
+
+  private earlyWaking({ earlyWake }: Life): Row {
+    const { types, events } = this.trace;
+    return earlyWake >= 0 && types[events.type[earlyWake]].role === Role.Waking ? earlyWake : -1;
+  }
+
+  private sleptAsR(life: Life, wakeupRow: Row): boolean {
+    const { time } = this;
+    const waking = this.earlyWaking(life);
+    const fromNs = Math.min(time[life.plainRSwitch], waking < 0 ? Infinity : time[waking]);
+    return this.isRace(life.plainRSwitch, waking) && !this.losses.within(fromNs, time[wakeupRow]);
+  }
+
+  private occupy(cpu: Cpu, tid: number, life: Life | undefined, row: Row): void {
+    if (cpu.number === this.trace.cpuCount) return;
+    cpu.tid = tid;
+    cpu.thread = life ? life.thread.index : -1;
+    cpu.sinceRow = row;
+    const value = life ? cpu.thread : tid === 0 ? CPU_IDLE : CPU_UNKNOWN;
+    cpu.entry = this.cpuLog.append(cpu.number, row, value);
+  }
+
+  /** Takes the CPU's thread off it, unless that thread is on another CPU by now. */
+  private release(cpu: Cpu): Life | undefined {
+    const life = cpu.thread >= 0 ? this.lives.all[cpu.thread] : undefined;
+    if (life?.cpu !== cpu.number) return undefined;
+    life.cpu = -1;
+    return life;
+  }
+
+  /** Whoever ran on the CPU left at a time that the trace does not give. */
+  private loseTrack(cpu: Cpu): void {
+    const life = this.release(cpu);
+    if (life) this.lives.correct(life, State.Unknown);
+    if (cpu.entry >= 0) this.cpuLog.correct(cpu.entry, CPU_UNKNOWN);
+    cpu.tid = UNKNOWN_TID;
+    cpu.thread = -1;
+  }
+
+  /** A task leaves a CPU that it was not seen to get. */
+  private explainSurprise(cpu: Cpu, tid: number, life: Life | undefined): void {
+    const { lives } = this;
+    if (cpu.tid !== UNKNOWN_TID) this.brokenChains++;
+    this.loseTrack(cpu);
+    if (life) lives.correct(life, State.Unknown);
+    const ranSinceFirstEvent =
+      cpu.untouched &&
+      cpu.entry >= 0 &&
+      !this.perTask &&
+      (!life || lives.sinceNs(life) <= this.time[cpu.firstRow]);
+    if (!ranSinceFirstEvent) return;
+    this.cpuLog.correct(cpu.entry, tid === 0 || !life ? CPU_IDLE : life.thread.index);
+    if (life) lives.run(life, cpu.number, cpu.firstRow);
+  }
+}

@@ -1,0 +1,163 @@
+import { describe, expect, test } from 'vitest';
+import { graph, instant, totals } from '../../../src/engine/areas/locks';
+import { holdAnalysis } from '../../../src/engine/open-analysis';
+import { unpackFixture } from '../../support/events';
+import { samplePath } from '../../support/read';
+import { analysePaths, recorded, unzipped, waitsOf } from './support';
+
+const EPROBE = samplePath('owner-eprobe-6.12.trace.dat.xz');
+const STACKS = recorded('perf-lock-stacks-6.12/perf.data.xz');
+const BPFTRACE = recorded('owner-bpftrace-6.12/bpftrace.txt.xz');
+const eprobe = await analysePaths(EPROBE);
+const stacks = await analysePaths(STACKS, recorded('perf-lock-stacks-6.12/kallsyms.xz'));
+const futexes = await analysePaths(samplePath('perf-futex-6.12.perf.data.xz'));
+
+/** Against the log that the workload's kernel module kept of who held each lock. */
+function score(analysis, folder, wanted = (_truth) => true) {
+  const found = new Map(waitsOf(analysis).map((wait) => [`${wait.tid} ${wait.beginNs}`, wait]));
+  const truths = JSON.parse(unzipped(`${folder}/owners.json.gz`)).waits.filter(
+    (truth) => truth.certain && wanted(truth),
+  );
+  const verdicts = truths.map((truth) => {
+    const { owner, heldByReaders } = found.get(`${truth.tid} ${truth.beginNs}`);
+    if (heldByReaders) return truth.ownerMode === 'R' ? 'right' : 'wrong';
+    return owner === null ? 'unknown' : truth.owners.includes(owner) ? 'right' : 'wrong';
+  });
+  const share = (verdict) => verdicts.filter((each) => each === verdict).length / verdicts.length;
+  return { right: share('right'), wrong: share('wrong') };
+}
+
+const kinds = ({ findings }) => findings.map(({ kind }) => kind);
+
+describe('owners', () => {
+  test.each([
+    ['owner-eprobe-6.12', [EPROBE]],
+    ['owner-kprobe-6.12', [recorded('owner-kprobe-6.12/script-ns.txt.xz')]],
+    ['owner-bpftrace-6.12', [recorded('owner-bpftrace-6.12/perf.data.xz'), BPFTRACE]],
+  ])('are read in %s, and show its deadlock', async (folder, paths) => {
+    const analysis = await analysePaths(...paths);
+    expect(score(analysis, folder).right).toBeGreaterThan(0.97);
+    expect(analysis.findings[0]).toMatchObject({ kind: 'deadlock', severity: 'fault' });
+  });
+
+  test("are read from bpftrace's lines alone, also those that never wait", async () => {
+    const analysis = await analysePaths(BPFTRACE);
+    expect(kinds(analysis)).toContain('deadlock');
+    expect(waitsOf(analysis).map(({ ownerComm }) => ownerComm)).toContain('C: device io');
+  });
+
+  test("are not taken from another run's bpftrace lines", async () => {
+    const analysis = await analysePaths(STACKS, BPFTRACE);
+    expect(waitsOf(analysis).filter(({ evidence }) => evidence === 'read')).toEqual([]);
+    expect(analysis.notices.map(({ kind }) => kind)).toContain('owner-clock');
+  });
+
+  test('are inferred without words, and no deadlock is claimed', () => {
+    const isSlow = ({ name, endNs }) => endNs !== null && name !== 'hot_mutex';
+    expect(score(stacks, 'perf-lock-stacks-6.12').wrong).toBeLessThan(0.03);
+    expect(score(stacks, 'perf-lock-stacks-6.12', isSlow).right).toBeGreaterThan(0.85);
+    expect(kinds(stacks)).toContain('open-wait');
+    expect(kinds(stacks)).not.toContain('deadlock');
+  });
+
+  test("of futexes agree with the program's own log", () => {
+    const holds = unzipped('perf-futex-6.12/holds.tsv.gz')
+      .split('\n')
+      .map((line) => line.split('\t'));
+    const verdicts = waitsOf(futexes).flatMap(({ lock, beginNs, owner }) => {
+      const hold = holds.find(
+        ([, at, , got, releasing]) => at === lock && +got <= +beginNs && +beginNs <= +releasing,
+      );
+      return hold ? [owner === Number(hold[0])] : [];
+    });
+    expect(verdicts.length).toBeGreaterThan(600);
+    expect(verdicts.filter(Boolean).length / verdicts.length).toBeGreaterThan(0.99);
+  });
+});
+
+describe('totals', () => {
+  test('by lock equal the reference on a big-endian recording', async () => {
+    const { locks } = await analysePaths(recorded('perf-lock-s390x-6.1/perf.data.xz'));
+    const expected = Object.entries(
+      JSON.parse(unzipped('perf-lock-s390x-6.1/expected.json.gz')).locks,
+    );
+    expect(expected.length).toBeGreaterThan(0);
+    for (const [address, { contended, waitNs, maxWaitNs }] of expected) {
+      const total = locks.totals.find(({ lock }) => BigInt(lock) === BigInt(address));
+      expect(total).toMatchObject({ contended, waitNs, maxWaitNs });
+    }
+  });
+
+  test('by waiter equal those of perf lock contention -t', async () => {
+    const saved = await analysePaths(recorded('perf-lock-stacks-6.12/lock-contention-threads.txt'));
+    holdAnalysis(stacks);
+    const { rows } = totals('waiters', null, undefined);
+    const printed = saved.schedule.trace.facts.lockReport.rows;
+    expect(printed.length).toBeGreaterThan(10);
+    for (const { pid, waitNs } of printed) {
+      const row = rows.find(({ name }) => name.endsWith(`[${pid}]`));
+      expect(Math.abs(row.waitNs - waitNs)).toBeLessThanOrEqual(0.005 * waitNs);
+    }
+  });
+
+  test('by owner in the graph add up to those by waiter', () => {
+    holdAnalysis(futexes);
+    const { edges } = graph({ fromNs: 1e8, toNs: 4e8 }, 1, [], undefined);
+    const sum = (wanted) =>
+      edges.filter(({ role }) => role === wanted).reduce((total, { ns }) => total + ns, 0);
+    expect(sum('waits')).toBeGreaterThan(0);
+    expect(sum('holds')).toBe(sum('waits'));
+  });
+
+  test('never blame a lone waiter for its own wait', () => {
+    holdAnalysis(futexes);
+    const { nodes, edges } = graph(null, 2, [], undefined);
+    const { id } = nodes.find(({ label }) => label === '0x5612b9c961c0');
+    const owners = edges
+      .filter(({ from }) => from === id)
+      .map(({ to }) => nodes.find((node) => node.id === to).label);
+    expect(owners).toEqual(['rt-low']);
+  });
+});
+
+test("callers are the module's functions in perf script's stacks", async () => {
+  const name = 'perf-lock-stacks-6.12/script-ns.txt.xz';
+  const text = Buffer.from(Object.values(await unpackFixture(`recorded/${name}`))[0]).toString();
+  const expected = new Map();
+  for (const event of text.split('\n\n')) {
+    const [, seconds, ns] = / (\d+)\.(\d{9}): +lock:contention_begin/.exec(event) ?? [];
+    if (seconds) expected.set(seconds + ns, /demo_\w+\+0x\w+/.exec(event)[0]);
+  }
+  for (const analysis of [stacks, await analysePaths(recorded(name))]) {
+    const waits = waitsOf(analysis);
+    expect(waits.length).toBeGreaterThan(300);
+    expect(waits.map(({ caller }) => caller)).toEqual(
+      waits.map(({ beginNs }) => expected.get(beginNs)),
+    );
+  }
+  expect(new Set(waitsOf(await analysePaths(STACKS)).map(({ caller }) => caller))).toEqual(
+    new Set([null]),
+  );
+});
+
+test('the chain of the sample ends at a sleeping thread', () => {
+  holdAnalysis(eprobe);
+  const wait = waitsOf(eprobe).find(({ tid }) => tid === 211);
+  const ns = (Number(wait.beginNs) + Number(wait.endNs)) / 2 - Number(eprobe.schedule.trace.baseNs);
+  const chain = instant(ns).chains.find(({ steps }) => steps[0].lock === 'journal_mutex');
+  expect(chain.steps.map(({ holderLabel }) => holderLabel)).toEqual([
+    'B: journal[212]',
+    'C: device io[213]',
+  ]);
+  expect(chain.ending.text).toBe('C: device io[213] is asleep.');
+});
+
+test('the inversion is found on the plain mutex only, and the convoy on the pool', () => {
+  const messages = (wanted) =>
+    futexes.findings.filter(({ kind }) => kind === wanted).map(({ message }) => message);
+  expect(messages('priority-inversion')).toEqual([
+    expect.stringMatching(/rt-high.*0x5612b9c961c0.*rt-mid.*rt-low/),
+  ]);
+  expect(messages('convoy')).toEqual([expect.stringContaining('0x5612b9c96200')]);
+  expect(futexes.locks.totals.at(-1).kind).toBe('condition');
+});
