@@ -1,0 +1,138 @@
+import { counterName } from '../../../base/counter-names';
+import { WATCHDOG } from '../../../base/stat-words';
+import { selectorOf } from '../cpu/encoding';
+import { REGISTERS } from '../cpu/pmu';
+import type { NamedEvent } from '../input/resolve';
+import { type Session, shortName } from '../input/session';
+import type { Claim } from './claim';
+import type { OpenGroup, Refusal } from './open';
+import { type Crowd, type Shortage, shortagesOf, whyNoFit } from './shortage';
+import type { PmuRun } from './simulate';
+
+function sentence(clause: string): string {
+  return `${clause[0].toUpperCase()}${clause.slice(1)}.`;
+}
+
+export const groupName = ({ members }: OpenGroup) => shortName(members.map(({ event }) => event));
+
+const PLAIN_REFUSALS = {
+  'precise-counting': 'the :p modifier is for sampling, and this event only counts',
+  'too-precise': 'this CPU takes :p and :pp, but not :ppp',
+  'not-ibs': 'on AMD, :p hands the event to IBS, which knows only cycles, r76 and rc1',
+  'topdown-filter': 'slots and topdown metrics take no edge, inv, cmask, any or config1',
+  'metric-sampled': 'a topdown metric cannot be sampled',
+  'metric-without-slots': 'a topdown metric opens only in a group that slots leads',
+  'no-counter': 'the kernel allows this encoding on no core counter',
+  'no-pebs-counter': 'no counter can sample this encoding with this precision',
+  'member-flag': 'only the leader of a group may have :D or :e',
+};
+
+/** Says in one sentence what becomes of each event of one PMU's run. */
+export class Reasons {
+  private listShortages?: Shortage[];
+
+  constructor(
+    private readonly session: Session,
+    private readonly run: PmuRun,
+  ) {}
+
+  readonly nameOf = (event: number) =>
+    event === WATCHDOG ? 'NMI watchdog' : this.session.events[event].typed;
+
+  /** A clause in lower case. */
+  refusal({ cause, claims = [], member }: Refusal): string {
+    const { pmu } = this.run;
+    if (cause === 'absent') return 'the kernel has no such event on this CPU';
+    if (cause === 'group-too-big') {
+      return whyNoFit({ ...this.crowd(claims), resident: [], validating: true }, 'the group');
+    }
+    if (cause !== 'register-value') return PLAIN_REFUSALS[cause];
+    const { register, validBits } = pmu.registers[selectorOf(member.meaning?.config ?? 0n)];
+    return `the ${REGISTERS[register]} register takes only the bits 0x${validBits.toString(16)}`;
+  }
+
+  refused(refusal: Refusal): string {
+    const withIt = refusal.cause === 'group-too-big' ? 'with this event, ' : '';
+    return `Refused (${refusal.errno}): ${withIt}${this.refusal(refusal)}.`;
+  }
+
+  opened(group: OpenGroup, event: NamedEvent): string {
+    const [refusal] = group.refusals;
+    if (refusal) {
+      return `perf cannot read this group, because the kernel refused ${refusal.member.event.typed}.`;
+    }
+    const clause = this.fate(group, event);
+    return sentence(group.brokenBy ? `${clause}; perf broke up its weak group` : clause);
+  }
+
+  private crowd(claims: readonly Claim[], resident = this.run.rotation.resident): Crowd {
+    return { pmu: this.run.pmu, claims, resident, nameOf: this.nameOf };
+  }
+
+  private fate(group: OpenGroup, event: NamedEvent): string {
+    const { ticks, ticksOn } = this.run;
+    const claim = group.claims.find((own) => own.event === event.index);
+    const on = ticksOn.get(group) ?? ticks;
+    if (on === 0) return group.pinned ? this.pinnedFailure(group) : this.starvation(group);
+    if (!claim && event.kind === 'core') return 'sampled by IBS, which takes no core counter';
+    if (!claim) {
+      return on === ticks
+        ? 'a software event, which needs no counter'
+        : 'a software event, which runs only when its group does';
+    }
+    if (on < ticks) return this.contention(group, claim);
+    if (claim.metric) return 'read from the topdown metrics register, so it needs no counter';
+    const where = counterName(claim.counter) + (claim.constraint.pair ? ' and the next' : '');
+    if (group.pinned) return ticks === 1 ? `pinned, on ${where}` : 'pinned, so it takes no turns';
+    const overLimit = shortagesOf(this.crowd(this.flexibleClaims())).length > 0;
+    return `always on ${where}${overLimit ? ", as the fast path skips the HT bug's limit" : ''}`;
+  }
+
+  private flexibleClaims(): Claim[] {
+    const { rotation, ticksOn } = this.run;
+    return rotation.flexible.filter((group) => ticksOn.get(group)).flatMap(({ claims }) => claims);
+  }
+
+  private subject({ members }: OpenGroup): string {
+    return members.length > 1 ? 'this group' : 'this event';
+  }
+
+  private pinnedFailure(group: OpenGroup): string {
+    const { pinned, pinnedPass } = this.run.rotation;
+    const failed = pinned[pinnedPass.placed];
+    if (group !== failed) {
+      return `the pinned ${groupName(failed)} failed, and the kernel gives up on every pinned group after it`;
+    }
+    const why = {
+      counters: () => whyNoFit(this.crowd(group.claims), this.subject(group)),
+      'exclusive-on': () => `the exclusive ${groupName(pinned[0])} keeps all others off`,
+      'not-alone': () => 'it is exclusive, but another pinned event is on already',
+    }[pinnedPass.obstacle ?? 'counters']();
+    return `${why}, and a pinned group gets no second try`;
+  }
+
+  private starvation(group: OpenGroup): string {
+    const { pinned, pinnedPass } = this.run.rotation;
+    if (pinnedPass.placed > 0 && pinned[0].exclusive) {
+      return `the pinned and exclusive ${groupName(pinned[0])} keeps all others off`;
+    }
+    return whyNoFit(this.crowd(group.claims), this.subject(group));
+  }
+
+  private contention(group: OpenGroup, claim: Claim): string {
+    const { rotation, ticksOn } = this.run;
+    if (group.exclusive) return 'an exclusive group runs only from the head of the list';
+    const shortages = (this.listShortages ??= shortagesOf(this.crowd(this.flexibleClaims())));
+    const shortage =
+      shortages.find(({ concerns }) => concerns(claim)) ??
+      shortages.find(({ concerns }) => group.claims.some(concerns));
+    if (shortage) return `it takes turns: ${shortage.describe('the list')}`;
+    const exclusive = rotation.flexible.find((other) => other.exclusive);
+    if (exclusive) return `the exclusive ${groupName(exclusive)} runs alone`;
+    const starved = rotation.flexible.find((other) => !ticksOn.get(other));
+    if (starved) return `it waits behind ${groupName(starved)}, which takes turns but never fits`;
+    return shortages.length > 0
+      ? 'it would fit, but a pass ends at the first group that does not'
+      : whyNoFit(this.crowd(this.flexibleClaims()), 'the list');
+  }
+}

@@ -1,0 +1,103 @@
+import { InputError } from '../../base/input-error';
+import { formatCount } from '../../base/units';
+import { MAX_BLOCKS, type Machine, type RingScenario } from '../../scenario/ring';
+import { DEFAULT_MACHINE } from './machines';
+
+export const BLOCK_BYTES = 4096;
+export const TRAILER_OFFSET = 4032;
+export const BASIC_ENTRY_BYTES = 32;
+export const BLOCKS_PER_TABLE = 511;
+/** The default of kernel.perf_event_max_sample_rate. */
+export const MAX_SAMPLE_RATE = 100_000;
+export const DEFAULT_FREQUENCY = 4000;
+const DEFAULT_MIN_BLOCKS = 15;
+const DEFAULT_MAX_BLOCKS = 8176;
+const DEFAULT_AUX_PAGES = 128;
+
+/** A scenario's ring with every default filled in. */
+export interface Setup {
+  mode: RingScenario['mode'];
+  machine: Required<Machine>;
+  /** Cycles between samples. */
+  interval: number;
+  /** In Hz, as the driver computes it back from the interval. */
+  frequency: number;
+  blocks: number;
+  samplesPerBlock: number;
+  minBlocks: number;
+  maxBlocks: number;
+  watermark: number;
+}
+
+export function tablesFor(blocks: number): number {
+  return Math.ceil(blocks / BLOCKS_PER_TABLE);
+}
+
+export function roundUpToPowerOfTwo(count: number): number {
+  return 2 ** Math.ceil(Math.log2(count));
+}
+
+/** What allocate_buffers adds to the minimum size. */
+export function blocksForFrequency(frequency: number): number {
+  return Math.ceil(frequency / 10_000);
+}
+
+function resolveRate({ frequency = DEFAULT_FREQUENCY, period }: RingScenario, machine: Machine) {
+  const wanted = period ?? Math.floor(1e6 / frequency) * machine.cpuSpeed;
+  const interval = Math.min(Math.max(wanted, machine.minInterval), machine.maxInterval);
+  const effective = Math.floor((1e6 * machine.cpuSpeed) / interval);
+  if (period !== undefined && effective > MAX_SAMPLE_RATE) {
+    throw new InputError(
+      `A period of ${formatCount(interval)} cycles is ${formatCount(effective)} Hz, which the driver refuses: kernel.perf_event_max_sample_rate is ${formatCount(MAX_SAMPLE_RATE)} by default. Use a longer period.`,
+    );
+  }
+  if (effective === 0) {
+    throw new InputError(
+      `An interval of ${formatCount(interval)} cycles is under 1 Hz on this machine. Use a shorter period.`,
+    );
+  }
+  return { interval, frequency: effective };
+}
+
+function auxBlocks({ blocks, frequency = DEFAULT_FREQUENCY }: RingScenario): number {
+  if (blocks === undefined) {
+    const pages = DEFAULT_AUX_PAGES * Math.ceil(frequency / DEFAULT_FREQUENCY);
+    return Math.min(roundUpToPowerOfTwo(pages), MAX_BLOCKS);
+  }
+  const rounded = Math.max(2, roundUpToPowerOfTwo(blocks));
+  if (rounded !== blocks) {
+    throw new InputError(
+      `An AUX area has a power of two of blocks, at least 2. Use ${rounded} instead of ${blocks}.`,
+    );
+  }
+  return blocks;
+}
+
+export function resolveSetup(scenario: RingScenario): Setup {
+  const { mode, minBlocks = DEFAULT_MIN_BLOCKS } = scenario;
+  const diagnosticBytes = scenario.machine?.diagnosticBytes ?? DEFAULT_MACHINE.diagnosticBytes;
+  const machine = { ...(scenario.machine ?? DEFAULT_MACHINE), diagnosticBytes };
+  const rate = resolveRate(scenario, machine);
+  const firstSize = mode === 'basic' ? (scenario.blocks ?? 0) : 0;
+  const maxBlocks = scenario.maxBlocks ?? Math.max(DEFAULT_MAX_BLOCKS, firstSize);
+  if (maxBlocks < firstSize) {
+    throw new InputError(
+      `The growth limit (maxBlocks, ${maxBlocks}) is below the first size (blocks, ${firstSize}). Raise the one or lower the other.`,
+    );
+  }
+  const blocks =
+    mode === 'aux'
+      ? auxBlocks(scenario)
+      : (scenario.blocks ?? Math.min(minBlocks + blocksForFrequency(rate.frequency), maxBlocks));
+  const entryBytes = BASIC_ENTRY_BYTES + (mode === 'aux' ? diagnosticBytes : 0);
+  return {
+    mode,
+    machine,
+    ...rate,
+    blocks,
+    samplesPerBlock: scenario.samplesPerBlock ?? Math.floor(TRAILER_OFFSET / entryBytes),
+    minBlocks,
+    maxBlocks,
+    watermark: scenario.watermark ?? blocks / 2,
+  };
+}

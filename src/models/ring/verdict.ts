@@ -1,0 +1,44 @@
+import { formatCount, formatDuration, plural } from '../../base/units';
+import { bufferedSamples, unreadBlocks, type Ring } from './ring';
+
+export interface Verdict {
+  sentence: string;
+  tone: 'good' | 'bad';
+}
+
+/** What a timed run adds to the ring's own counts. */
+export interface Ending {
+  disabledAtUs: number | null;
+  missed: number;
+}
+
+function harmsOf(
+  { counts, handleOpen, running }: Ring,
+  { disabledAtUs, missed }: Ending,
+): string[] {
+  const when = disabledAtUs === null ? '' : ` at ${formatDuration(disabledAtUs * 1000)}`;
+  return [
+    counts.lost > 0 && `${formatCount(counts.lost)} dropped at a full block`,
+    counts.overwritten > 0 && `${formatCount(counts.overwritten)} overwritten unread`,
+    counts.stale > 0 && `${plural(counts.stale, 'stale slot')} read as samples`,
+    counts.fullMessages > 0 && `the buffer ran full${when}, which disabled the event`,
+    handleOpen && !running && 'a failed start left its handle open, so no other can succeed',
+    missed > 0 && `${formatCount(missed)} more were never taken`,
+  ].filter((harm) => harm !== false);
+}
+
+export function verdictOf(ring: Ring, ending: Ending): Verdict {
+  const { counts, blocks, setup } = ring;
+  if (counts.produced === 0) return { tone: 'good', sentence: 'No sample has been taken yet.' };
+  const delivered = `${formatCount(counts.delivered)} of ${plural(counts.produced, 'sample')} delivered`;
+  const harms = harmsOf(ring, ending);
+  if (harms.length > 0) {
+    const growth = blocks > setup.blocks ? [`the ring grew to ${plural(blocks, 'block')}`] : [];
+    return { tone: 'bad', sentence: `${[delivered, ...harms, ...growth].join('; ')}.` };
+  }
+  const left = bufferedSamples(counts);
+  const isStranded = !ring.running && unreadBlocks(ring) === 0;
+  const where = isStranded ? 'left behind by the stop' : 'still in the ring';
+  const rest = left > 0 ? `, and ${formatCount(left)} ${where}` : '';
+  return { tone: 'good', sentence: `Nothing is dropped: ${delivered}${rest}.` };
+}
