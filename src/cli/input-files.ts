@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { InputError } from '../base/input-error';
+import { formatBytes, formatCount } from '../base/units';
+import type { ByteSource, InputFile } from '../trace/byte-source';
+import { nodeHost, sourceOfDescriptor } from './node-host';
+
+const MAX_FILES = 10_000;
+/** Stops a pipe or a device that never ends from filling the disk. */
+const MAX_PIPED_BYTES = 32 * 2 ** 30;
+const STDIN = '-';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EACCES: 'permission is denied. A recording made with sudo belongs to root: chown it',
+  EISDIR: 'it is a folder',
+  EMFILE: 'too many files are open. Name fewer, or raise ulimit -n',
+};
+
+/** Runs a file operation, and turns the system's refusal into ours. */
+export function withFile<T>(name: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new InputError(`Cannot read ${name}: ${CAUSES[code] ?? message}.`);
+  }
+}
+
+/** The paths given, with each folder replaced by the files under it. */
+export function listFiles(paths: readonly string[]): string[] {
+  const files: string[] = [];
+  const visit = (name: string, isFolder: boolean) => {
+    if (files.length === MAX_FILES) {
+      throw new InputError(
+        `There are more than ${formatCount(MAX_FILES)} files here. Name the trace itself.`,
+      );
+    }
+    if (!isFolder) return void files.push(name);
+    for (const entry of withFile(name, () => fs.readdirSync(name, { withFileTypes: true }))) {
+      const child = path.join(name, entry.name);
+      const isFile = withFile(child, () => fs.statSync(child, { throwIfNoEntry: false }))?.isFile();
+      if (isFile || entry.isDirectory()) visit(child, !isFile);
+    }
+  };
+  for (const name of paths) {
+    visit(name, name !== STDIN && withFile(name, () => fs.statSync(name)).isDirectory());
+  }
+  if (files.length === 0 && paths.length > 0)
+    throw new InputError(`${paths[0]} is an empty folder.`);
+  return files;
+}
+
+function sourceOf(name: string, descriptor: number, maxBytes?: number): ByteSource {
+  const check = (size: number, limit = Infinity) => {
+    if (size > limit)
+      throw new InputError(`${name} is larger than the limit of ${formatBytes(limit)}.`);
+  };
+  const stats = fs.fstatSync(descriptor);
+  check(stats.size, maxBytes);
+  if (stats.isFile() && stats.size > 0) return sourceOfDescriptor(descriptor, stats.size);
+  // A pipe cannot seek, and files such as /proc/kallsyms claim to be empty.
+  const spill = nodeHost.spill();
+  const chunk = new Uint8Array(1 << 20);
+  for (let size = 0, length; (length = fs.readSync(descriptor, chunk)) > 0;) {
+    check((size += length), maxBytes ?? MAX_PIPED_BYTES);
+    spill.write(chunk.subarray(0, length));
+  }
+  return spill.finish();
+}
+
+export function openFile(given: string, maxBytes?: number): InputFile {
+  const name = given === STDIN ? 'standard input' : given.replaceAll(path.sep, '/');
+  return withFile(name, () => {
+    const descriptor = given === STDIN ? 0 : fs.openSync(given, 'r');
+    return { name, source: sourceOf(name, descriptor, maxBytes) };
+  });
+}
+
+export function openFiles(paths: readonly string[]): InputFile[] {
+  return listFiles(paths).map((name) => openFile(name));
+}

@@ -1,0 +1,43 @@
+import { InputError } from '../base/input-error';
+import { BYTES_PER_EVENT, TooLargeError } from '../base/load-limits';
+import { formatPercent, plural } from '../base/units';
+import { loadTrace, type LoadProgress } from '../engine/load-trace';
+import { openFiles } from './input-files';
+import { nodeHost } from './node-host';
+
+const CLEAR_LINE = '\r\x1b[K';
+/** Small enough to stay in the processor's cache between the read and the decoding. */
+const CHUNK_BYTES = 1 << 20;
+const CURE = `Load a part with --from and --to, or --scheduler-only. With about ${BYTES_PER_EVENT} bytes of memory for each event, raise --max-events.`;
+
+export interface LoadFlags {
+  from?: number;
+  to?: number;
+  schedulerOnly?: boolean;
+  maxEvents?: number;
+}
+
+function showProgress({ phase, share, events }: LoadProgress): void {
+  const detail = phase === 'unpacking' ? '' : `, ${plural(events, 'event')}`;
+  const done = phase === 'analysing' ? '' : ` ${formatPercent(share, 0)}`;
+  process.stderr.write(`${CLEAR_LINE}${phase}${done}${detail}`);
+}
+
+/** Loads a recording, with progress on a terminal. */
+export async function loadPaths(paths: readonly string[], flags: LoadFlags) {
+  const { from, to, schedulerOnly, maxEvents } = flags;
+  const { isTTY } = process.stderr;
+  try {
+    return await loadTrace(openFiles(paths), {
+      host: nodeHost,
+      onProgress: isTTY ? showProgress : undefined,
+      chunkBytes: CHUNK_BYTES,
+      filter: { fromSeconds: from, toSeconds: to, schedulerOnly },
+      maxEvents,
+    });
+  } catch (error) {
+    throw error instanceof TooLargeError ? new InputError(`${error.message} ${CURE}`) : error;
+  } finally {
+    if (isTTY) process.stderr.write(CLEAR_LINE);
+  }
+}

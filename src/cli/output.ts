@@ -1,0 +1,45 @@
+import { once } from 'node:events';
+
+const escaped = (character: string) =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Names come from traces, and must not reach a terminal as escape sequences. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, escaped);
+}
+
+export function printLines(lines: readonly string[]): void {
+  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+}
+
+/** Keeps a long run from piling its output up in memory, and lets it see a closed pipe. */
+export async function drained(): Promise<void> {
+  if (process.stdout.writableNeedDrain || process.stdout.errored)
+    await once(process.stdout, 'drain');
+}
+
+/** One line. What `printable` escapes is a JSON escape too. */
+export function printJson(value: unknown): void {
+  printLines([JSON.stringify(value)]);
+}
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => string;
+  /** Figures are set flush right. */
+  figure?: boolean;
+}
+
+export function tableLines<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string[] {
+  const padded = columns.map(({ title, cell, figure }) => {
+    const cells = [title, ...rows.map((row) => printable(cell(row)))];
+    const width = cells.reduce((widest, text) => Math.max(widest, text.length), 0);
+    return cells.map((text) => (figure ? text.padStart(width) : text.padEnd(width)));
+  });
+  return padded[0].map((_, line) =>
+    padded
+      .map((cells) => cells[line])
+      .join('  ')
+      .trimEnd(),
+  );
+}

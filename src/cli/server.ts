@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import http from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import sirv from 'sirv';
+import { SITE_POLICY } from '../base/content-policy';
+import { OPEN_PARAMETER, servedFolder } from '../base/served-files';
+import type { ByteSource, InputFile } from '../trace/byte-source';
+
+const CHUNK_BYTES = 1 << 20;
+/** Any port, since the user may reach the server through an SSH tunnel. */
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+const HEADERS = new Map([
+  // A worker obeys the header on its own script, and not the policy in the page.
+  ['Content-Security-Policy', `${SITE_POLICY}; frame-ancestors 'none'`],
+  ['Cross-Origin-Resource-Policy', 'same-origin'],
+  ['X-Content-Type-Options', 'nosniff'],
+]);
+
+function* chunksOf(source: ByteSource) {
+  for (let offset = 0; offset < source.size; offset += CHUNK_BYTES) {
+    const chunk = source.read(offset, CHUNK_BYTES);
+    // Otherwise the browser would wait for the rest for ever.
+    if (chunk.length < Math.min(CHUNK_BYTES, source.size - offset)) throw new Error('It shrank.');
+    yield chunk;
+  }
+}
+
+function sendFile(source: ByteSource, response: http.ServerResponse): void {
+  response.writeHead(200, {
+    'Content-Type': 'application/octet-stream',
+    'Content-Length': source.size,
+    'Cache-Control': 'no-store',
+  });
+  pipeline(chunksOf(source), response).catch(() => response.destroy());
+}
+
+/** Serves the built app and the given files, and nothing else. `fragment` opens the app on them. */
+export function createServer(appFolder: string, files: readonly InputFile[]) {
+  // Other users of this machine can reach loopback too, so the files sit behind a secret.
+  const key = randomUUID();
+  const folder = `/${servedFolder(key)}`;
+  const sources = new Map(files.map(({ source }, index) => [`${folder}${index}`, source]));
+  // `dev` looks at the disk for each request, so a rebuilt app needs no restart.
+  const app = sirv(appFolder, { etag: true, dev: true });
+
+  const server = http.createServer((request, response) => {
+    for (const [name, value] of HEADERS) response.setHeader(name, value);
+    const source = sources.get(request.url ?? '');
+    if (!LOOPBACK_HOST.test(request.headers.host ?? '')) {
+      // A web page can point a name of its own at 127.0.0.1.
+      response.writeHead(403).end('perfloupe answers only as 127.0.0.1 or localhost.\n');
+    } else if (request.method !== 'GET' && request.method !== 'HEAD') {
+      response.writeHead(405, { Allow: 'GET, HEAD' }).end();
+    } else if (request.url === folder) {
+      response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
+      response.end(JSON.stringify(files.map(({ name }) => name)));
+    } else if (source) {
+      sendFile(source, response);
+    } else {
+      app(request, response);
+    }
+  });
+  return { server, fragment: files.length > 0 ? `#${OPEN_PARAMETER}=${key}` : '' };
+}

@@ -1,0 +1,2 @@
+export { decodeLink, encodeLink } from '../../scenario/link';
+export { parseScenarioFile } from '../../scenario/scenario-file';

@@ -1,0 +1,55 @@
+import { unpackAll } from '../../formats/containers/unpack';
+import { HEAD_BYTES } from '../../formats/format';
+import { FORMATS } from '../../formats/format-list';
+import { probe as isKallsyms } from '../../formats/kallsyms/probe';
+import type { ReadOptions } from '../../formats/read-trace';
+import { blobHost, sourceOfBlob } from '../blob-host';
+import { loadTrace, type LoadProgress } from '../load-trace';
+import { holdAnalysis } from '../open-analysis';
+import { identityOf } from '../trace-queries/identity';
+import { traceInfo } from '../trace-queries/info';
+import { prepareTracks } from '../trace-queries/tracks';
+
+export { eventIndexOfSlice, eventPage, eventsCsv, threadLookups } from '../trace-queries/events';
+export { findingsIn, latencyHistogram, statsIn } from '../trace-queries/statistics';
+export { longestWaitsOf, pathOf, sliceDetails } from '../trace-queries/slices';
+export { neighbourOf, pointAt } from '../trace-queries/pointer';
+export { overview, trackPictures } from '../trace-queries/tracks';
+
+export interface NamedBlob {
+  name: string;
+  blob: Blob;
+}
+
+const inputsOf = (files: NamedBlob[]) =>
+  files.map(({ name, blob }) => ({ name, source: sourceOfBlob(blob) }));
+
+/** Loads this code, and the readers that large files most often need. */
+export async function prepare(): Promise<void> {
+  await Promise.all(FORMATS.filter(({ preloads }) => preloads).map(({ load }) => load()));
+}
+
+export const identify = (files: NamedBlob[]) => identityOf(inputsOf(files));
+
+export async function open(
+  files: NamedBlob[],
+  limits: Pick<ReadOptions, 'filter' | 'maxEvents'>,
+  onProgress: (progress: LoadProgress) => void,
+) {
+  const analysis = await loadTrace(inputsOf(files), { host: blobHost, onProgress, ...limits });
+  holdAnalysis(analysis);
+  // The page takes a while to ask for its first picture.
+  setTimeout(prepareTracks);
+  return traceInfo(analysis);
+}
+
+/** A packed kallsyms file is smaller than this, and unpacking more just to look would take too long. */
+const MAX_PACKED_SYMBOLS_BYTES = 6 << 20;
+
+/** Whether the file only names addresses, and so belongs with the trace that is open. */
+export async function isSymbolFile(file: NamedBlob): Promise<boolean> {
+  const inputs = inputsOf([file]);
+  const isSmall = file.blob.size <= MAX_PACKED_SYMBOLS_BYTES;
+  const files = isSmall ? (await unpackAll(inputs, blobHost, () => {})).files : inputs;
+  return files.length === 1 && isKallsyms(files[0].source.read(0, HEAD_BYTES));
+}

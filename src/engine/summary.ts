@@ -1,0 +1,69 @@
+import type { Analysis } from '../analysis/analyse';
+import { countOf, countsByName } from '../analysis/recorded-events';
+import type { Schedule } from '../analysis/schedule';
+import type { Thread } from '../analysis/threads';
+import { STATE_KEYS, type StateKey } from '../base/thread-state';
+import { Role } from '../trace/known-events';
+import type { Trace } from '../trace/trace';
+
+/** Beside sched_switch, perf's switch records are side records, like COMM and MMAP. */
+export function eventCount(trace: Trace): number {
+  const sideRecords = countOf(trace, Role.Switch) > 0 ? countOf(trace, Role.SwitchRecord) : 0;
+  return trace.events.count - sideRecords;
+}
+
+function switchOutStates({ decoder }: Schedule, thread: Thread): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const [index, count] of thread.exitCounts.entries()) {
+    const { letters } = decoder.exits[index];
+    if (count > 0) counts.set(letters, (counts.get(letters) ?? 0) + count);
+  }
+  return Object.fromEntries(counts);
+}
+
+export type Summary = ReturnType<typeof summarize>;
+
+/** What `perfloupe summary --json` prints. Scripts rely on these keys. */
+export function summarize({ schedule, stats, locks, findings, notices }: Analysis) {
+  const { trace, threads } = schedule;
+  const onClock = (ns: number) => String(trace.baseNs + BigInt(Math.round(ns)));
+  const events = eventCount(trace);
+  const isSideRecord = (name: string) =>
+    events < trace.events.count && name.startsWith('PERF_RECORD_SWITCH');
+  return {
+    format: trace.format,
+    kernel: trace.facts.kernel ?? null,
+    cpus: Math.max(trace.cpuCount, trace.facts.cpuCount ?? 0),
+    events,
+    lost: trace.lost,
+    startNs: onClock(0),
+    durationNs: trace.durationNs,
+    byName: Object.fromEntries(countsByName(trace).filter(([name]) => !isSideRecord(name))),
+    threads: threads.all.map((thread) => {
+      const { stateNs, migrations, latency } = stats[thread.index];
+      const states = STATE_KEYS.map((key, state) => [key, stateNs[state]]);
+      return {
+        tid: thread.tid,
+        pid: thread.pid > 0 ? thread.pid : null,
+        comm: threads.nameOf(thread),
+        switchesOut: thread.switchesOut,
+        runningNs: thread.completeRunsNs,
+        switchOutStates: switchOutStates(schedule, thread),
+        stateNs: Object.fromEntries(states) as Record<StateKey, number>,
+        migrations,
+        wakeupLatency: latency,
+      };
+    }),
+    locks: locks.totals,
+    lockReport: trace.facts.lockReport ?? null,
+    misreportedSleeps: schedule.misreportedSleeps,
+    findings: findings.map(({ kind, message, thread, fromNs, toNs }) => ({
+      kind,
+      message,
+      tid: threads.all[thread].tid,
+      beginNs: onClock(fromNs),
+      endNs: onClock(toNs),
+    })),
+    notices,
+  };
+}

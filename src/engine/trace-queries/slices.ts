@@ -1,0 +1,188 @@
+import { occupants, queuesOf } from '../../analysis/cpu-usage';
+import { criticalPath } from '../../analysis/critical-path';
+import type { Slice } from '../../analysis/lanes';
+import type { Schedule } from '../../analysis/schedule';
+import { endIsSeen, startIsSeen } from '../../analysis/slice-ends';
+import type { TimeRange } from '../../analysis/thread-stats';
+import { describeWaker, wakerOf, wakingThread, type Waker } from '../../analysis/wakers';
+import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
+import { ABSENT, Role, SWITCH, WAKE } from '../../trace/known-events';
+import type { Row, Trace } from '../../trace/trace';
+import { currentAnalysis } from '../open-analysis';
+import { annotationsAt } from './pointer';
+
+const RIVALS_SHOWN = 6;
+const WAITS_SHOWN = 8;
+const LTTNG_PRIORITY_OFFSET = 100;
+
+export type SliceDetails = NonNullable<ReturnType<typeof sliceDetails>>;
+export type PathDetails = NonNullable<ReturnType<typeof pathOf>>;
+
+const roleOf = ({ types, events }: Trace, row: Row) => types[events.type[row]].role;
+const slotOf = ({ events }: Trace, row: Row, at: number) => events.args[events.argStart[row] + at];
+
+function stackLines(trace: Trace, row: Row): string[] {
+  return trace.stackOf(row).map(({ symbol, address, module }) => {
+    const where = address === undefined ? 'unknown' : `0x${address.toString(16)}`;
+    return symbol ?? (module ? `${where} ${module}` : where);
+  });
+}
+
+/** The kernel's priority for the thread, if the event names it. */
+function priorityAt(trace: Trace, row: Row, tid: number): number | undefined {
+  const role = roleOf(trace, row);
+  const { prevTid, prevPrio, nextTid, nextPrio } = SWITCH.at;
+  const isWake = role >= Role.Waking && role <= Role.WakeupNew;
+  const pairs =
+    role === Role.Switch
+      ? [
+          [prevTid, prevPrio],
+          [nextTid, nextPrio],
+        ]
+      : isWake
+        ? [[WAKE.at.tid, WAKE.at.prio]]
+        : [];
+  const [, at] = pairs.find(([tidAt]) => slotOf(trace, row, tidAt) === tid) ?? [];
+  if (at === undefined || slotOf(trace, row, at) === ABSENT) return undefined;
+  return slotOf(trace, row, at) + (trace.facts.lttng ? LTTNG_PRIORITY_OFFSET : 0);
+}
+
+/** The switch that ended this run, or that began this time off the CPU. */
+function switchOutOf(
+  { states, trace, threads }: Schedule,
+  thread: number,
+  slice: Slice,
+): Row | undefined {
+  const state = states.value[slice];
+  const followsSleep = state === State.Runnable && isAsleep(states.value[slice - 1]);
+  const other = slice + (state === State.Running ? 1 : followsSleep ? -1 : 0);
+  if (other === states.first[thread] || other >= states.first[thread + 1]) return undefined;
+  const row = states.row[other];
+  const isOwn =
+    roleOf(trace, row) === Role.Switch && trace.events.tid[row] === threads.all[thread].tid;
+  return isOwn ? row : undefined;
+}
+
+function wakerDetails(schedule: Schedule, waker: Waker) {
+  const { ns, cpu, source, onCpu, isBirth, row } = waker;
+  const thread = wakingThread(waker)?.index;
+  return {
+    ns,
+    source,
+    isBirth,
+    thread,
+    cpu: cpu < schedule.trace.cpuCount ? cpu : undefined,
+    text: describeWaker(schedule, waker),
+    interrupted: thread === undefined && source !== 'unknown' ? onCpu?.index : undefined,
+    stack: stackLines(schedule.trace, row),
+  };
+}
+
+/** Who ran on the CPUs that the thread was queued on. */
+function rivalsOf(schedule: Schedule, thread: number, slice: Slice) {
+  const totals = new Map<string, { cpu: number; thread: number; ns: number }>();
+  for (const queued of queuesOf(schedule, thread, slice)) {
+    for (const { thread: rival, ns } of occupants(schedule, queued.cpu, queued)) {
+      const key = `${queued.cpu} ${rival}`;
+      totals.set(key, { cpu: queued.cpu, thread: rival, ns: ns + (totals.get(key)?.ns ?? 0) });
+    }
+  }
+  const rivals = [...totals.values()].sort((a, b) => b.ns - a.ns);
+  const othersNs = rivals.slice(RIVALS_SHOWN).reduce((total, { ns }) => total + ns, 0);
+  return { top: rivals.slice(0, RIVALS_SHOWN), othersNs };
+}
+
+export function sliceDetails(thread: number, ns: number) {
+  const { schedule } = currentAnalysis();
+  const { states, trace, decoder } = schedule;
+  const slice = states.sliceAt(thread, ns);
+  if (slice < 0) return undefined;
+  const state = states.value[slice] as State;
+  const row = states.row[slice];
+  const switchOut = switchOutOf(schedule, thread, slice);
+  const rawState = switchOut === undefined ? ABSENT : slotOf(trace, switchOut, SWITCH.at.prevState);
+  const waker = wakerOf(schedule, thread, slice);
+  const cpu = trace.events.cpu[state === State.Running ? row : (switchOut ?? -1)];
+  const waitSlice = isAsleep(state) && waker ? slice + 1 : slice;
+  return {
+    thread,
+    state,
+    fromNs: states.startNs(slice),
+    toNs: states.endNs(thread, slice),
+    /** Its end is not in the trace. */
+    isOpen: !endIsSeen(schedule, thread, slice),
+    beganUnseen: !startIsSeen(schedule, thread, slice),
+    /** Where it ran, or which one it left. */
+    cpu: cpu < trace.cpuCount ? cpu : undefined,
+    priority: priorityAt(trace, row, schedule.threads.all[thread].tid),
+    prevState:
+      rawState === ABSENT
+        ? undefined
+        : { raw: rawState >= 0 ? rawState : undefined, letters: decoder.decode(rawState).letters },
+    stack: switchOut === undefined ? [] : stackLines(trace, switchOut),
+    waker: waker && wakerDetails(schedule, waker),
+    /** For a sleep, how long it then waited for a CPU. */
+    thenRunnableNs:
+      waitSlice === slice ? undefined : states.endNs(thread, waitSlice) - states.startNs(waitSlice),
+    rivals: isWaitingForCpu(state) ? rivalsOf(schedule, thread, slice) : undefined,
+    notes: annotationsAt(thread, ns, 0),
+  };
+}
+
+/**
+ * The thread's longest waits in the range, longest first. As in perf's "wait time", a sleep and the
+ * time from its wakeup to running are one wait. Each is given by the longer of the two slices.
+ */
+export function longestWaitsOf(thread: number, range: TimeRange | null) {
+  const { schedule } = currentAnalysis();
+  const { states } = schedule;
+  const lengthOf = (slice: Slice) => states.endNs(thread, slice) - states.startNs(slice);
+  const [first, end] = states.within(thread, range?.fromNs ?? 0, range?.toNs ?? Infinity);
+  let longest: { start: Slice; last: Slice; waitNs: number }[] = [];
+  for (let slice = first; slice < end; slice++) {
+    const start = slice;
+    const slept = isAsleep(states.value[start]);
+    if (!slept && !isWaitingForCpu(states.value[start])) continue;
+    if (slept && !states.isLast(thread, slice) && states.value[slice + 1] === State.Runnable)
+      slice++;
+    const waitNs = states.endNs(thread, slice) - states.startNs(start);
+    if (waitNs <= (longest[WAITS_SHOWN - 1]?.waitNs ?? 0)) continue;
+    longest.push({ start, last: slice, waitNs });
+    longest = longest.sort((a, b) => b.waitNs - a.waitNs).slice(0, WAITS_SHOWN);
+  }
+  return longest.map(({ start, last, waitNs }) => {
+    const main = lengthOf(last) > lengthOf(start) ? last : start;
+    const waker = wakerOf(schedule, thread, main);
+    return {
+      thread,
+      state: states.value[main] as State,
+      fromNs: states.startNs(main),
+      toNs: states.endNs(thread, main),
+      waitFromNs: states.startNs(start),
+      waitNs,
+      parts: last > start ? { asleepNs: lengthOf(start), runnableNs: lengthOf(last) } : undefined,
+      isOpen: !endIsSeen(schedule, thread, last),
+      wokenBy: waker && describeWaker(schedule, waker),
+    };
+  });
+}
+
+/** The critical path of the wait at `ns`, with each thread's share of it, largest first. */
+export function pathOf(thread: number, ns: number) {
+  const { schedule } = currentAnalysis();
+  const slice = schedule.states.sliceAt(thread, ns);
+  const path = slice < 0 ? undefined : criticalPath(schedule, thread, slice);
+  if (!path) return undefined;
+  const shares = new Map<number, { thread: number; ns: number; stateNs: Map<State, number> }>();
+  for (const { thread: holder, state, fromNs, toNs } of path.segments) {
+    const share = shares.get(holder) ?? {
+      thread: holder,
+      ns: 0,
+      stateNs: new Map<State, number>(),
+    };
+    share.ns += toNs - fromNs;
+    share.stateNs.set(state, (share.stateNs.get(state) ?? 0) + toNs - fromNs);
+    shares.set(holder, share);
+  }
+  return { ...path, shares: [...shares.values()].sort((a, b) => b.ns - a.ns) };
+}

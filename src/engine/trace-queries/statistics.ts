@@ -1,0 +1,55 @@
+import { findingsWithin } from '../../analysis/analyse';
+import type { Finding } from '../../analysis/finding';
+import { isWakeupWait, threadStats, type TimeRange } from '../../analysis/thread-stats';
+import { currentAnalysis } from '../open-analysis';
+
+export const statsIn = (range: TimeRange) => threadStats(currentAnalysis().schedule, range);
+
+export function findingsIn(range: TimeRange): Finding[] {
+  const { schedule, locks } = currentAnalysis();
+  return findingsWithin(schedule, locks, range);
+}
+
+export interface LatencyBucket {
+  /** It holds waits from `floorNs` up to twice that. The first starts at 0. */
+  floorNs: number;
+  count: number;
+  worst?: TimeRange & { thread: number };
+}
+
+/** Buckets double from 1 µs, as runqlat's do. */
+const FIRST_BUCKET_NS = 1000;
+
+/** Wakeup latencies of one thread, or of all, from the first bucket that has any to the last. */
+export function latencyHistogram(only: number | null, range: TimeRange | null): LatencyBucket[] {
+  const { schedule } = currentAnalysis();
+  const { states } = schedule;
+  const buckets: LatencyBucket[] = [];
+  const fromLimit = range?.fromNs ?? 0;
+  for (let thread = only ?? 0; thread < (only === null ? states.count : only + 1); thread++) {
+    const [first, end] = states.within(thread, fromLimit, range?.toNs ?? Infinity);
+    for (let slice = first; slice < end; slice++) {
+      if (!isWakeupWait(schedule, thread, slice) || states.startNs(slice) < fromLimit) continue;
+      const fromNs = states.startNs(slice);
+      const toNs = states.startNs(slice + 1);
+      const index = 32 - Math.clz32(Math.min((toNs - fromNs) / FIRST_BUCKET_NS, 2 ** 31));
+      while (buckets.length <= index) {
+        buckets.push({
+          floorNs: buckets.length && FIRST_BUCKET_NS * 2 ** (buckets.length - 1),
+          count: 0,
+        });
+      }
+      const bucket = buckets[index];
+      bucket.count++;
+      if (!bucket.worst || toNs - fromNs > bucket.worst.toNs - bucket.worst.fromNs) {
+        bucket.worst = { thread, fromNs, toNs };
+      }
+    }
+  }
+  return buckets.slice(
+    Math.max(
+      buckets.findIndex(({ count }) => count > 0),
+      0,
+    ),
+  );
+}

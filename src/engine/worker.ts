@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { call } from './areas';
+
+expose(call);

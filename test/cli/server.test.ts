@@ -1,0 +1,115 @@
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { BIN, perfloupe, SAMPLE, scratchFolder, serve, startServer } from '../support/command';
+
+const folder = scratchFolder(afterAll);
+let server;
+let files;
+
+/** Unlike fetch, it sends the path and the Host header as they are given. */
+function get(target, options = {}, { port } = server.url) {
+  return new Promise((resolve, reject) => {
+    const answer = (response) =>
+      buffer(response).then(
+        (body) => resolve({ status: response.statusCode, headers: response.headers, body }),
+        reject,
+      );
+    const request = { host: '127.0.0.1', port, path: target, agent: false, ...options };
+    http.request(request, answer).on('error', reject).end();
+  });
+}
+
+const filesOf = ({ hash }) => `/files/${hash.replace('#open=', '')}/`;
+
+beforeAll(async () => {
+  fs.mkdirSync(path.join(folder, 'ctf'));
+  fs.writeFileSync(path.join(folder, 'ctf/metadata'), 'named');
+  fs.writeFileSync(path.join(folder, 'private.txt'), 'not named');
+  server = await serve([SAMPLE, 'ctf'], { cwd: folder });
+  files = filesOf(server.url);
+  return server.stop;
+});
+
+test.runIf(process.platform === 'linux')('listens on loopback alone', () => {
+  const port = Number(server.url.port).toString(16).toUpperCase().padStart(4, '0');
+  const sockets = ['/proc/net/tcp', '/proc/net/tcp6']
+    .filter((table) => fs.existsSync(table))
+    .flatMap((table) => fs.readFileSync(table, 'utf8').split('\n'))
+    .map((row) => row.trim().split(/\s+/));
+  const listening = sockets.filter(([, local, , state]) => state === '0A' && local.endsWith(port));
+  expect(listening.map(([, local]) => local)).toEqual([`0100007F:${port}`]);
+});
+
+test('serves the named files byte for byte, with a folder as its files', async () => {
+  expect(JSON.parse((await get(files)).body)).toEqual([SAMPLE, 'ctf/metadata']);
+  expect((await get(`${files}0`)).body.equals(fs.readFileSync(SAMPLE))).toBe(true);
+  expect(String((await get(`${files}1`)).body)).toBe('named');
+});
+
+test('serves nothing else', async () => {
+  const targets = [
+    '/private.txt',
+    '/ctf/metadata',
+    '/files/',
+    '/files/another-key/0',
+    `${files}2`,
+    '/../cli/perfloupe.js',
+    '/%2e%2e/cli/perfloupe.js',
+    '/assets/..%2f..%2f..%2fpackage.json',
+    '/%zz',
+    '/%00',
+    '/index.html/x',
+    `/${'x'.repeat(5000)}`,
+  ];
+  const statuses = await Promise.all(targets.map(async (target) => (await get(target)).status));
+  expect(statuses).toEqual(targets.map(() => 404));
+  expect((await get('/', { method: 'POST' })).status).toBe(405);
+});
+
+test.each([
+  ['localhost:9000', 200],
+  ['[::1]', 200],
+  ['example.org', 403],
+  ['localhost.example.org', 403],
+  ['127.0.0.1.example.org:7357', 403],
+])('answers the Host header %s with %d', async (host, status) => {
+  expect((await get('/', { headers: { host } })).status).toBe(status);
+  expect((await get(`${files}1`, { headers: { host } })).status).toBe(status);
+});
+
+test('sends the policy with the page and with the worker, and ships the licences', async () => {
+  const worker = fs.readdirSync('dist/app/assets').find((name) => name.startsWith('worker-'));
+  for (const target of ['/', `/assets/${worker}`]) {
+    expect((await get(target)).headers['content-security-policy']).toContain("default-src 'self'");
+  }
+  const licenses = String((await get('/licenses.txt')).body);
+  // One of the page, one that only the worker has, and a font.
+  for (const name of ['react-dom', 'valibot', 'SIL Open Font License']) {
+    expect(licenses).toContain(name);
+  }
+});
+
+test('breaks off a file that has shrunk, and goes on serving', async () => {
+  const shrinking = path.join(folder, 'shrinking');
+  fs.writeFileSync(shrinking, Buffer.alloc(3 << 20));
+  const { url, stop } = await serve([shrinking]);
+  onTestFinished(stop);
+  fs.truncateSync(shrinking, 1 << 20);
+  await expect(get(`${filesOf(url)}0`, {}, url)).rejects.toThrow(/aborted|hang up/);
+  expect((await get('/', {}, url)).status).toBe(200);
+});
+
+test('refuses a port that is taken', () => {
+  const { status, stderr } = perfloupe(['--no-open', '--port', server.url.port]);
+  expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringMatching(/Pick another/) });
+});
+
+test.runIf(process.platform === 'linux')('serves where there is no browser to open', async () => {
+  const env = { PATH: folder };
+  const { url, stop } = await startServer(process.execPath, [BIN, '--port', '0'], { env });
+  onTestFinished(stop);
+  expect((await get('/', {}, url)).status).toBe(200);
+});
