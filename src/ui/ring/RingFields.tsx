@@ -1,0 +1,116 @@
+import { formatCount } from '../../base/units';
+import type { Choices } from '../../engine/areas/ring';
+import type { Setup } from '../../models/ring/setup';
+import type { RingScenario } from '../../scenario/ring';
+import { NumberField, Segmented, SelectField } from '../kit/fields';
+import { Term } from '../kit/Term';
+import { Hint, Section } from '../kit/Workbench';
+import { editScenario } from '../shell/workspace';
+import { MachineField } from './MachineField';
+import { withRoom } from './with-room';
+
+const MODES = [
+  { value: 'aux', label: 'AUX' },
+  { value: 'basic', label: 'Basic' },
+] as const;
+
+const MODES_HINT =
+  'AUX mode (event rbd000) takes basic and diagnostic entries in perf’s AUX area, which perf record copies. In basic mode (rb0000, or sampled cycles) the driver owns the ring and empties it in its handler.';
+
+interface Props {
+  scenario: RingScenario;
+  /** The defaults that apply; missing until a scenario has run. */
+  setup?: Setup;
+  choices: Choices;
+}
+
+function inMode(scenario: RingScenario, mode: RingScenario['mode']): RingScenario {
+  const { blocks, sizing } = scenario;
+  const powerOfTwo = blocks && Math.max(2, 2 ** Math.ceil(Math.log2(blocks)));
+  return {
+    ...scenario,
+    mode,
+    blocks: mode === 'aux' ? powerOfTwo : blocks,
+    sizing: sizing && { ...sizing, who: undefined },
+  };
+}
+
+function BlocksField({ scenario, setup, choices }: Props) {
+  const value = scenario.blocks ?? setup?.blocks ?? 2;
+  const onChange = (blocks: number) =>
+    editScenario(withRoom({ ...scenario, blocks }), { merge: 'blocks' });
+  if (scenario.mode === 'basic') {
+    return <NumberField label="Blocks" min={1} max={choices.maxBlocks} {...{ value, onChange }} />;
+  }
+  const powers = Array.from({ length: Math.log2(choices.maxBlocks) }, (_, power) => 2 << power);
+  const options = [...new Set([...powers, value])].map((each) => ({
+    value: each,
+    label: formatCount(each),
+  }));
+  return <SelectField label="Blocks" {...{ value, onChange, options }} />;
+}
+
+function RateField({ scenario, setup }: Props) {
+  const { period, frequency = 4000 } = scenario;
+  const edit = (rate: Partial<RingScenario>) =>
+    editScenario({ ...scenario, ...rate }, { merge: 'rate' });
+  if (period !== undefined) {
+    return (
+      <NumberField
+        label="Period (cycles)"
+        min={1}
+        max={1e12}
+        value={period}
+        onChange={(cycles) => edit({ period: cycles })}
+      />
+    );
+  }
+  return (
+    <>
+      <NumberField
+        label="Frequency (Hz)"
+        min={1}
+        max={1e6}
+        value={frequency}
+        onChange={(hertz) => edit({ frequency: hertz })}
+      />
+      {setup && setup.frequency !== frequency && (
+        <Hint>The driver makes that {formatCount(setup.frequency)} Hz.</Hint>
+      )}
+    </>
+  );
+}
+
+export function RingFields(props: Props) {
+  const { scenario, setup, choices } = props;
+  return (
+    <Section
+      title={<Term hint={MODES_HINT}>Ring</Term>}
+      actions={
+        <Segmented
+          label="Mode"
+          options={MODES}
+          value={scenario.mode}
+          onChange={(mode) => editScenario(withRoom(inMode(scenario, mode)))}
+        />
+      }
+    >
+      {!scenario.sizing && (
+        <>
+          <BlocksField {...props} />
+          <NumberField
+            label="Slots in a block"
+            min={1}
+            max={126}
+            value={scenario.samplesPerBlock ?? setup?.samplesPerBlock ?? 1}
+            onChange={(samplesPerBlock) =>
+              editScenario({ ...scenario, samplesPerBlock }, { merge: 'slots' })
+            }
+          />
+        </>
+      )}
+      <RateField {...props} />
+      {!scenario.script && <MachineField scenario={scenario} presets={choices.machines} />}
+    </Section>
+  );
+}

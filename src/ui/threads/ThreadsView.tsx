@@ -1,0 +1,81 @@
+import { useState } from 'react';
+import { DEFAULT_COSTS } from '../../base/threads-settings';
+import { Segmented } from '../kit/fields';
+import { Player } from '../kit/Player';
+import { Verdict, Workbench } from '../kit/Workbench';
+import { editScenario, useScenario } from '../shell/workspace';
+import { useEngine } from '../worker/use-engine';
+import { Comparison } from './Comparison';
+import { ComparisonVerdict, CostModel } from './ComparisonDetails';
+import { EXAMPLES } from './examples';
+import { Inputs } from './Inputs';
+import { StepDetails } from './StepDetails';
+import { StepsPicture, useSteps } from './Steps';
+
+const PICTURES = [
+  { value: 'steps', label: 'Step through' },
+  { value: 'compare', label: 'Compare designs' },
+] as const;
+
+export default function ThreadsView() {
+  const [first] = EXAMPLES;
+  const { scenario, step, setStep } = useScenario('threads', first.scenario, first.step);
+  const { compare: costs, ...stepped } = scenario;
+  const [shelvedCosts, setShelvedCosts] = useState(DEFAULT_COSTS);
+  const steps = useSteps(scenario, step);
+  const comparison = useEngine('threads', 'compare', costs ? [scenario] : null);
+  const designs = comparison.value?.designs;
+
+  const show = (picture: string) => {
+    if (costs) setShelvedCosts(costs);
+    editScenario(picture === 'compare' ? { ...stepped, compare: shelvedCosts } : stepped);
+  };
+  const shared = {
+    inputs: <Inputs scenario={scenario} />,
+    toolbar: (
+      <Segmented
+        label="Picture"
+        options={PICTURES}
+        value={costs ? 'compare' : 'steps'}
+        onChange={show}
+      />
+    ),
+  };
+  if (!costs) {
+    const { steps: count = 1, rotationSteps } = steps.outline ?? {};
+    return (
+      <Workbench
+        {...shared}
+        details={<StepDetails steps={steps} onStep={setStep} />}
+        player={
+          <Player {...{ count, step }} onStep={setStep} marks={rotationSteps} markName="rotation" />
+        }
+      >
+        <StepsPicture {...steps} />
+      </Workbench>
+    );
+  }
+  return (
+    <Workbench
+      {...shared}
+      details={
+        <>
+          {comparison.error && <Verdict tone="bad">{comparison.error}</Verdict>}
+          {designs ? (
+            <ComparisonVerdict designs={designs} />
+          ) : (
+            <Verdict tone="info">Simulating…</Verdict>
+          )}
+          <CostModel
+            costs={costs}
+            onChange={(compare) => editScenario({ ...scenario, compare }, { merge: 'costs' })}
+          />
+        </>
+      }
+    >
+      {designs && (
+        <Comparison designs={designs} shards={scenario.shards} isStale={comparison.pending} />
+      )}
+    </Workbench>
+  );
+}

@@ -1,0 +1,122 @@
+import { ArrowLeft, ClipboardPaste, FileUp, FolderOpen } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { formatBytes } from '../../base/units';
+import { Button } from '../kit/Button';
+import { CopyBlock } from '../kit/CopyBlock';
+import { Dialog } from '../kit/Dialog';
+import { TextArea } from '../kit/fields';
+import { openFiles, pickFiles } from '../shell/files';
+import { openScenario } from '../shell/workspace';
+import { showOpenTrace, START_PAGE, useOpenTrace } from './open-trace';
+import { SAMPLES } from './samples';
+import styles from './StartPage.module.css';
+
+const RECIPES = [
+  ['With perf', 'sudo perf sched record -- sleep 5\nsudo chown "$USER" perf.data'],
+  ['With trace-cmd, and interrupts too', 'sudo trace-cmd record -e sched -e irq sleep 5'],
+  [
+    'With kernel lock waits and stacks (Linux 5.19 on)',
+    `sudo perf sched record -g -e 'lock:contention_*' -- sleep 5\nsudo chown "$USER" perf.data`,
+  ],
+];
+
+const openText = (text: string) => openFiles([{ name: 'pasted text', blob: new Blob([text]) }]);
+
+function PasteDialog({ onClose }: { onClose: () => void }) {
+  const [text, setText] = useState('');
+  return (
+    <Dialog title="Paste a trace" onClose={onClose}>
+      <div className={styles.paste}>
+        <TextArea
+          label="Trace text"
+          rows={14}
+          wrap="off"
+          value={text}
+          onChange={setText}
+          placeholder="Lines from tracefs, trace-cmd report, perf script or babeltrace"
+        />
+        <Button variant="primary" disabled={text.trim() === ''} onClick={() => openText(text)}>
+          Open the text
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+/** `awaited` is the file that a link was made on. */
+export function StartPage({ awaited }: { awaited?: { name: string; size: number } }) {
+  const open = useOpenTrace();
+  const [isPasting, setIsPasting] = useState(false);
+  useEffect(() => {
+    const onPaste = ({ clipboardData, target }: ClipboardEvent) => {
+      const text = clipboardData?.getData('text');
+      if (text && !(target instanceof HTMLTextAreaElement)) openText(text);
+    };
+    addEventListener('paste', onPaste);
+    return () => removeEventListener('paste', onPaste);
+  }, []);
+
+  return (
+    <div className={styles.page}>
+      <section className={styles.drop} data-awaiting={awaited !== undefined}>
+        <FileUp aria-hidden />
+        <h2>
+          {awaited ? `This link points into ${awaited.name}` : 'Why was my thread not running?'}
+        </h2>
+        <p>
+          {awaited
+            ? `Drop that recording here (${formatBytes(awaited.size)}), and you land on the spot that was shared.`
+            : 'Drop perf.data, trace.dat, an LTTng folder, a Perfetto trace, or ftrace or perf text, packed or not.'}
+          <br />
+          It is read in this browser, and never leaves it.
+        </p>
+        <div className={styles.actions}>
+          <Button variant="primary" icon={FileUp} onClick={() => pickFiles()}>
+            Choose files
+          </Button>
+          <Button icon={FolderOpen} onClick={() => pickFiles({ folder: true })}>
+            Choose a folder
+          </Button>
+          <Button icon={ClipboardPaste} onClick={() => setIsPasting(true)}>
+            Paste text
+          </Button>
+          {open && (
+            <Button
+              icon={ArrowLeft}
+              onClick={showOpenTrace}
+            >{`Back to ${open.source.name}`}</Button>
+          )}
+        </div>
+      </section>
+      <section>
+        <h2>Try a recording</h2>
+        <div className={styles.samples}>
+          {SAMPLES.map(({ name, format, title, about, tab }) => (
+            <button
+              key={name}
+              onClick={() => openScenario({ ...START_PAGE, source: { type: 'sample', name }, tab })}
+            >
+              <strong>{title}</strong>
+              <span>{about}</span>
+              <code>{`${name} · ${format}`}</code>
+            </button>
+          ))}
+        </div>
+      </section>
+      <section>
+        <h2>Record your own</h2>
+        <dl className={styles.recipes}>
+          {RECIPES.map(([title, command]) => (
+            <div key={title}>
+              <dt>{title}</dt>
+              <dd>
+                <CopyBlock text={command} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </section>
+      {isPasting && <PasteDialog onClose={() => setIsPasting(false)} />}
+    </div>
+  );
+}

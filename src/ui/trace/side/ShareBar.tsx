@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { formatDuration, formatPercent } from '../../../base/units';
+import styles from './Side.module.css';
+
+interface ShareBarProps {
+  children: ReactNode;
+  /** What the share is made of. */
+  parts: readonly { ns: number; colour: string; title?: string }[];
+  wholeNs: number;
+}
+
+/** A name, its time, and a bar for its share of the whole. */
+export function ShareBar({ children, parts, wholeNs }: ShareBarProps) {
+  const ns = parts.reduce((total, part) => total + part.ns, 0);
+  return (
+    <div className={styles.share}>
+      <span>{children}</span>
+      <span>{formatDuration(ns)}</span>
+      <span>{formatPercent(ns / wholeNs)}</span>
+      <div>
+        {parts.map(({ ns: partNs, colour, title }) => (
+          <i
+            key={colour}
+            title={title}
+            style={{ width: `${(100 * partNs) / wholeNs}%`, background: colour }}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { formatDuration, plural } from '../../../base/units';
+import { Term } from '../../kit/Term';
+import { Hint } from '../../kit/Workbench';
+import { useTrace, useTraceAnswer } from '../open-trace';
+import { reveal, useTraceView } from '../view-state';
+import styles from './Tables.module.css';
+
+const HINT =
+  'The time from a waking to running. Each bar spans twice the time of the one before; heights are logarithmic.';
+
+/** For the selected thread, or for all. A bar goes to the worst wait in it. */
+export function LatencyHistogram() {
+  const { threads } = useTrace().info;
+  const thread = useTraceView((view) => view.selection?.thread ?? null);
+  const range = useTraceView((view) => view.range);
+  const buckets = useTraceAnswer('trace', 'latencyHistogram', [thread, range]).value;
+  const tallest = Math.log1p(Math.max(...(buckets ?? []).map(({ count }) => count)));
+  const total = buckets?.reduce((sum, { count }) => sum + count, 0) ?? 0;
+  const worstOfAll = buckets?.at(-1)?.worst;
+  return (
+    <figure className={styles.histogram}>
+      <figcaption>
+        <strong>
+          <Term hint={HINT}>Wakeup latency</Term>
+        </strong>
+        <Hint>{`${thread === null ? 'All threads' : threads[thread].name}, ${plural(total, 'wakeup')}`}</Hint>
+      </figcaption>
+      <div className={styles.bars}>
+        {buckets?.map(({ floorNs, count, worst }) => {
+          const text = `${plural(count, 'wakeup')} of ${formatDuration(floorNs)} or more${worst ? `. Go to the worst, ${formatDuration(worst.toNs - worst.fromNs)}` : ''}`;
+          return (
+            <button
+              key={floorNs}
+              disabled={!worst}
+              title={text}
+              aria-label={text}
+              onClick={() => worst && reveal(worst)}
+            >
+              <i style={{ height: `${(100 * Math.log1p(count)) / tallest}%` }} />
+            </button>
+          );
+        })}
+      </div>
+      {buckets && worstOfAll && (
+        <div className={styles.axis}>
+          <span>{formatDuration(buckets[0].floorNs)}</span>
+          <button
+            onClick={() => reveal(worstOfAll)}
+          >{`worst ${formatDuration(worstOfAll.toNs - worstOfAll.fromNs)}`}</button>
+        </div>
+      )}
+    </figure>
+  );
+}

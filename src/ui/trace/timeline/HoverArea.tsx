@@ -1,0 +1,65 @@
+import { useState, type PointerEvent, type ReactNode } from 'react';
+import { formatDuration } from '../../../base/units';
+import type { TrackKey } from '../../../engine/trace-queries/tracks';
+import { StateLabel, ThreadName, useClock } from '../labels';
+import { useTraceAnswer } from '../open-trace';
+import { useTraceView } from '../view-state';
+import { nsAt } from './drag';
+import styles from './Timeline.module.css';
+
+export interface Hover {
+  track: TrackKey;
+  /** Of the canvas's width. */
+  share: number;
+  x: number;
+  y: number;
+}
+
+const GAP_PIXELS = 14;
+
+function HoverCard({ hover: { track, share, x, y }, slackNs }: { hover: Hover; slackNs: number }) {
+  const ns = useTraceView(({ viewport }) => nsAt(viewport, share));
+  const point = useTraceAnswer('trace', 'pointAt', [track, ns, slackNs]).value;
+  const clock = useClock();
+  if (!point) return null;
+  const side = share < 0.7 ? { left: x + GAP_PIXELS } : { right: innerWidth - x + GAP_PIXELS };
+  return (
+    <div className={styles.card} style={{ top: y + GAP_PIXELS, ...side }} role="tooltip">
+      <strong>
+        {point.thread === undefined ? (
+          `CPU ${track.slice(1)}`
+        ) : (
+          <ThreadName thread={point.thread} />
+        )}
+      </strong>
+      <p>
+        <StateLabel state={point.state} /> for {formatDuration(point.durationNs)}
+      </p>
+      {point.notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      <small>{clock(ns, 6)} s</small>
+    </div>
+  );
+}
+
+/** Keeps the hover to itself, so that a moving pointer does not repaint the tracks. */
+export function HoverArea(props: {
+  width: number;
+  slackNs: number;
+  hoverOf: (move: PointerEvent<HTMLElement>) => Hover | undefined;
+  children: ReactNode;
+}) {
+  const [hover, setHover] = useState<Hover>();
+  return (
+    <div
+      className={styles.canvasArea}
+      style={{ width: props.width }}
+      onPointerMove={(move) => setHover(props.hoverOf(move))}
+      onPointerLeave={() => setHover(undefined)}
+    >
+      {props.children}
+      {hover && <HoverCard hover={hover} slackNs={props.slackNs} />}
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { ImageDown, ListTree, Scan, ZoomIn, ZoomOut } from 'lucide-react';
+import { useRef } from 'react';
+import type { TrackOrder } from '../../../scenario/trace';
+import { IconButton } from '../../kit/Button';
+import { SelectField, TextInput, type Option } from '../../kit/fields';
+import { useKeys } from '../../kit/use-keys';
+import { useTraceView } from '../view-state';
+import styles from './Timeline.module.css';
+import { fitWhole, zoomStep } from './use-timeline-keys';
+
+const ORDERS: Option<TrackOrder>[] = [
+  { value: 'running', label: 'Running time' },
+  { value: 'runnable', label: 'Runnable time' },
+  { value: 'preempted', label: 'Preempted time' },
+  { value: 'sleeping', label: 'Sleeping time' },
+  { value: 'uninterruptible', label: 'Uninterruptible time' },
+  { value: 'idle', label: 'Idle time' },
+  { value: 'stopped', label: 'Stopped time' },
+  { value: 'latency', label: 'Worst wakeup' },
+  { value: 'switches', label: 'Switches' },
+  { value: 'migrations', label: 'Migrations' },
+  { value: 'name', label: 'Name' },
+  { value: 'tid', label: 'Tid' },
+];
+
+export function Toolbar({ onExport }: { onExport: () => void }) {
+  const search = useTraceView((view) => view.search);
+  const order = useTraceView((view) => view.order);
+  const byProcess = useTraceView((view) => view.byProcess);
+  const searchBox = useRef<HTMLInputElement>(null);
+  useKeys({ '/': () => searchBox.current?.select() });
+  return (
+    <div className={styles.toolbar}>
+      <TextInput
+        ref={searchBox}
+        type="search"
+        label="Search threads"
+        placeholder="Search names or tids  /"
+        title="Part of a name, or a tid or pid. Separate several with commas."
+        maxLength={1000}
+        value={search}
+        onChange={(text) => useTraceView.setState({ search: text })}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+      />
+      <SelectField
+        label="Sort by"
+        options={ORDERS}
+        value={order}
+        onChange={(next) => useTraceView.setState({ order: next })}
+      />
+      <IconButton
+        icon={ListTree}
+        label="Group threads by process"
+        aria-pressed={byProcess}
+        onClick={() => useTraceView.setState({ byProcess: !byProcess })}
+      />
+      <p>Ctrl + wheel or W S to zoom, drag or A D to pan</p>
+      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomStep('out', false)} />
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomStep('in', false)} />
+      <IconButton icon={Scan} label="Show the whole trace" onClick={fitWhole} />
+      <IconButton icon={ImageDown} label="Export the timeline as PNG" onClick={onExport} />
+    </div>
+  );
+}

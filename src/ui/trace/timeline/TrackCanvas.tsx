@@ -1,0 +1,129 @@
+import { useEffect, useLayoutEffect, useRef, type PointerEvent } from 'react';
+import type { PathDetails, SliceDetails } from '../../../engine/trace-queries/slices';
+import { showError } from '../../shell/messages';
+import { useTrace, useTraceAnswer } from '../open-trace';
+import { pan, select, setRange, setViewport, toggleGroup, useTraceView, zoom } from '../view-state';
+import { followDrag, nsAt, shareAcross } from './drag';
+import { drawScene } from './draw-scene';
+import { HoverArea, type Hover } from './HoverArea';
+import { usePalette } from './palette';
+import type { TimelineRow } from './rows';
+import { useTicks } from './Ruler';
+import { prepareSurface } from './surface';
+import styles from './Timeline.module.css';
+
+/** Grids start on a multiple of this many columns, so that most pans need no new question. */
+const TILE_COLUMNS = 256;
+const ZOOM_PER_WHEEL_PIXEL = 0.004;
+const POINTER_SLACK_PIXELS = 4;
+
+interface TrackCanvasProps {
+  rows: TimelineRow[];
+  width: number;
+  height: number;
+  rem: number;
+  slice: SliceDetails | undefined;
+  path: PathDetails | undefined;
+}
+
+function usePictures(rows: TimelineRow[], width: number) {
+  const { fromNs, toNs } = useTraceView((view) => view.viewport);
+  const stepNs = 2 ** Math.ceil(Math.log2((toNs - fromNs) / width));
+  const tileNs = TILE_COLUMNS * stepNs;
+  const [first, end] = [Math.floor(fromNs / tileNs) - 1, Math.ceil(toNs / tileNs) + 1];
+  const tracks = rows.flatMap((row) => (row.kind === 'group' ? [] : row.track)).join(' ');
+  const columns = (end - first) * TILE_COLUMNS;
+  return useTraceAnswer(
+    'trace',
+    'trackPictures',
+    width > 0 ? [tracks, first * tileNs, stepNs, columns] : null,
+  ).value;
+}
+
+/** A trackpad's pinch arrives as the wheel with Ctrl. The plain wheel is left to scroll the tracks. */
+function onWheel(this: HTMLCanvasElement, event: WheelEvent): void {
+  const { deltaX, deltaY, clientX } = event;
+  if (event.ctrlKey || event.metaKey) {
+    const aboutNs = nsAt(useTraceView.getState().viewport, shareAcross(this, clientX));
+    zoom(Math.exp(deltaY * ZOOM_PER_WHEEL_PIXEL), aboutNs);
+  } else if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
+    pan((deltaX || deltaY) / this.clientWidth);
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+function CursorLine() {
+  const share = useTraceView(({ cursorNs, viewport: { fromNs, toNs } }) =>
+    cursorNs === null ? -1 : (cursorNs - fromNs) / (toNs - fromNs),
+  );
+  return (
+    share >= 0 &&
+    share <= 1 && <div className={styles.cursor} style={{ left: `${100 * share}%` }} />
+  );
+}
+
+export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanvasProps) {
+  const { info, ask } = useTrace();
+  const viewport = useTraceView((view) => view.viewport);
+  const range = useTraceView((view) => view.range);
+  const selectedThread = useTraceView((view) => view.selection?.thread);
+  const pictures = usePictures(rows, width);
+  const ticks = useTicks(width, rem);
+  const palette = usePalette();
+  const canvas = useRef<HTMLCanvasElement>(null);
+
+  useLayoutEffect(() => {
+    const surface = prepareSurface(canvas.current, { width, height, rem, palette, viewport });
+    if (surface)
+      drawScene(surface, { info, rows, pictures, ticks, range, selectedThread, slice, path });
+  });
+  useEffect(() => {
+    const element = canvas.current;
+    element?.addEventListener('wheel', onWheel, { passive: false });
+    return () => element?.removeEventListener('wheel', onWheel);
+  }, []);
+
+  const slackNs = (POINTER_SLACK_PIXELS * (viewport.toNs - viewport.fromNs)) / width;
+  const rowUnder = ({ nativeEvent: { offsetY } }: PointerEvent) =>
+    rows.findLast((row) => offsetY >= row.top && offsetY < row.top + row.height);
+  const selectAt = async (row: TimelineRow | undefined, ns: number) => {
+    if (row?.kind === 'group') return toggleGroup(row.group);
+    const thread = row && (await ask('pointAt', row.track, ns, slackNs))?.thread;
+    select(thread === undefined ? null : { thread, ns });
+  };
+  const onPointerDown = (press: PointerEvent<HTMLCanvasElement>) => {
+    const row = rowUnder(press);
+    followDrag(press, {
+      move(start, now) {
+        if (press.shiftKey) return setRange(nsAt(viewport, start), nsAt(viewport, now));
+        setViewport({ fromNs: nsAt(viewport, start - now), toNs: nsAt(viewport, 1 + start - now) });
+      },
+      click: (at) => void selectAt(row, nsAt(viewport, at)).catch(showError),
+    });
+  };
+  const hoverOf = (move: PointerEvent<HTMLElement>): Hover | undefined => {
+    const share = shareAcross(move.currentTarget, move.clientX);
+    const row = rowUnder(move);
+    if (move.buttons !== 0) return undefined;
+    useTraceView.setState({ cursorNs: nsAt(viewport, share) });
+    return row && row.kind !== 'group'
+      ? { track: row.track, share, x: move.clientX, y: move.clientY }
+      : undefined;
+  };
+  return (
+    <HoverArea width={width} slackNs={slackNs} hoverOf={hoverOf}>
+      <canvas
+        ref={canvas}
+        style={{ width, height }}
+        role="img"
+        aria-label="Timeline. The Threads table and the Selection panel give its figures."
+        data-export="tracks"
+        data-drawn={pictures !== undefined}
+        onPointerDown={onPointerDown}
+      />
+      <CursorLine />
+    </HoverArea>
+  );
+}

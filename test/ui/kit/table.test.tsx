@@ -1,0 +1,65 @@
+import { render, screen } from '@testing-library/react';
+import userEvent from '@testing-library/user-event';
+import { csvParseRows } from 'd3';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { csvText } from '../../../src/ui/kit/csv';
+import { csvRows, DataTable } from '../../../src/ui/kit/DataTable';
+
+const columns = [
+  { id: 'thread', title: 'Thread', value: (row) => row.name },
+  { id: 'running_ns', title: 'Running', value: (row) => row.ns, figure: true },
+];
+const rows = [
+  { name: 'b', ns: 9 },
+  { name: '<b>c</b>', ns: undefined },
+  { name: 'a', ns: 100 },
+];
+const names = () =>
+  screen
+    .getAllByRole('row')
+    .slice(1)
+    .map((row) => row.firstChild.textContent);
+
+// happy-dom lays nothing out, and the table draws only the rows that fit.
+beforeEach(() => {
+  const height = vi.spyOn(HTMLElement.prototype, 'clientHeight', 'get').mockReturnValue(240);
+  return () => height.mockRestore();
+});
+
+test('sorts figures by size, with the unknown last either way', async () => {
+  render(<DataTable label="Threads" columns={columns} rows={rows} sortBy="running_ns" />);
+  expect(names()).toEqual(['a', 'b', '<b>c</b>']);
+  await userEvent.click(screen.getByRole('button', { name: 'Running' }));
+  expect(names()).toEqual(['b', 'a', '<b>c</b>']);
+  expect(screen.getAllByRole('columnheader')[1].getAttribute('aria-sort')).toBe('ascending');
+});
+
+test('moves the selection in the order shown', async () => {
+  const onSelect = vi.fn<(value: unknown) => void>();
+  const props = { columns, rows, onSelect, isSelected: (row) => row.name === 'a' };
+  render(<DataTable label="Threads" sortBy="running_ns" {...props} />);
+  screen.getByRole('grid').focus();
+  await userEvent.keyboard('{ArrowDown}');
+  expect(onSelect.mock.calls).toEqual([[rows[0]]]);
+});
+
+test('draws a screenful of a long table, and a sentence for an empty one', () => {
+  const long = Array.from({ length: 5000 }, (_, ns) => ({ name: `t${ns}`, ns }));
+  const { rerender } = render(<DataTable label="Threads" columns={columns} rows={long} />);
+  expect(names()).toContain('t8');
+  expect(names().length).toBeLessThan(30);
+  expect(screen.getByRole('grid').getAttribute('aria-rowcount')).toBe('5001');
+  rerender(<DataTable label="Threads" columns={columns} rows={[]} empty="No thread ran." />);
+  expect(screen.getByText('No thread ran.')).toBeDefined();
+});
+
+test('CSV keeps names as text and figures as numbers', () => {
+  const formulas = ['=1+1', '+1', '-1+1', '@SUM(A1)', ' =1', '\t1'];
+  const exported = [...formulas, 'a,"b"\n=c'].map((name) => ({ name, ns: -5 }));
+  expect(csvParseRows(csvText(csvRows(columns, [...exported, rows[1]])))).toEqual([
+    ['thread', 'running_ns'],
+    ...formulas.map((name) => [`'${name}`, '-5']),
+    ['a,"b"\n=c', '-5'],
+    ['<b>c</b>', ''],
+  ]);
+});

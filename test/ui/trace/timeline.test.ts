@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { traceInfo } from '../../../src/engine/trace-queries/info';
+import { parseScenario } from '../../../src/scenario/scenario';
+import { scrollingRows, visibleRows } from '../../../src/ui/trace/timeline/rows';
+import { ticksOf } from '../../../src/ui/trace/timeline/ticks';
+import { scenarioOfView, viewOfScenario } from '../../../src/ui/trace/view-scenario';
+import { freshView } from '../../../src/ui/trace/view-state';
+import { fixturePath } from '../../support/read';
+import { openPaths } from '../../support/schedule';
+
+const infoOf = async (name) => traceInfo(await openPaths(fixturePath(`cases/${name}/input.txt`)));
+const titlesOf = (rows) => rows.map((row) => row.title ?? row.thread?.name ?? `CPU ${row.cpu}`);
+
+test('tracks are grouped by process, and follow the search and what is collapsed', async () => {
+  const info = await infoOf('ftrace-tgid-column');
+  const rowsFor = (choices) =>
+    scrollingRows(info, { ...freshView(0), order: 'tid', ...choices }, 16);
+  expect(titlesOf(rowsFor({}))).toEqual([
+    'CPUs',
+    'CPU 0',
+    'CPU 1',
+    'kworker/1:2',
+    'granary',
+    'granary',
+    'granary-io',
+  ]);
+  expect(titlesOf(rowsFor({ collapsed: [0, 1204551] }))).toEqual([
+    'CPUs',
+    'kworker/1:2',
+    'granary',
+  ]);
+  expect(titlesOf(rowsFor({ collapsed: [0], search: '-IO, 77' }))).toEqual([
+    'CPUs',
+    'kworker/1:2',
+    'granary-io',
+  ]);
+  expect(titlesOf(visibleRows({ pinned: [], scrolling: rowsFor({}) }, 30, 30))).toEqual([
+    'CPU 0',
+    'CPU 1',
+  ]);
+});
+
+test('ticks fall on round times of the trace clock, even since 1970', () => {
+  const ticks = ticksOf({ fromNs: 0, toNs: 1000 }, 1_700_000_000_123_456_789n, 60);
+  expect(ticks[0]).toEqual({ ns: 11, label: '1700000000.1234568 s' });
+});
+
+test('a link tells two threads with one tid apart', async () => {
+  const info = await infoOf('ftrace-tid-reuse');
+  const [older, younger] = info.threads.filter(({ tid }) => tid === 4410).map(({ index }) => index);
+  const view = {
+    ...freshView(info.durationNs),
+    selection: { thread: older, ns: 100 },
+    pins: [younger],
+    search: 'x',
+  };
+  const stored = parseScenario(
+    JSON.parse(JSON.stringify(scenarioOfView(view, { type: 'sample', name: 'a' }, info))),
+  );
+  expect(viewOfScenario(stored, info)).toEqual({ ...view, side: 'selection', reveals: 1 });
+});
