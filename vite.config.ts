@@ -8,9 +8,12 @@ import { SINGLE_FILE_POLICY, SITE_POLICY } from './src/base/content-policy.ts';
 const FONTS = ['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 const SAMPLES = 'public/samples';
 
-/** V8 folds a top-level `const` into the readers' loops, but must load a `var` each time. */
-const output = { topLevelVar: false };
-const worker = { plugins: () => [collectLicenses()], rolldownOptions: { output } };
+/** In a hot loop V8 folds a `const`, but loads and checks a `var` or another chunk's export each time. */
+const foldConstants = {
+  output: { topLevelVar: false },
+  optimization: { inlineConst: { mode: 'all', pass: 3 } },
+} as const;
+const worker = { plugins: () => [collectLicenses()], rolldownOptions: foldConstants };
 
 const insertHtml = (before: string, html: () => string): Plugin => ({
   name: 'insert-html',
@@ -69,11 +72,16 @@ const cli = (): UserConfig => ({
     ssrEmitAssets: true,
     target: 'node20',
     outDir: 'dist/cli',
-    rolldownOptions: { input: { perfloupe: 'src/cli/main.ts' }, output },
+    rolldownOptions: { input: { perfloupe: 'src/cli/main.ts' }, ...foldConstants },
   },
 });
 
-export default defineConfig(({ mode }) => {
-  if (mode === 'cli') return cli();
-  return mode === 'single' ? singleFile() : site();
-});
+/** The bundler turns enum members into numbers, but only in TypeScript that reaches it untouched. */
+const inlineEnums: UserConfig = {
+  oxc: { exclude: /\.[jt]s$/, jsxRefreshInclude: [/\.tsx$/], jsxRefreshExclude: [/\.ts$/] },
+};
+
+export default defineConfig(({ command, mode }) => ({
+  ...(mode === 'cli' ? cli() : mode === 'single' ? singleFile() : site()),
+  ...(command === 'build' && inlineEnums),
+}));

@@ -1,6 +1,12 @@
 /** What a CPU was doing when it emitted an event. In an interrupt, the current task is not the cause. */
-export const Context = { Unknown: 0, Task: 1, SoftIrq: 2, HardIrq: 3, Nmi: 4 } as const;
-export type Context = (typeof Context)[keyof typeof Context];
+export enum Context {
+  Unknown = 0,
+  Task = 1,
+  SoftIrq = 2,
+  HardIrq = 3,
+  Nmi = 4,
+}
+export const CONTEXT_COUNT = Context.Nmi + 1;
 
 /** From a tracepoint's `common_flags` (enum trace_flag_type). */
 export function contextOfFlags(flags: number): Context {

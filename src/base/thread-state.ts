@@ -1,21 +1,20 @@
 /** Every instant of a thread's life has exactly one of these. */
-export const State = {
-  Unknown: 0,
-  Running: 1,
+export enum State {
+  Unknown = 0,
+  Running = 1,
   /** Woken, and waiting for a CPU. */
-  Runnable: 2,
+  Runnable = 2,
   /** Switched out while still runnable: R or R+. */
-  Preempted: 3,
-  Sleeping: 4,
-  Uninterruptible: 5,
+  Preempted = 3,
+  Sleeping = 4,
+  Uninterruptible = 5,
   /** A kernel thread with nothing to do: I or P. */
-  Idle: 6,
-  Stopped: 7,
-  Dead: 8,
+  Idle = 6,
+  Stopped = 7,
+  Dead = 8,
   /** Asleep, but recorded as R by the sched_switch race of Linux 5.8 to 5.17. */
-  Misreported: 9,
-} as const;
-export type State = (typeof State)[keyof typeof State];
+  Misreported = 9,
+}
 
 /** The names used in JSON and CSV, by state. */
 export const STATE_KEYS = [

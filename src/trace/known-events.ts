@@ -4,7 +4,7 @@
  */
 
 /** In a slot whose field the event does not have. */
-export const ABSENT = -(2 ** 31);
+export const ABSENT = -0x8000_0000;
 
 /**
  * - `int`: a signed 32-bit number.
@@ -17,36 +17,35 @@ export type SlotKind = 'int' | 'word' | 'string' | 'state';
 /** The field's names across tracers, best first. One field fills one slot only. */
 type SlotSpec = readonly [kind: SlotKind, ...fields: string[]];
 
-export const Role = {
-  Other: 0,
-  Switch: 1,
-  SwitchRecord: 2,
-  Waking: 3,
-  Wakeup: 4,
-  WakeupNew: 5,
-  Migrate: 6,
-  Fork: 7,
-  NewTask: 8,
-  Exit: 9,
-  Rename: 10,
-  ProcessState: 11,
-  PriorityBoost: 12,
-  IrqEntry: 13,
-  IrqExit: 14,
-  SoftIrqEntry: 15,
-  SoftIrqExit: 16,
-  Marker: 17,
-  LockBegin: 18,
-  LockEnd: 19,
-  FutexEnter: 20,
-  FutexExit: 21,
-  OwnerWords: 22,
-  OwnerWord: 23,
-  TaskAddress: 24,
-  BpfLockBegin: 25,
-  BpfLockEnd: 26,
-} as const;
-export type Role = (typeof Role)[keyof typeof Role];
+export enum Role {
+  Other = 0,
+  Switch = 1,
+  SwitchRecord = 2,
+  Waking = 3,
+  Wakeup = 4,
+  WakeupNew = 5,
+  Migrate = 6,
+  Fork = 7,
+  NewTask = 8,
+  Exit = 9,
+  Rename = 10,
+  ProcessState = 11,
+  PriorityBoost = 12,
+  IrqEntry = 13,
+  IrqExit = 14,
+  SoftIrqEntry = 15,
+  SoftIrqExit = 16,
+  Marker = 17,
+  LockBegin = 18,
+  LockEnd = 19,
+  FutexEnter = 20,
+  FutexExit = 21,
+  OwnerWords = 22,
+  OwnerWord = 23,
+  TaskAddress = 24,
+  BpfLockBegin = 25,
+  BpfLockEnd = 26,
+}
 
 export interface KnownEvent<Name extends string = string> {
   /** Where each slot lies among the event's arguments. */

@@ -1,4 +1,4 @@
-import { Context, contextOfFlags } from '../../base/event-context';
+import { CONTEXT_COUNT, contextOfFlags } from '../../base/event-context';
 import { plural } from '../../base/units';
 import { Role } from '../../trace/known-events';
 import { LEFT_OUT, type TraceSink } from '../../trace/sink';
@@ -23,7 +23,7 @@ export class Entries {
   private readonly stackId: number;
   private readonly stackFlagsAt: number;
   /** By context, since an interrupt's events may come between an event and its stack. */
-  private readonly rowsAwaitingStack = new Int32Array(Object.keys(Context).length);
+  private readonly rowsAwaitingStack = new Int32Array(CONTEXT_COUNT);
   readonly filling: Filling;
   /** The buffer that each type was last seen in. */
   private readonly buffers: number[] = [];

@@ -1,5 +1,5 @@
 import type { Grid, LanePicture } from '../../../analysis/level-of-detail';
-import { CPU_UNKNOWN, CpuUse, InterruptUse, State } from '../../../base/thread-state';
+import { CPU_UNKNOWN, CpuUse, InterruptUse, State, STATE_KEYS } from '../../../base/thread-state';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
 import type { TrackPicture } from '../../../engine/trace-queries/tracks';
 import { lookOf } from '../states';
@@ -23,7 +23,7 @@ const STACKING = [
   State.Misreported,
   State.Stopped,
 ];
-const BAR_HEIGHTS = Object.values(State).map((state) => lookOf(state).height);
+const BAR_HEIGHTS = STATE_KEYS.map((_, state) => lookOf(state).height);
 
 /** The right edge of a slice, less a pixel where there is room, so that neighbours of one colour stay apart. */
 const parted = (left: number, right: number) => right - Number(right - left > 6);
