@@ -1,6 +1,12 @@
 import which from 'which';
 
-const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const BROWSER_NAMES = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium-headless-shell',
+];
 
 /** The browser named by PERFLOUPE_BROWSER, else the first on PATH. */
 export function findBrowser() {

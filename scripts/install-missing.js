@@ -26,7 +26,10 @@ async function installBrowser() {
   const { findBrowser } = await import('./browser.js');
   if (findBrowser()) return;
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    run('apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium');
+    // The shell draws the same pages, but builds no window with toolbars for each test.
+    run(
+      'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium-headless-shell',
+    );
   } else {
     run('npx playwright install chromium');
   }

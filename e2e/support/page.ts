@@ -53,7 +53,10 @@ export async function accessibilityViolations(page) {
   const found = [];
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    // Legacy mode opens no second page. The themes differ only in colour, so one pass checks the rest.
+    const axe = new AxeBuilder({ page }).setLegacyMode();
+    if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
+    const { violations } = await axe.analyze();
     for (const { id, nodes } of violations) {
       found.push(
         ...nodes.map(
