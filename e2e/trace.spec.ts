@@ -141,11 +141,13 @@ test('a refused file, and a worker that dies, leave the trace open', async ({ pa
   await expect(page.getByRole('alert')).toContainText('PDF');
   await expect(selection(page)).toContainText('Uninterruptible for 308 ms');
 
+  const panelBefore = await selection(page).elementHandle();
   for (const worker of page.workers()) {
     await worker.evaluate(() => void setTimeout(() => reportError(new Error('out of luck'))));
   }
   await expect(page.getByRole('alert')).toContainText('is being opened again');
-  await expect(page.getByRole('progressbar')).toBeHidden();
+  await panelBefore.waitForElementState('hidden');
+  await expect(selection(page)).toContainText('Uninterruptible for 308 ms');
   await page.keyboard.press('.');
   await expect(selection(page)).toContainText('Runnable for 427 µs');
 });
