@@ -7,7 +7,7 @@ import { nodeHost } from './node-host';
 
 const CLEAR_LINE = '\r\x1b[K';
 /** Small enough to stay in the processor's cache between the read and the decoding. */
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 18;
 const CURE = `Load a part with --from and --to, or --scheduler-only. With about ${BYTES_PER_EVENT} bytes of memory for each event, raise --max-events.`;
 
 export interface LoadFlags {

@@ -2,10 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { InputError, messageOf } from '../base/input-error';
-import { promisify } from 'node:util';
 import type { ByteSource, Host, Spill } from '../trace/byte-source';
-
-const readAsync = promisify(fs.read);
 
 export function sourceOfDescriptor(descriptor: number, size: number): ByteSource {
   let reused = new Uint8Array(0);
@@ -23,12 +20,6 @@ export function sourceOfDescriptor(descriptor: number, size: number): ByteSource
       const wanted = available(offset, length);
       if (reused.length < wanted) reused = new Uint8Array(wanted);
       return fill(reused, offset, wanted);
-    },
-    async fetch(offset, length, spare) {
-      const wanted = available(offset, length);
-      const target = spare && spare.length >= wanted ? spare : new Uint8Array(wanted);
-      const { bytesRead } = await readAsync(descriptor, target, 0, wanted, offset);
-      return target.subarray(0, bytesRead);
     },
   };
 }

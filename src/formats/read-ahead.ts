@@ -18,6 +18,9 @@ export class ReadAhead {
   private readonly pending = new Map<number, Promise<Uint8Array>>();
   /** Buffers that the pass has left behind, to be filled again. */
   private readonly spare: Uint8Array[] = [];
+  /** The latest block of a source that cannot read ahead. */
+  private borrowed: Uint8Array = new Uint8Array(0);
+  private borrowedAt = 0;
 
   constructor(
     private readonly source: ByteSource,
@@ -26,9 +29,9 @@ export class ReadAhead {
 
   /** From `offset` to the end of its block, or `atLeast` bytes. They hold until the next call. */
   async from(offset: number, atLeast = 0): Promise<Uint8Array> {
-    const { start, end, size } = this.blocks;
+    const { start, size } = this.blocks;
     if (!this.source.fetch || size < Math.max(atLeast, MIN_BLOCK_BYTES)) {
-      return this.source.borrow(offset, Math.min(Math.max(size, atLeast), end - offset));
+      return this.borrow(offset, atLeast);
     }
     const index = Math.floor((offset - start) / size);
     for (const [earlier, block] of this.pending) {
@@ -40,6 +43,17 @@ export class ReadAhead {
     const rest = (await this.pending.get(index)!).subarray(offset - start - index * size);
     const next = rest.length < atLeast ? await this.pending.get(index + 1) : undefined;
     return next ? joined(rest, next.subarray(0, atLeast - rest.length)) : rest;
+  }
+
+  private borrow(offset: number, atLeast: number): Uint8Array {
+    const { end, size } = this.blocks;
+    const rest = this.borrowed.subarray(offset - this.borrowedAt);
+    if (rest.length >= Math.max(atLeast, 1)) return rest;
+    this.borrowedAt = offset;
+    return (this.borrowed = this.source.borrow(
+      offset,
+      Math.min(Math.max(size, atLeast), end - offset),
+    ));
   }
 
   private request(index: number): void {

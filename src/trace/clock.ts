@@ -7,30 +7,33 @@ const WORD = 2 ** 32;
  */
 export class Clock {
   baseNs = 0n;
-  private started = false;
   private baseHigh = 0;
-  private baseLow = 0;
+  /** Negative until the first time is seen. */
+  private baseLow = -1;
   private baseSeconds = 0;
   private baseFraction = 0;
 
   /** From the unsigned halves of a 64-bit count of nanoseconds. */
   fromWords(high: number, low: number): number {
-    if (!this.started) this.start((BigInt(high) << 32n) + BigInt(low));
+    if (this.baseLow < 0) this.startAtWords(high, low);
     return (high - this.baseHigh) * WORD + (low - this.baseLow);
   }
 
   fromSeconds(seconds: number, nanoseconds: number): number {
-    if (!this.started) this.start(BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds));
+    if (this.baseLow < 0) this.start(BigInt(seconds) * 1_000_000_000n + BigInt(nanoseconds));
     return (seconds - this.baseSeconds) * NS_PER_SECOND + (nanoseconds - this.baseFraction);
   }
 
   fromBigInt(ns: bigint): number {
-    if (!this.started) this.start(ns);
+    if (this.baseLow < 0) this.start(ns);
     return Number(ns - this.baseNs);
   }
 
+  private startAtWords(high: number, low: number): void {
+    this.start((BigInt(high) << 32n) + BigInt(low));
+  }
+
   private start(ns: bigint): void {
-    this.started = true;
     this.baseNs = ns;
     this.baseHigh = Number(ns >> 32n);
     this.baseLow = Number(ns & 0xffffffffn);

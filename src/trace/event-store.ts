@@ -1,21 +1,21 @@
 import type { Context } from '../base/event-context';
 import type { EventBudget } from './event-budget';
+import { EventCensus } from './event-census';
 import type { EventType } from './event-type';
 import { grown } from './grow';
+import { OFF_HEAP_BYTES } from './hot-loops';
 import { ABSENT } from './known-events';
 import type { EventColumns, Row } from './trace';
 
 const MAX_SLOTS = 16;
 const BATCH_ROWS = 1 << 10;
-const BATCH_SLOTS = MAX_SLOTS * BATCH_ROWS;
 const ROW_COLUMNS = ['time', 'cpu', 'type', 'tid', 'context', 'place', 'argStart'] as const;
 const ROWS_SLACK = 1.5;
 /** The mix of events changes along a file, so their slots are harder to foresee than their number. */
 const ARGS_SLACK = 2;
 const MAX_STEP = 1024;
 
-const emptyColumns = (rows: number): EventColumns => ({
-  count: 0,
+const emptyRows = (rows: number) => ({
   time: new Float64Array(rows),
   cpu: new Uint16Array(rows),
   type: new Uint16Array(rows),
@@ -23,7 +23,6 @@ const emptyColumns = (rows: number): EventColumns => ({
   context: new Uint8Array(rows),
   place: new Float64Array(rows),
   argStart: new Uint32Array(rows),
-  args: new Int32Array(MAX_SLOTS * rows),
 });
 
 /**
@@ -41,17 +40,21 @@ function nextLength(length: number, growth: number): number {
  */
 export class EventStore {
   /** The next event's slots. */
-  readonly args = new Int32Array(MAX_SLOTS).fill(ABSENT);
-  private readonly time = new Float64Array(BATCH_ROWS);
-  private readonly cpu = new Uint16Array(BATCH_ROWS);
-  private readonly type = new Uint16Array(BATCH_ROWS);
-  private readonly tid = new Int32Array(BATCH_ROWS);
-  private readonly context = new Uint8Array(BATCH_ROWS);
-  private readonly place = new Float64Array(BATCH_ROWS);
-  private readonly argStart = new Uint32Array(BATCH_ROWS);
+  readonly args = new Int32Array(OFF_HEAP_BYTES / 4).fill(ABSENT);
+  /** The batch's slots. Each is ABSENT until it is written. */
+  readonly slots = new Int32Array(MAX_SLOTS * BATCH_ROWS).fill(ABSENT);
+  /** Where the latest row's slots start in `slots`. */
+  latestSlots = 0;
+  private readonly batch = emptyRows(BATCH_ROWS);
+  readonly census = new EventCensus(this.batch);
   private batchRows = 0;
+  private batchSlots = 0;
   private argCount = 0;
-  readonly columns = emptyColumns(BATCH_ROWS);
+  readonly columns: EventColumns = {
+    count: 0,
+    ...emptyRows(BATCH_ROWS),
+    args: new Int32Array(MAX_SLOTS * BATCH_ROWS),
+  };
 
   constructor(private readonly budget: EventBudget) {}
 
@@ -65,37 +68,34 @@ export class EventStore {
 
   readonly add = (type: EventType, cpu: number, tid: number, context: Context): Row => {
     if (this.batchRows === BATCH_ROWS) this.flush();
+    const { batch, batchSlots } = this;
     const at = this.batchRows++;
-    this.cpu[at] = cpu;
-    this.type[at] = type.id;
-    this.tid[at] = tid;
-    this.context[at] = context;
-    this.argStart[at] = this.argCount;
-    this.argCount += type.width;
+    // Without `| 0`, V8 takes each argument through a double.
+    batch.cpu[at] = cpu | 0;
+    batch.type[at] = type.id;
+    batch.tid[at] = tid | 0;
+    batch.context[at] = context | 0;
+    batch.argStart[at] = this.argCount + batchSlots;
+    this.latestSlots = batchSlots;
+    this.batchSlots = batchSlots + type.width;
     return this.columns.count + at;
   };
 
-  /** Where the latest row's slots start. */
-  get latestSlots(): number {
-    return this.argStart[this.batchRows - 1];
-  }
-
   /** Moves `args` into the latest row's slots. */
   readonly takeArgs = (width: number): void => {
-    const { args } = this;
-    const slots = this.columns.args;
-    const start = this.argCount - width;
+    const { args, slots, latestSlots } = this;
     for (let slot = 0; slot < width; slot++) {
-      slots[start + slot] = args[slot];
+      slots[latestSlots + slot] = args[slot];
       args[slot] = ABSENT;
     }
   };
 
   /** Completes the latest row. Short, so that V8 inlines it: a call would box both doubles. */
   locate(time: number, place: number): void {
+    const { batch } = this;
     const at = this.batchRows - 1;
-    this.time[at] = time;
-    this.place[at] = place;
+    batch.time[at] = time;
+    batch.place[at] = place;
   }
 
   finish(): EventColumns {
@@ -104,15 +104,30 @@ export class EventStore {
   }
 
   private flush(): void {
-    const { columns, count, budget, batchRows } = this;
+    const { columns, count, budget, batch, batchRows } = this;
     if (count > budget.maxEvents) throw budget.exceeded();
     if (count > columns.time.length) this.growRows(count);
-    if (this.argCount + BATCH_SLOTS > columns.args.length) this.growArgs(count);
+    this.flushSlots(count);
+    this.census.take(batchRows, columns.count);
     for (const name of ROW_COLUMNS) {
-      columns[name].set(this[name].subarray(0, batchRows), columns.count);
+      const full = batch[name];
+      columns[name].set(
+        batchRows === BATCH_ROWS ? full : full.subarray(0, batchRows),
+        columns.count,
+      );
     }
     columns.count = count;
     this.batchRows = 0;
+  }
+
+  private flushSlots(count: number): void {
+    const start = this.argCount;
+    const written = this.slots.subarray(0, this.batchSlots);
+    this.argCount += written.length;
+    if (this.argCount > this.columns.args.length) this.growArgs(count);
+    this.columns.args.set(written, start);
+    written.fill(ABSENT);
+    this.batchSlots = 0;
   }
 
   private growRows(count: number): void {
@@ -124,6 +139,6 @@ export class EventStore {
   private growArgs(count: number): void {
     const { columns, budget } = this;
     const growth = Math.min(ARGS_SLACK * budget.growth(count), (1.1 * budget.maxEvents) / count);
-    columns.args = grown(columns.args, nextLength(this.argCount, growth) + BATCH_SLOTS);
+    columns.args = grown(columns.args, nextLength(this.argCount, growth));
   }
 }

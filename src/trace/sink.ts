@@ -4,6 +4,7 @@ import { DEFAULT_MAX_EVENTS } from '../base/load-limits';
 import { formatCount } from '../base/units';
 import { Clock } from './clock';
 import { EventBudget } from './event-budget';
+import { MAX_TYPES } from './event-census';
 import { EventStore } from './event-store';
 import { eventType, type EventType, type EventTypeDeclaration } from './event-type';
 import { gapsOf, type LossMark } from './gaps';
@@ -13,12 +14,11 @@ import type { Sieve } from './load-filter';
 import { StringTable, type StringId } from './string-table';
 import { orderByTime } from './time-order';
 import { UNKNOWN_CPU, UNKNOWN_TID } from './trace';
-import type { EventColumns, Frame, Notice, Row, SymbolLookup } from './trace';
+import type { Frame, Notice, Row, SymbolLookup } from './trace';
 import type { TaskHint, Trace, TraceFacts } from './trace';
 
 /** The kernel's own ceiling for NR_CPUS. */
 export const MAX_CPUS = 8192;
-const MAX_TYPES = 2 ** 16;
 /** The row of an event that the filter left out. Only callers of `blankEvent` need check for it. */
 export const LEFT_OUT = -2;
 
@@ -35,6 +35,7 @@ export class TraceSink {
   readonly facts: TraceFacts = {};
   /** The next event's slots. `event` takes them and leaves ABSENT behind. */
   readonly args: Int32Array;
+  readonly slots: Int32Array;
 
   private readonly events: EventStore;
   private readonly budget: EventBudget;
@@ -55,6 +56,7 @@ export class TraceSink {
     this.budget = new EventBudget(options.maxEvents ?? DEFAULT_MAX_EVENTS, !this.sieve?.hasRange);
     this.events = new EventStore(this.budget);
     this.args = this.events.args;
+    this.slots = this.events.slots;
   }
 
   /** The events read so far, kept or not. */
@@ -86,7 +88,7 @@ export class TraceSink {
     return row;
   }
 
-  /** Like `event`, but the reader writes all of its slots later: to `slots`, from `latestSlots` on. */
+  /** Like `event`, but the reader then writes its slots in place: to `slots`, from `latestSlots` on. */
   blankEvent(
     type: EventType,
     time: number,
@@ -105,11 +107,6 @@ export class TraceSink {
 
   get latestSlots(): number {
     return this.events.latestSlots;
-  }
-
-  /** The slots of all events. A further event may replace the array. */
-  get slots(): Int32Array {
-    return this.events.columns.args;
   }
 
   /** Forgets slots that were filled for an event which turned out to be unreadable. */
@@ -170,10 +167,10 @@ export class TraceSink {
     const { stackPlaces, readStack, symbolLookups } = this;
     const events = this.events.finish();
     const { time, count } = events;
-    const order = orderByTime(time, count);
+    const { runStarts, typeCounts, cpuCount } = this.events.census;
+    const order = orderByTime(time, count, runStarts);
     const firstNs = count > 0 ? time[order[0]] : 0;
-    const typeCounts = new Uint32Array(this.types.length);
-    const cpuCount = rebaseAndCount(events, firstNs, typeCounts);
+    if (firstNs !== 0) subtract(time, count, firstNs);
     const { lost, lossMarks, taskHints } = this.withinRange();
     for (const hint of taskHints) hint.time -= firstNs;
     const durationNs = count > 0 ? time[order[count - 1]] : 0;
@@ -190,7 +187,7 @@ export class TraceSink {
       events,
       order,
       types: this.types,
-      typeCounts,
+      typeCounts: typeCounts.slice(0, this.types.length),
       cpuCount,
       strings: this.strings,
       lost,
@@ -217,16 +214,8 @@ export class TraceSink {
   }
 }
 
-/** Makes `firstNs` time 0 and fills `typeCounts`, in one pass. Returns the number of CPUs. */
-function rebaseAndCount(events: EventColumns, firstNs: number, typeCounts: Uint32Array): number {
-  const { time, cpu, type, count } = events;
-  let cpuCount = 0;
-  for (let row = 0; row < count; row++) {
-    time[row] -= firstNs;
-    typeCounts[type[row]]++;
-    if (cpu[row] >= cpuCount && cpu[row] !== UNKNOWN_CPU) cpuCount = cpu[row] + 1;
-  }
-  return cpuCount;
+function subtract(time: Float64Array, count: number, ns: number): void {
+  for (let row = 0; row < count; row++) time[row] -= ns;
 }
 
 function tooManyCpus(cpu: number): InputError {

@@ -64,7 +64,7 @@ class RecordReader {
     const pieces: number[] = [];
     const stop = await walkRecords(
       range,
-      { little, chunkBytes: this.input.chunkBytes },
+      { little, chunkBytes: this.input.chunkBytes, stage: samples.stage },
       {
         samples: (chunk, at) => samples.readRun(chunk, at),
         other(type, chunk, at, end) {
@@ -78,7 +78,6 @@ class RecordReader {
             else tally.malformed++;
           }
         },
-        endChunk: (chunk) => samples.filling.endChunk(chunk),
         progress: (share) => sink.progress(pieces.length > 0 ? 0 : share),
       },
     );

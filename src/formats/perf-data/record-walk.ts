@@ -1,32 +1,33 @@
 import type { ByteSource } from '../../trace/byte-source';
 import { BEST_BLOCK_BYTES, ReadAhead } from '../read-ahead';
 import { getSize } from '../tracepoint/cursor';
-import { Chunk } from '../tracepoint/places';
+import type { Chunk } from '../tracepoint/places';
+import type { Stage } from '../tracepoint/stage';
 import { RECORD_HEADER_BYTES } from './attr';
 
 /** The kernel's records, and from 64 on perf's own. */
-export const RecordType = {
-  Mmap: 1,
-  Lost: 2,
-  Comm: 3,
-  Throttle: 5,
-  Fork: 7,
-  Sample: 9,
-  Mmap2: 10,
-  LostSamples: 13,
-  Switch: 14,
-  SwitchCpuWide: 15,
-  LastOfKernel: 21,
-  Attr: 64,
-  TracingData: 66,
-  Auxtrace: 71,
-  ThreadMap: 73,
-  EventUpdate: 78,
-  Feature: 80,
-  Compressed: 81,
-  Compressed2: 83,
-  LastOfPerf: 84,
-} as const;
+export enum RecordType {
+  Mmap = 1,
+  Lost = 2,
+  Comm = 3,
+  Throttle = 5,
+  Fork = 7,
+  Sample = 9,
+  Mmap2 = 10,
+  LostSamples = 13,
+  Switch = 14,
+  SwitchCpuWide = 15,
+  LastOfKernel = 21,
+  Attr = 64,
+  TracingData = 66,
+  Auxtrace = 71,
+  ThreadMap = 73,
+  EventUpdate = 78,
+  Feature = 80,
+  Compressed = 81,
+  Compressed2 = 83,
+  LastOfPerf = 84,
+}
 
 /** Records in a file or in unpacked data. */
 export interface RecordRange {
@@ -43,7 +44,6 @@ export interface RecordVisitor {
   other(type: number, chunk: Chunk, at: number, end: number): void;
   /** Called before each chunk. */
   progress(share: number): void;
-  endChunk(chunk: Chunk): void;
 }
 
 export interface WalkEnd {
@@ -82,17 +82,17 @@ function walkChunk(chunk: Chunk, little: boolean, visitor: RecordVisitor): numbe
 
 export async function walkRecords(
   { source, place, start, end }: RecordRange,
-  { little, chunkBytes }: { little: boolean; chunkBytes: number },
+  { little, chunkBytes, stage }: { little: boolean; chunkBytes: number; stage: Stage },
   visitor: RecordVisitor,
 ): Promise<WalkEnd> {
   const ahead = new ReadAhead(source, { start, end, size: Math.min(chunkBytes, BEST_BLOCK_BYTES) });
   let offset = start;
   let wanted = RECORD_HEADER_BYTES;
   while (offset + RECORD_HEADER_BYTES <= end) {
-    const chunk = new Chunk(await ahead.from(offset, wanted), place + offset);
+    const bytes = await ahead.from(offset, wanted);
+    const chunk = stage.load(bytes.subarray(0, stage.bytes.length), place + offset);
     visitor.progress((offset - start) / (end - start));
     const covered = walkChunk(chunk, little, visitor);
-    visitor.endChunk(chunk);
     offset += covered;
     if (covered > 0) {
       wanted = RECORD_HEADER_BYTES;

@@ -4,7 +4,8 @@ import { LEFT_OUT, type TraceSink } from '../../trace/sink';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { FieldDecoder } from '../tracepoint/field-values';
 import type { Chunk } from '../tracepoint/places';
-import { Filling, SlotFiller } from '../tracepoint/slot-filler';
+import { SlotFiller } from '../tracepoint/slot-filler';
+import { Stage, STAGED_BYTES } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
 import { RECORD_HEADER_BYTES, type Attr } from './attr';
 import { NO_ATTR } from './attr-table';
@@ -30,7 +31,6 @@ interface Plan {
   attr: Attr;
   type: EventType;
   tracepoint: Tracepoint | undefined;
-  filler: SlotFiller | undefined;
   /** Where the raw data lies, if no list comes before it; otherwise 0. */
   rawAt: number;
   /** How many bytes must follow that place. */
@@ -40,17 +40,20 @@ interface Plan {
 /** Writes PERF_RECORD_SAMPLE records to the sink. This is the hot path. */
 export class Samples {
   private readonly plans: (Plan | undefined)[] = [];
-  readonly filling: Filling;
+  /** It has room for any record, whose size takes 16 bits. */
+  readonly stage = new Stage(STAGED_BYTES);
+  private readonly filler: SlotFiller;
 
   constructor(private readonly reading: Reading) {
-    this.filling = new Filling(reading.sink, reading.header.tracing);
+    this.filler = new SlotFiller(reading.sink, reading.header.tracing, this.stage);
   }
 
   /** Reads the whole samples from `start` on, and returns where they end. */
   readonly readRun = (chunk: Chunk, start: number): number => {
     const { sink, header, tasks, tally } = this.reading;
     const { attrs, little } = header;
-    const { view, place } = chunk;
+    const { view, bytes } = this.stage;
+    const { place } = chunk;
     const { length } = chunk.bytes;
     const { clock } = sink;
     const highAt = little ? 4 : 0;
@@ -83,8 +86,8 @@ export class Samples {
       let tid = UNKNOWN_TID;
       let context: Context = Context.Unknown;
       if (tracepoint !== undefined) {
-        tid = tracepoint.tid(chunk, raw);
-        context = tracepoint.contextOf(chunk, raw);
+        tid = tracepoint.tid(view, raw, little);
+        context = tracepoint.contextOf(bytes, raw);
       }
       if (taskAt >= 0) {
         const sampleTid = view.getInt32(at + taskAt + 4, little);
@@ -100,7 +103,7 @@ export class Samples {
         context,
         place + at,
       );
-      if (row !== LEFT_OUT) plan.filler?.queue(chunk, raw, end);
+      if (row !== LEFT_OUT) this.filler.fill(plan.type.id, raw, end);
       const hasFrames = plan.rawAt === 0 && rawAt > attr.callchainAt(view, at, end) + 8;
       if (hasFrames) sink.stack(row, place + at);
     }
@@ -117,13 +120,10 @@ export class Samples {
     if (attr.isTracepoint && !tracepoint) tally.withoutFormat.push(type.name);
     if (attr.isSampled && tracepoint) tally.thinned.push(type.name);
     const rawBytes = tracepoint ? RAW_SIZE_BYTES + tracepoint.minBytes : 0;
-    // An event with no format may still have a known name, and so slots to leave absent.
-    const filler = tracepoint ? tracepoint.filler : new SlotFiller(type, new Map(), this.filling);
     return (this.plans[index] = {
       attr,
       type,
       tracepoint,
-      filler,
       rawAt: attr.fixedRawAt,
       rawBytes,
     });
@@ -136,6 +136,6 @@ export class Samples {
     if (!format) return undefined;
     const decoder = new FieldDecoder(format, tracing);
     const fields = (place: number) => decoder.decode(stored.raw(attr, place));
-    return new Tracepoint(format, this.filling, fields);
+    return new Tracepoint(format, this.filler, fields);
   }
 }

@@ -4,7 +4,7 @@ import { cachedSource, sourceWindow, type ByteSource } from '../../trace/byte-so
 import type { ReaderInput } from '../format';
 import { Cursor, unlessCut } from '../tracepoint/cursor';
 import { BEST_BLOCK_BYTES, ReadAhead } from '../read-ahead';
-import { Chunk } from '../tracepoint/places';
+import { Stage, STAGED_BYTES } from '../tracepoint/stage';
 import type { Unpacker } from './compression';
 import type { Contents } from './contents';
 import { Entries } from './entries';
@@ -67,23 +67,29 @@ export async function readBuffers(
   stored: StoredEntries,
 ): Promise<number[]> {
   const runs = await runsOf(file.source, contents, unpacker, stored);
-  const entries = new Entries(sink, contents.tracing, stored);
+  const pageBytesOf = (buffer: number) => checkedPageSize(contents.buffers[buffer].pageBytes);
+  const largestPage = runs.reduce((most, { buffer }) => Math.max(most, pageBytesOf(buffer)), 0);
+  const stage = new Stage(STAGED_BYTES + largestPage);
+  const entries = new Entries(sink, contents.tracing, stored, stage);
   const pages = new Pages(contents, sink, entries);
   const totalBytes = runs.reduce((sum, { size }) => sum + size, 0);
   let doneBytes = 0;
   for (const { buffer, cpu, source, place, offset, size, isCut } of runs) {
     const { name } = contents.buffers[buffer];
-    const pageBytes = checkedPageSize(contents.buffers[buffer].pageBytes);
-    const step = Math.ceil(Math.min(chunkBytes, BEST_BLOCK_BYTES) / pageBytes) * pageBytes;
+    const pageBytes = pageBytesOf(buffer);
+    const wholePages = (bytes: number) => Math.ceil(bytes / pageBytes) * pageBytes;
+    const step = wholePages(Math.min(chunkBytes, BEST_BLOCK_BYTES));
+    const staged = wholePages(STAGED_BYTES);
     if (name) stored.instances.push({ name, start: place + offset, end: place + offset + size });
     entries.startCpu(buffer);
     const ahead = new ReadAhead(source, { start: offset, end: offset + size, size: step });
     for (let done = 0; done < size; done += step) {
       const bytes = await ahead.from(offset + done);
-      const chunk = new Chunk(bytes, place + offset + done);
       sink.progress(doneBytes / totalBytes);
-      for (let at = 0; at < bytes.length; at += pageBytes) pages.read(chunk, at, pageBytes, cpu);
-      entries.filling.endChunk(chunk);
+      for (let at = 0; at < bytes.length; at += staged) {
+        const chunk = stage.load(bytes.subarray(at, at + staged), place + offset + done + at);
+        pages.readAll(chunk, pageBytes, cpu);
+      }
       doneBytes += bytes.length;
     }
     if (isCut) sink.loss(cpu, null);

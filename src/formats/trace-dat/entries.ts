@@ -4,7 +4,8 @@ import { Role } from '../../trace/known-events';
 import { LEFT_OUT, type TraceSink } from '../../trace/sink';
 import type { Notice } from '../../trace/trace';
 import type { Chunk } from '../tracepoint/places';
-import { Filling } from '../tracepoint/slot-filler';
+import { SlotFiller } from '../tracepoint/slot-filler';
+import type { Stage } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
 import type { TracingData } from '../tracepoint/tracing-data';
 import type { StoredEntries } from './stored-entries';
@@ -19,12 +20,12 @@ export class Entries {
   time = NaN;
   private readonly tracepoints: Tracepoint[] = [];
   /** One more than the index in `tracepoints` for each event id; 0 until the id is met. */
-  private readonly indexes = new Uint32Array(EVENT_IDS);
+  private readonly indexes = new Int32Array(EVENT_IDS);
   private readonly stackId: number;
   private readonly stackFlagsAt: number;
   /** By context, since an interrupt's events may come between an event and its stack. */
   private readonly rowsAwaitingStack = new Int32Array(CONTEXT_COUNT);
-  readonly filling: Filling;
+  private readonly filler: SlotFiller;
   /** The buffer that each type was last seen in. */
   private readonly buffers: number[] = [];
   private buffer = 0;
@@ -37,8 +38,9 @@ export class Entries {
     private readonly sink: TraceSink,
     private readonly tracing: TracingData,
     private readonly stored: StoredEntries,
+    readonly stage: Stage,
   ) {
-    this.filling = new Filling(sink, tracing);
+    this.filler = new SlotFiller(sink, tracing, stage);
     const stack = tracing.formats.named('kernel_stack');
     this.stackId = stack?.id ?? -1;
     this.stackFlagsAt = stack?.fields.find(({ name }) => name === 'common_flags')?.offset ?? 0;
@@ -57,17 +59,19 @@ export class Entries {
 
   /** The entry starts at `entry`, and its record lies between `at` and `end`. */
   readonly read = (chunk: Chunk, entry: number, at: number, end: number, cpu: number): void => {
-    const id = at < end ? chunk.view.getUint16(at, this.tracing.little) : 0;
+    const { view, bytes } = this.stage;
+    const { little } = this.tracing;
+    const id = at < end ? view.getUint16(at, little) : 0;
     if (id === this.stackId) return this.attachStack(chunk, entry, at);
     const index = (this.indexes[id] || this.plan(id)) - 1;
     if (index < 0 || at + this.tracepoints[index].minBytes > end) return this.skip(index);
     const tracepoint = this.tracepoints[index];
     if (this.buffers[index] !== this.buffer) this.noteOtherBuffer(index);
-    const context = tracepoint.contextOf(chunk, at);
-    const tid = tracepoint.tid(chunk, at);
+    const context = tracepoint.contextOf(bytes, at);
+    const tid = tracepoint.tid(view, at, little);
     const place = chunk.place + entry;
     const row = this.sink.blankEvent(tracepoint.type, this.time, cpu, tid, context, place);
-    if (row !== LEFT_OUT) tracepoint.filler?.queue(chunk, at, end);
+    if (row !== LEFT_OUT) this.filler.fill(tracepoint.type.id, at, end);
     this.rowsAwaitingStack[context] = row;
   };
 
@@ -118,10 +122,10 @@ export class Entries {
   }
 
   private plan(id: number): number {
-    const { tracing, filling, stored } = this;
+    const { tracing, filler, stored } = this;
     const format = tracing.formats.get(id);
     if (!format) return 0;
-    const tracepoint = new Tracepoint(format, filling, stored.fieldsOf(format));
+    const tracepoint = new Tracepoint(format, filler, stored.fieldsOf(format));
     this.buffers.push(this.buffer);
     return (this.indexes[id] = this.tracepoints.push(tracepoint));
   }

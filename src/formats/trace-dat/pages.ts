@@ -14,7 +14,12 @@ import { DELTA_RANGE, PageClock } from './page-clock';
  * An entry opens with 5 bits of type or length and 27 bits of time since the entry before.
  */
 
-const Entry = { Long: 0, Padding: 29, TimeExtend: 30, TimeStamp: 31 } as const;
+enum Entry {
+  Long = 0,
+  Padding = 29,
+  TimeExtend = 30,
+  TimeStamp = 31,
+}
 const COMMIT_LENGTH = DELTA_RANGE - 1;
 const MISSED_EVENTS = 1 << 31;
 const MISSED_STORED = 1 << 30;
@@ -54,8 +59,12 @@ export class Pages {
     this.clock = new PageClock(sink.clock, times, tracing.little);
   }
 
+  readAll(chunk: Chunk, pageBytes: number, cpu: number): void {
+    for (let at = 0; at < chunk.bytes.length; at += pageBytes) this.read(chunk, at, pageBytes, cpu);
+  }
+
   /** Reads the page at `start`. The chunk may end inside it, if the file does. */
-  read(chunk: Chunk, start: number, pageBytes: number, cpu: number): void {
+  private read(chunk: Chunk, start: number, pageBytes: number, cpu: number): void {
     const { little, longBytes, sink } = this;
     const { view, bytes } = chunk;
     const limit = Math.min(start + pageBytes, bytes.length);
@@ -80,7 +89,7 @@ export class Pages {
   /** False if an entry runs past the end. */
   private readonly readEntries = (chunk: Chunk, start: number, end: number, cpu: number) => {
     const { little, entries, clock } = this;
-    const { view } = chunk;
+    const { view } = entries.stage;
     let at = start + this.dataOffset;
     if (at + 4 <= end) clock.startPage(view, start);
     while (at + 4 <= end) {
