@@ -6,7 +6,13 @@ import { buildSchedule, type Schedule } from './schedule';
 import { scheduleFindings } from './schedule-findings';
 import { scheduleNotices } from './schedule-notices';
 import { interruptLanes, markerLanes, type Markers } from './spans';
-import { threadStats, wholeTrace, type ThreadStats, type TimeRange } from './thread-stats';
+import {
+  surveyThreads,
+  wholeTrace,
+  type Survey,
+  type ThreadStats,
+  type TimeRange,
+} from './thread-stats';
 
 /** All that is worked out when a trace opens, for the page and the command line alike. */
 export interface Analysis {
@@ -24,6 +30,7 @@ export function findingsWithin(
   schedule: Schedule,
   locks: LockAnalysis,
   range: TimeRange,
+  survey: Survey,
 ): Finding[] {
   const touches = ({ fromNs, toNs }: Finding) => fromNs <= range.toNs && toNs >= range.fromNs;
   // The locks' own findings say more about a thread that is still stuck on one at the end.
@@ -31,7 +38,9 @@ export function findingsWithin(
     kind === 'uninterruptible-sleep' &&
     toNs === schedule.trace.durationNs &&
     (locks.lanes?.value[locks.lanes.sliceAt(thread, toNs - 1)] ?? -1) >= 0;
-  const ofSchedule = scheduleFindings(schedule, range).filter((finding) => !isStuckOnLock(finding));
+  const ofSchedule = scheduleFindings(schedule, survey).filter(
+    (finding) => !isStuckOnLock(finding),
+  );
   return ranked([...ofSchedule, ...locks.findings.filter(touches)]);
 }
 
@@ -41,13 +50,14 @@ export function analyse(trace: Trace): Analysis {
   const schedule = buildSchedule(trace);
   const locks = analyseLocks(schedule);
   const whole = wholeTrace(schedule);
+  const survey = surveyThreads(schedule, whole);
   return {
     schedule,
     interrupts,
     markers: markerLanes(schedule),
     locks,
-    stats: threadStats(schedule, whole),
-    findings: findingsWithin(schedule, locks, whole),
+    stats: survey.stats,
+    findings: findingsWithin(schedule, locks, whole, survey),
     notices: [...trace.notices, ...scheduleNotices(schedule), ...locks.notices],
   };
 }

@@ -29,7 +29,7 @@ function offCpuStretch(
 ): TimeRange | undefined {
   const isOff = (other: Slice) =>
     other >= states.first[thread] &&
-    other < states.first[thread + 1] &&
+    other < states.end[thread] &&
     states.value[other] !== State.Running &&
     states.value[other] !== State.Dead;
   let first = states.value[slice] === State.Running ? slice - 1 : slice;

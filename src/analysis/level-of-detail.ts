@@ -77,7 +77,7 @@ export class LevelOfDetail {
   ): void {
     const { lanes, categories, categoryOf } = this;
     const first = lanes.first[lane];
-    const last = lanes.first[lane + 1] - 1;
+    const last = lanes.end[lane] - 1;
     if (last < first) return;
     const { startNs, totals } = this.runningTotals(lane);
     const laneEndNs = lanes.endNs(lane, last);
@@ -114,7 +114,7 @@ export class LevelOfDetail {
     if (cached) return cached;
     const { lanes, categories, categoryOf } = this;
     const first = lanes.first[lane];
-    const count = lanes.first[lane + 1] - first;
+    const count = lanes.end[lane] - first;
     const startNs = new Float64Array(Math.ceil(count / STRIDE));
     const totals = new Float64Array(startNs.length * categories);
     const running = new Float64Array(categories);

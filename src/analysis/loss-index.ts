@@ -1,6 +1,7 @@
 import { State } from '../base/thread-state';
 import type { Gap, Trace } from '../trace/trace';
-import { LaneLog, type Lanes } from './lanes';
+import { LaneWriter } from './lane-writer';
+import type { Lanes } from './lanes';
 
 /** Answers whether any CPU lost events in a time. */
 export class LossIndex {
@@ -34,18 +35,23 @@ export class LossIndex {
    */
   blank(states: Lanes): Lanes {
     if (this.joined.length === 0) return states;
-    const log = new LaneLog(states.row.length);
+    // A gap splits at most one slice of a lane.
+    const room = states.end.map((end, lane) => {
+      const count = end - states.first[lane];
+      return count + Math.min(count, this.joined.length);
+    });
+    const writer = LaneWriter.withRoom(this.trace, room);
     for (let lane = 0; lane < states.count; lane++) {
-      for (let slice = states.first[lane]; slice < states.first[lane + 1]; slice++) {
+      for (let slice = states.first[lane]; slice < states.end[lane]; slice++) {
         const state = states.value[slice];
         const startNs = states.startNs(slice);
         const isSafe = state === State.Running || state === State.Dead || state === State.Unknown;
         const gap = isSafe ? undefined : this.within(startNs, states.endNs(lane, slice));
         const startsInGap = gap !== undefined && (gap.fromNs <= startNs || gap.previousRow < 0);
-        log.append(lane, states.row[slice], startsInGap ? State.Unknown : state);
-        if (gap && !startsInGap) log.append(lane, gap.previousRow, State.Unknown);
+        writer.append(lane, states.row[slice], startsInGap ? State.Unknown : state);
+        if (gap && !startsInGap) writer.append(lane, gap.previousRow, State.Unknown);
       }
     }
-    return log.finish(states.count, this.trace);
+    return writer.finish(states.count);
   }
 }

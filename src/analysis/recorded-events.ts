@@ -1,3 +1,4 @@
+import { OFF_HEAP_BYTES } from '../trace/hot-loops';
 import type { Role } from '../trace/known-events';
 import type { Trace } from '../trace/trace';
 
@@ -9,7 +10,9 @@ export function countOf(trace: Trace, ...roles: Role[]): number {
 
 /** Each type's role, for loops over all events. */
 export function rolesByType(trace: Trace): Uint8Array {
-  return Uint8Array.from(trace.types, ({ role }) => role);
+  const roles = new Uint8Array(Math.max(trace.types.length, OFF_HEAP_BYTES));
+  for (const { id, role } of trace.types) roles[id] = role;
+  return roles;
 }
 
 /** Event counts by name, commonest first. */

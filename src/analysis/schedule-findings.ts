@@ -2,10 +2,11 @@ import { CPU_IDLE, State, STATE_COUNT } from '../base/thread-state';
 import { formatDuration, formatPercent, formatTimestamp, plural } from '../base/units';
 import { longestIdle, occupants, queuesOf } from './cpu-usage';
 import type { Finding } from './finding';
-import type { Lanes, Slice } from './lanes';
+import type { Slice } from './lanes';
 import type { Schedule } from './schedule';
 import { endIsSeen } from './slice-ends';
-import type { TimeRange } from './thread-stats';
+import { NO_SLICE } from './state-scan';
+import type { Survey, TimeRange } from './thread-stats';
 import type { ThreadIndex } from './threads';
 import { describeWaker, wakerOf } from './wakers';
 import { kernelHasRace } from './wakeup-race';
@@ -20,47 +21,17 @@ interface Wait extends TimeRange {
   weightNs: number;
 }
 
-const WATCHED = [State.Runnable, State.Preempted, State.Uninterruptible, State.Misreported];
-
-/** Fills in the length and the index of the first longest slice in each state. */
-function findLongest(
-  states: Lanes,
-  thread: ThreadIndex,
-  [first, end]: [Slice, Slice],
-  longestNs: Float64Array,
-  longest: Int32Array,
-): void {
-  const { value, start } = states;
-  let endNs = states.endNs(thread, end - 1);
-  for (let slice = end - 1; slice >= first; slice--) {
-    const ns = endNs - start[slice];
-    endNs = start[slice];
-    if (ns < longestNs[value[slice]]) continue;
-    longestNs[value[slice]] = ns;
-    longest[value[slice]] = slice;
-  }
-}
-
-/** For each watched state, every thread's longest slice in it that touches the range, longest first. */
-function longestWaits({ states }: Schedule, range: TimeRange): Map<number, Wait[]> {
-  const waits = new Map<number, Wait[]>(WATCHED.map((state) => [state, []]));
-  const longestNs = new Float64Array(STATE_COUNT);
-  const longest = new Int32Array(STATE_COUNT);
+/** Every thread's longest slice in the state, longest first. */
+function longestWaits({ states }: Schedule, { longest }: Survey, state: State): Wait[] {
+  const waits: Wait[] = [];
   for (let thread = 0; thread < states.count; thread++) {
-    const [first, end] = states.within(thread, range.fromNs, range.toNs);
-    if (first >= end) continue;
-    longestNs.fill(-1);
-    findLongest(states, thread, [first, end], longestNs, longest);
-    for (const [state, list] of waits) {
-      if (longestNs[state] < 0) continue;
-      const slice = longest[state];
-      const fromNs = states.startNs(slice);
-      const weightNs = longestNs[state];
-      list.push({ thread, slice, fromNs, toNs: fromNs + weightNs, weightNs });
-    }
+    const slice = longest[STATE_COUNT * thread + state];
+    if (slice === NO_SLICE) continue;
+    const fromNs = states.startNs(slice);
+    const toNs = states.endNs(thread, slice);
+    waits.push({ thread, slice, fromNs, toNs, weightNs: toNs - fromNs });
   }
-  for (const list of waits.values()) list.sort((a, b) => b.weightNs - a.weightNs);
-  return waits;
+  return waits.sort((a, b) => b.weightNs - a.weightNs);
 }
 
 const worst = (waits: Wait[], floorNs: number, count = FINDINGS_PER_KIND) =>
@@ -153,18 +124,17 @@ function misreported(schedule: Schedule, [longest]: Wait[]): Finding[] {
   return [finding('misreported-sleep', 'fault', longest, message)];
 }
 
-export function scheduleFindings(schedule: Schedule, range: TimeRange): Finding[] {
-  const waits = longestWaits(schedule, range);
-  const of = (state: State) => waits.get(state) ?? [];
-  const runnable = [State.Runnable, State.Preempted].flatMap((state) =>
-    worst(of(state), NOTABLE_NS.idleCpu, IDLE_CANDIDATES),
+export function scheduleFindings(schedule: Schedule, survey: Survey): Finding[] {
+  const of = (state: State) => longestWaits(schedule, survey, state);
+  const woken = of(State.Runnable);
+  const preempted = of(State.Preempted);
+  const runnable = [woken, preempted].flatMap((waits) =>
+    worst(waits, NOTABLE_NS.idleCpu, IDLE_CANDIDATES),
   );
   return [
     ...misreported(schedule, of(State.Misreported)),
-    ...worst(of(State.Runnable), NOTABLE_NS.wakeup).map((wait) => wakeupLatency(schedule, wait)),
-    ...worst(of(State.Preempted), NOTABLE_NS.preemption, 2).map((wait) =>
-      preemption(schedule, wait),
-    ),
+    ...worst(woken, NOTABLE_NS.wakeup).map((wait) => wakeupLatency(schedule, wait)),
+    ...worst(preempted, NOTABLE_NS.preemption, 2).map((wait) => preemption(schedule, wait)),
     ...worst(of(State.Uninterruptible), NOTABLE_NS.uninterruptible).map((wait) =>
       uninterruptible(schedule, wait),
     ),

@@ -1,3 +1,4 @@
+import { inBlocks } from '../trace/hot-loops';
 import * as known from '../trace/known-events';
 import { ABSENT, Role } from '../trace/known-events';
 import { UNKNOWN_TID, type Row, type Trace } from '../trace/trace';
@@ -29,7 +30,6 @@ export interface Schedule {
 }
 
 const CLONE_THREAD = 0x10000;
-const BLOCK_ROWS = 256;
 
 /** Events that tell who a thread is, not what it does. They are rare. */
 function identify({ lives }: StateTracker, trace: Trace, role: number, row: Row): void {
@@ -88,7 +88,6 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
   const { tid: wokenTid, comm: wokenComm, success } = known.WAKE.at;
   const { out, preempt } = known.SWITCH_RECORD.at;
 
-  // Called often, so that V8 compiles it whole, with these arrays as constants.
   const replayBlock = (start: number, end: number) => {
     for (let index = start; index < end; index++) {
       const row = order[index];
@@ -144,8 +143,7 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
       if (hasLoss && lastBeforeLoss.has(row)) tracker.leaveUnseen(cpu, row);
     }
   };
-  for (let start = 0; start < order.length; start += BLOCK_ROWS)
-    replayBlock(start, Math.min(start + BLOCK_ROWS, order.length));
+  inBlocks(order.length, replayBlock);
 }
 
 export function buildSchedule(trace: Trace): Schedule {
@@ -158,8 +156,8 @@ export function buildSchedule(trace: Trace): Schedule {
   const schedule = {
     trace,
     threads,
-    states: losses.blank(lives.log.finish(threads.all.length, trace)),
-    cpus: tracker.cpuLog.finish(trace.cpuCount, trace),
+    states: losses.blank(lives.finish()),
+    cpus: tracker.finishCpus(),
     decoder,
     losses,
     migrations: new Migrations(trace),

@@ -1,7 +1,8 @@
 import { Context } from '../base/event-context';
 import { ABSENT, IRQ_ENTRY, MARKER, Role, SOFT_IRQ_ENTRY } from '../trace/known-events';
 import { UNKNOWN_CPU, type Row, type Trace } from '../trace/trace';
-import { LaneLog, type Lanes } from './lanes';
+import { LaneLog } from './lane-log';
+import type { Lanes } from './lanes';
 import { countOf, rolesByType } from './recorded-events';
 import type { Schedule } from './schedule';
 

@@ -2,9 +2,11 @@ import { CPU_IDLE, CPU_UNKNOWN, isAsleep, State } from '../base/thread-state';
 import { Role } from '../trace/known-events';
 import type { StringId } from '../trace/string-table';
 import { UNKNOWN_CPU, UNKNOWN_TID, type Row, type Trace } from '../trace/trace';
-import { LaneLog } from './lanes';
+import { LaneWriter } from './lane-writer';
+import type { Lanes } from './lanes';
 import { LossIndex } from './loss-index';
 import { countOf } from './recorded-events';
+import { RunCounts } from './run-counts';
 import type { Exit } from './state-decoder';
 import { ThreadLives, type Life } from './thread-lives';
 import { LATEST_WAKING_NS, raceSignature } from './wakeup-race';
@@ -16,14 +18,18 @@ class Cpu {
   tid = UNKNOWN_TID;
   /** Its thread's index, or -1. A reference would cost a write barrier at each switch. */
   thread = -1;
-  sinceRow: Row = 0;
-  /** Its open slice in the log. */
-  entry = -1;
+  /** Its open slice, which is written only when it ends. */
+  sinceRow: Row = -1;
+  occupant = CPU_UNKNOWN;
   firstRow: Row = -1;
   /** No switch and no loss yet, so whoever leaves first has run since `firstRow`. */
   untouched = true;
 
-  constructor(readonly number: number) {}
+  constructor(
+    readonly number: number,
+    /** False for the one that stands for events whose CPU the file does not give. It has no lane. */
+    readonly isKnown: boolean,
+  ) {}
 }
 
 /**
@@ -32,7 +38,6 @@ class Cpu {
  */
 export class StateTracker {
   readonly lives: ThreadLives;
-  readonly cpuLog: LaneLog;
   readonly losses: LossIndex;
   /** For a runnable slice that does not start at its waking: from its row to the waking's. */
   readonly earlyWakers = new Map<Row, Row>();
@@ -42,20 +47,25 @@ export class StateTracker {
   skewedSwitches = 0;
   misreportedSleeps = 0;
 
-  /** The last one stands for events whose CPU the file does not give. */
   private readonly cpus: Cpu[];
+  private readonly cpuLanes: LaneWriter;
   private readonly time: Float64Array;
   private readonly isRace: ReturnType<typeof raceSignature>;
   private readonly perTask: boolean;
   private readonly hasWakings: boolean;
 
   constructor(private readonly trace: Trace) {
-    const switches = countOf(trace, Role.Switch, Role.SwitchRecord);
-    const wakes = countOf(trace, Role.Waking, Role.Wakeup, Role.WakeupNew);
-    this.lives = new ThreadLives(trace, Math.ceil(2.1 * switches) + wakes);
-    this.cpuLog = new LaneLog(switches + 2 * (trace.cpuCount + trace.gaps.length));
+    const runs = new RunCounts(trace);
+    this.lives = new ThreadLives(trace, runs);
+    // Besides its runs, a CPU has an unknown slice at its start and at each loss.
+    const room = runs.byCpu.map((count) => count + 1);
+    for (const { cpu } of trace.gaps) room[cpu]++;
+    this.cpuLanes = LaneWriter.withRoom(trace, room);
     this.losses = new LossIndex(trace);
-    this.cpus = Array.from({ length: trace.cpuCount + 1 }, (_, number) => new Cpu(number));
+    this.cpus = Array.from(
+      { length: trace.cpuCount + 1 },
+      (_, number) => new Cpu(number, number < trace.cpuCount),
+    );
     this.time = trace.events.time;
     this.isRace = raceSignature(trace);
     this.perTask = trace.facts.perTask ?? false;
@@ -76,13 +86,12 @@ export class StateTracker {
     const { lives, time } = this;
     if (tid < 0) return this.loseTrack(cpu);
     const life = tid > 0 ? lives.alive(tid, row, name) : undefined;
-    const cpuIsKnown = cpu.number < this.trace.cpuCount;
-    const isWholeRun = cpuIsKnown ? cpu.tid === tid : life?.state === State.Running;
+    const isWholeRun = cpu.isKnown ? cpu.tid === tid : life?.state === State.Running;
     if (!isWholeRun) this.explainSurprise(cpu, tid, life);
     cpu.untouched = false;
     cpu.tid = UNKNOWN_TID;
     cpu.thread = -1;
-    if (!life) return;
+    if (life === undefined) return;
 
     const { thread } = life;
     while (thread.exitCounts.length <= exit.index) thread.exitCounts.push(0);
@@ -90,7 +99,7 @@ export class StateTracker {
     thread.switchesOut++;
     life.hasRun = true;
     if (isWholeRun) {
-      thread.completeRunsNs += time[row] - (cpuIsKnown ? time[cpu.sinceRow] : lives.sinceNs(life));
+      thread.completeRunsNs += time[row] - (cpu.isKnown ? time[cpu.sinceRow] : lives.sinceNs(life));
       if (life.cpu !== cpu.number) {
         this.skewedSwitches++;
         return;
@@ -110,14 +119,14 @@ export class StateTracker {
     const life = tid > 0 ? lives.alive(tid, row, name) : undefined;
     cpu.untouched = false;
     this.occupy(cpu, tid < 0 ? UNKNOWN_TID : tid, life, row);
-    if (!life) return;
+    if (life === undefined) return;
 
     if (life.earlyWake >= 0 && isAsleep(life.state) && !this.perTask) {
       // Nothing else woke it, so the waking that came as it was leaving the CPU did.
-      this.earlyWakers.set(lives.log.rowOf(life.entry), life.earlyWake);
-      lives.correct(life, State.Runnable);
+      this.earlyWakers.set(life.sinceRow, life.earlyWake);
+      life.state = State.Runnable;
     } else if (life.state === State.Running && this.leftUnseen(life)) {
-      lives.correct(life, State.Unknown);
+      life.state = State.Unknown;
     }
     life.cpu = cpu.number;
     life.hasRun = true;
@@ -130,7 +139,7 @@ export class StateTracker {
   readonly waking = (life: Life, row: Row): void => {
     // Only a sleeper is woken. So it has run unseen, or its R hid a freeze or a wait for an rt lock.
     if (life.state === State.Runnable || this.isLongAfterPlainR(life, row)) {
-      this.lives.correct(life, State.Unknown);
+      life.state = State.Unknown;
       life.plainRSwitch = -1;
     }
     if (isAsleep(life.state) || life.state === State.Unknown) {
@@ -144,7 +153,7 @@ export class StateTracker {
   /** sched_wakeup, which follows its sched_waking where both were recorded. */
   readonly wakeup = (life: Life, row: Row): void => {
     if (life.plainRSwitch >= 0 && this.sleptAsR(life, row)) {
-      this.lives.correct(life, State.Misreported);
+      life.state = State.Misreported;
       this.misreportedSleeps++;
     }
     life.plainRSwitch = -1;
@@ -165,6 +174,11 @@ export class StateTracker {
     if (life) this.lives.enter(life, State.Unknown, row);
     cpu.untouched = false;
     this.occupy(cpu, UNKNOWN_TID, undefined, row);
+  }
+
+  finishCpus(): Lanes {
+    for (const cpu of this.cpus) this.close(cpu);
+    return this.cpuLanes.finish(this.trace.cpuCount);
   }
 
   /** For a thread that starts to run while it seems to be running: clock skew aside, it had left. */
@@ -190,12 +204,16 @@ export class StateTracker {
   }
 
   private occupy(cpu: Cpu, tid: number, life: Life | undefined, row: Row): void {
-    if (cpu.number === this.trace.cpuCount) return;
+    if (!cpu.isKnown) return;
     cpu.tid = tid;
-    cpu.thread = life ? life.thread.index : -1;
+    cpu.thread = life ? life.index : -1;
+    this.close(cpu);
     cpu.sinceRow = row;
-    const value = life ? cpu.thread : tid === 0 ? CPU_IDLE : CPU_UNKNOWN;
-    cpu.entry = this.cpuLog.append(cpu.number, row, value);
+    cpu.occupant = life ? life.index : tid === 0 ? CPU_IDLE : CPU_UNKNOWN;
+  }
+
+  private close({ number, sinceRow, occupant }: Cpu): void {
+    if (sinceRow >= 0) this.cpuLanes.append(number, sinceRow, occupant);
   }
 
   /** Takes the CPU's thread off it, unless that thread is on another CPU by now. */
@@ -209,8 +227,8 @@ export class StateTracker {
   /** Whoever ran on the CPU left at a time that the trace does not give. */
   private loseTrack(cpu: Cpu): void {
     const life = this.release(cpu);
-    if (life) this.lives.correct(life, State.Unknown);
-    if (cpu.entry >= 0) this.cpuLog.correct(cpu.entry, CPU_UNKNOWN);
+    if (life) life.state = State.Unknown;
+    cpu.occupant = CPU_UNKNOWN;
     cpu.tid = UNKNOWN_TID;
     cpu.thread = -1;
   }
@@ -220,14 +238,14 @@ export class StateTracker {
     const { lives } = this;
     if (cpu.tid !== UNKNOWN_TID) this.brokenChains++;
     this.loseTrack(cpu);
-    if (life) lives.correct(life, State.Unknown);
+    if (life) life.state = State.Unknown;
     const ranSinceFirstEvent =
       cpu.untouched &&
-      cpu.entry >= 0 &&
+      cpu.isKnown &&
       !this.perTask &&
       (!life || lives.sinceNs(life) <= this.time[cpu.firstRow]);
     if (!ranSinceFirstEvent) return;
-    this.cpuLog.correct(cpu.entry, tid === 0 || !life ? CPU_IDLE : life.thread.index);
+    cpu.occupant = life ? life.index : CPU_IDLE;
     if (life) lives.run(life, cpu.number, cpu.firstRow);
   }
 }

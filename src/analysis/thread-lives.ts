@@ -1,19 +1,26 @@
 import { State } from '../base/thread-state';
 import type { StringId } from '../trace/string-table';
 import type { Row, Trace } from '../trace/trace';
-import { LaneLog } from './lanes';
-import { ThreadTable, type Thread } from './threads';
+import { LaneWriter } from './lane-writer';
+import type { Lanes } from './lanes';
+import type { RunCounts } from './run-counts';
+import { ThreadTable, type Thread, type ThreadIndex } from './threads';
 
 /** One birth shows as up to three events, and CPU clocks may put the first run before them. */
 const SAME_BIRTH_NS = 1e6;
 /** An exiting task reports X or Z even when it only sleeps once more on its way out. */
 const LAST_BREATH_NS = 100e6;
+/** The wait for a CPU, the run, and the time off the CPU after it. */
+const SLICES_PER_RUN = 3;
+/** For what comes before a thread's first run and after its last. */
+const SPARE_SLICES = 4;
+/** For lanes that outgrow their room, and move. */
+const SLACK = 1.25;
 
 /** A thread, and where the pass over the events has got to with it. */
 export class Life {
+  /** Of its open slice, which is written only when it ends: later evidence may correct it. */
   state: number = State.Unknown;
-  /** Its open slice in the log. */
-  entry = 0;
   /** The CPU that it runs on, or -1. */
   cpu = -1;
   hasRun = false;
@@ -26,6 +33,10 @@ export class Life {
 
   constructor(
     readonly thread: Thread,
+    /** The thread's own, which is one load further away. */
+    readonly index: ThreadIndex,
+    /** Where its open slice began. */
+    public sinceRow: Row,
     readonly firstSeenNs: number,
     readonly birthSeen: boolean,
   ) {}
@@ -34,17 +45,18 @@ export class Life {
 /** Tells which thread a tid means as time goes on, and logs each thread's states. */
 export class ThreadLives {
   readonly table: ThreadTable;
-  readonly log: LaneLog;
+  private readonly states: LaneWriter;
   /** By the thread's index. */
   readonly all: Life[] = [];
   private readonly time: Float64Array;
 
   constructor(
     private readonly trace: Trace,
-    expectedSlices: number,
+    private readonly runs: RunCounts,
   ) {
     this.table = new ThreadTable(trace);
-    this.log = new LaneLog(expectedSlices);
+    const slices = SLICES_PER_RUN * runs.total + SPARE_SLICES * runs.tidCount;
+    this.states = new LaneWriter(trace, 2 * runs.tidCount, Math.ceil(SLACK * slices));
     this.time = trace.events.time;
   }
 
@@ -60,7 +72,7 @@ export class ThreadLives {
     if (life.state === State.Dead) {
       const sameName = name <= 0 || name === life.thread.name;
       const justDied = this.time[row] - this.sinceNs(life) < LAST_BREATH_NS;
-      if (sameName && justDied) this.correct(life, State.Unknown);
+      if (sameName && justDied) life.state = State.Unknown;
       else life = this.begin(tid, row, true);
     }
     if (name > 0) life.thread.name = name;
@@ -72,7 +84,7 @@ export class ThreadLives {
     let life = index >= 0 ? this.all[index] : undefined;
     if (life && life.state !== State.Dead && !this.isNewborn(life, row)) {
       // Its exit was not recorded.
-      this.correct(life, State.Unknown);
+      life.state = State.Unknown;
       this.enter(life, State.Dead, row);
       life.cpu = -1;
     }
@@ -82,8 +94,9 @@ export class ThreadLives {
   }
 
   enter(life: Life, state: number, row: Row): void {
+    this.close(life);
     life.state = state;
-    life.entry = this.log.append(life.thread.index, row, state);
+    life.sinceRow = row;
   }
 
   run(life: Life, cpu: number, row: Row): void {
@@ -92,15 +105,20 @@ export class ThreadLives {
     this.enter(life, State.Running, row);
   }
 
-  /** Later evidence shows that the open slice was something else. */
-  correct(life: Life, state: number): void {
-    life.state = state;
-    this.log.correct(life.entry, state);
-  }
-
   /** When the open slice began. */
   sinceNs(life: Life): number {
-    return this.time[this.log.rowOf(life.entry)];
+    return this.time[life.sinceRow];
+  }
+
+  finish(): Lanes {
+    // One whose tid was used again is closed already.
+    for (const life of this.all)
+      if (this.table.latest(life.thread.tid) === life.index) this.close(life);
+    return this.states.finish(this.all.length);
+  }
+
+  private close({ index, sinceRow, state }: Life): void {
+    this.states.append(index, sinceRow, state);
   }
 
   private isNewborn(life: Life, row: Row): boolean {
@@ -109,9 +127,17 @@ export class ThreadLives {
 
   private begin(tid: number, row: Row, birthSeen: boolean): Life {
     const firstRow = birthSeen ? row : this.trace.order[0];
-    const life = new Life(this.table.add(tid, this.time[firstRow]), this.time[row], birthSeen);
+    const before = this.table.latest(tid);
+    const thread = this.table.add(tid, this.time[firstRow]);
+    const life = new Life(thread, thread.index, firstRow, this.time[row], birthSeen);
     this.all.push(life);
-    this.enter(life, State.Unknown, firstRow);
+    // Runs are counted by tid, so its threads use one room in turn.
+    if (before >= 0) {
+      this.close(this.all[before]);
+      this.states.passRoom(before, life.index);
+    } else {
+      this.states.reserve(life.index, SLICES_PER_RUN * this.runs.ofTid(tid) + SPARE_SLICES);
+    }
     return life;
   }
 }

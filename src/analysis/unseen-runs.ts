@@ -10,7 +10,7 @@ function awaitsUnrecordedCpu({ trace, states, cpus }: Schedule, slice: number): 
   const { role } = trace.types[type[row]];
   if (role < Role.Waking || role > Role.WakeupNew) return false;
   const cpu = args[argStart[row] + WAKE.at.targetCpu];
-  return cpu >= cpus.count || (cpu >= 0 && cpus.first[cpu] === cpus.first[cpu + 1]);
+  return cpu >= cpus.count || (cpu >= 0 && cpus.isEmpty(cpu));
 }
 
 /**
@@ -22,7 +22,7 @@ export function forgetUnseenRuns(schedule: Schedule): void {
   const isPartial =
     trace.facts.perTask || brokenChains > 0 || countOf(trace, Role.Switch, Role.SwitchRecord) === 0;
   for (const { index, switchesOut } of threads.all) {
-    const last = states.first[index + 1] - 1;
+    const last = states.end[index] - 1;
     const state = states.value[last];
     if (isPartial && switchesOut === 0) {
       // It was not among the recorded tasks, so it may have run at any time.
@@ -34,6 +34,6 @@ export function forgetUnseenRuns(schedule: Schedule): void {
     }
   }
   for (let cpu = 0; isPartial && cpu < cpus.count; cpu++) {
-    if (cpus.first[cpu + 1] > cpus.first[cpu]) cpus.value[cpus.first[cpu + 1] - 1] = CPU_UNKNOWN;
+    if (!cpus.isEmpty(cpu)) cpus.value[cpus.end[cpu] - 1] = CPU_UNKNOWN;
   }
 }

@@ -55,7 +55,7 @@ export function wakerOf(schedule: Schedule, thread: ThreadIndex, slice: Slice): 
   const state = states.value[slice];
   const step = isAsleep(state) || state === State.Unknown ? 1 : state === State.Running ? -1 : 0;
   const wait = slice + step;
-  const inLane = wait >= states.first[thread] && wait < states.first[thread + 1];
+  const inLane = wait >= states.first[thread] && wait < states.end[thread];
   if (!inLane || states.value[wait] !== State.Runnable) return undefined;
   const row = states.row[wait];
   return wakerAt(schedule, earlyWakers.get(row) ?? row);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { threadStats } from '../../src/analysis/thread-stats';
+import { surveyThreads } from '../../src/analysis/thread-stats';
 import { State } from '../../src/base/thread-state';
 import { summarize } from '../../src/engine/summary';
 import { noticeKinds, openSketch, statesOf } from '../support/schedule';
@@ -163,7 +163,7 @@ test("whatever the events, a thread's states add up to its life, in any range", 
       const halves = [
         [0, cutNs],
         [cutNs, durationNs],
-      ].map(([fromNs, toNs]) => threadStats(schedule, { fromNs, toNs }));
+      ].map(([fromNs, toNs]) => surveyThreads(schedule, { fromNs, toNs }).stats);
       for (const { index, bornNs } of schedule.threads.all) {
         const { stateNs } = stats[index];
         expect(Math.min(...stateNs)).toBeGreaterThanOrEqual(0);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { isWakeupWait } from '../../src/analysis/thread-stats';
+import { isWakeupWait } from '../../src/analysis/state-scan';
 import { State } from '../../src/base/thread-state';
 import { formatTimestamp } from '../../src/base/units';
 import { unpackFixture } from '../support/events';
@@ -9,7 +9,7 @@ import { openPaths, openSketch, statesOf } from '../support/schedule';
 
 function* slicesOf({ states, threads }) {
   for (const thread of threads.all) {
-    for (let slice = states.first[thread.index]; slice < states.first[thread.index + 1]; slice++)
+    for (let slice = states.first[thread.index]; slice < states.end[thread.index]; slice++)
       yield [thread, slice];
   }
 }
@@ -33,7 +33,7 @@ test.each([
   const { states, trace, earlyWakers } = schedule;
   const ours = new Map();
   for (const [thread, slice] of slicesOf(schedule)) {
-    if (!isWakeupWait(schedule, thread.index, slice)) continue;
+    if (!isWakeupWait(schedule.states, thread.index, slice)) continue;
     // perf ignores sched_wakeup_new, and forgets a waking that came before the switch out.
     const { name } = trace.types[trace.events.type[states.row[slice]]];
     if (name !== 'sched_waking' || earlyWakers.has(states.row[slice])) continue;

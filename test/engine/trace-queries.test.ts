@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { threadStats } from '../../src/analysis/thread-stats';
+import { surveyThreads } from '../../src/analysis/thread-stats';
 import { State, STATE_COUNT, STATE_KEYS } from '../../src/base/thread-state';
 import { formatDuration } from '../../src/base/units';
 import { eventIndexOfSlice, eventPage, eventsCsv } from '../../src/engine/trace-queries/events';
@@ -42,7 +42,7 @@ describe('on a real recording', () => {
     expect(main.mixedColumns.length).toBeGreaterThan(30);
     for (const [at, column] of main.mixedColumns.entries()) {
       const range = { fromNs: (column - 1) * stepNs, toNs: column * stepNs };
-      const { stateNs } = threadStats(analysis.schedule, range)[index];
+      const { stateNs } = surveyThreads(analysis.schedule, range).stats[index];
       const shares = [...main.shares.subarray(at * STATE_COUNT, (at + 1) * STATE_COUNT)];
       expect(shares).toEqual(stateNs.map((ns) => Math.ceil((255 * ns) / stepNs)));
     }
@@ -53,7 +53,7 @@ describe('on a real recording', () => {
     const { index } = threadOf(analysis, 'pool-1-thread-2');
     const { states } = analysis.schedule;
     const waits = [];
-    for (let slice = states.first[index]; slice < states.first[index + 1]; slice++) {
+    for (let slice = states.first[index]; slice < states.end[index]; slice++) {
       if (states.value[slice] === State.Runnable)
         waits.push(states.endNs(index, slice) - states.startNs(slice));
     }

@@ -61,7 +61,7 @@ export function statesOf(analysis, thread) {
   const { states } = analysis.schedule;
   const { index } = typeof thread === 'object' ? thread : threadOf(analysis, thread);
   const lines = [];
-  for (let slice = states.first[index]; slice < states.first[index + 1]; slice++) {
+  for (let slice = states.first[index]; slice < states.end[index]; slice++) {
     const [from, to] = [states.startNs(slice) / 1000, states.endNs(index, slice) / 1000];
     if (to > from) lines.push(`${STATE_KEYS[states.value[slice]]} ${from}-${to}`);
   }

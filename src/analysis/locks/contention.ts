@@ -1,4 +1,5 @@
-import { LaneLog, type Lanes } from '../lanes';
+import { LaneLog } from '../lane-log';
+import type { Lanes } from '../lanes';
 import type { Schedule } from '../schedule';
 import { Callers } from './callers';
 import { Holder } from './claim';

@@ -1,5 +1,6 @@
 /** Works out who held each lock between the moments at which the trace shows something of it. */
-import { LaneLog, type Lanes } from '../lanes';
+import { LaneLog } from '../lane-log';
+import type { Lanes } from '../lanes';
 import { Holder, holderOf, inferredClaim, NO_CLAIM, readClaim, type Claim } from './claim';
 import { Mark, type Marks } from './marks';
 import type { WaitTracker } from './wait-tracker';

@@ -89,7 +89,7 @@ function meanwhile(
   const { states } = schedule;
   const { lock, holder } = blame;
   const stateNs = new Float64Array(STATE_COUNT);
-  for (let held = holders.first[lock]; held < holders.first[lock + 1]; held++) {
+  for (let held = holders.first[lock]; held < holders.end[lock]; held++) {
     if (blockedNs[held] === 0 || holderOf(holders.value[held]) !== holder) continue;
     const [fromNs, toNs] = [holders.startNs(held), holders.endNs(lock, held)];
     const [first, end] = states.within(holder, fromNs, toNs);

@@ -112,7 +112,7 @@ export function blameOf(
   lock: LockIndex,
 ): Blame[] {
   const byHolder = new Map<number, Blame>();
-  for (let slice = holders.first[lock]; slice < holders.first[lock + 1]; slice++) {
+  for (let slice = holders.first[lock]; slice < holders.end[lock]; slice++) {
     if (blockedNs[slice] === 0) continue;
     const claim = holders.value[slice];
     const holder = holderOf(claim);

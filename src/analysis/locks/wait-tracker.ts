@@ -116,7 +116,7 @@ export class WaitTracker {
       while (waiter && waiter.open.length > 0) {
         const [wait] = waiter.open;
         const { thread } = waiter;
-        const died = thread >= 0 && states.value[states.first[thread + 1] - 1] === State.Dead;
+        const died = thread >= 0 && states.value[states.end[thread] - 1] === State.Dead;
         if (died || this.lossIn(wait, lastRow)) this.abandon(waiter, wait, lastRow);
         else this.close(waiter, wait, Outcome.Open, lastRow);
       }

@@ -64,7 +64,7 @@ function chainSeats(contention: Contention, blockedNs: Float64Array, locks: Set<
   const limit = Math.min(2 * locks.size, MAX_DRAWN_LOCKS + 1);
   for (const lock of locks) {
     const lostNs = new Map<number, Map<LockIndex, number>>();
-    for (let slice = holders.first[lock]; slice < holders.first[lock + 1]; slice++) {
+    for (let slice = holders.first[lock]; slice < holders.end[lock]; slice++) {
       const holder = holderOf(holders.value[slice]);
       if (blockedNs[slice] === 0 || holder < 0) continue;
       const wait = contention.waitAt(

@@ -17,8 +17,6 @@ export function traceInfo({
   locks,
 }: Analysis) {
   const { trace, threads, cpus } = schedule;
-  const hasSlices = (first: Uint32Array | undefined, lane: number) =>
-    !!first && first[lane + 1] > first[lane];
   // A process's main thread may have no event, and then only the file's task list names it.
   const processNames = new Map([
     ...trace.taskHints
@@ -38,17 +36,15 @@ export function traceInfo({
     eventCount: eventCount(trace),
     eventNames: countsByName(trace),
     /** Those that have events. */
-    cpus: Array.from({ length: cpus.count }, (_, cpu) => cpu).filter((cpu) =>
-      hasSlices(cpus.first, cpu),
-    ),
+    cpus: Array.from({ length: cpus.count }, (_, cpu) => cpu).filter((cpu) => !cpus.isEmpty(cpu)),
     threads: threads.all.map((thread) => ({
       index: thread.index,
       tid: thread.tid,
       pid: thread.pid > 0 ? thread.pid : undefined,
       name: threads.nameOf(thread) || 'unnamed',
       bornNs: thread.bornNs,
-      hasMarkers: [markers?.spans, markers?.marks].some((lanes) =>
-        hasSlices(lanes?.first, thread.index),
+      hasMarkers: [markers?.spans, markers?.marks].some(
+        (lanes) => lanes !== undefined && !lanes.isEmpty(thread.index),
       ),
     })),
     stats,

@@ -88,7 +88,7 @@ export function neighbourOf(thread: number, ns: number, direction: -1 | 1) {
   const { states } = currentAnalysis().schedule;
   const first = states.first[thread];
   const start = Math.max(states.sliceAt(thread, ns), first - 1) + direction;
-  for (let slice = start; slice >= first && slice < states.first[thread + 1]; slice += direction) {
+  for (let slice = start; slice >= first && slice < states.end[thread]; slice += direction) {
     const [fromNs, toNs] = [states.startNs(slice), states.endNs(thread, slice)];
     if (toNs > fromNs) return { thread, fromNs, toNs };
   }

@@ -56,7 +56,7 @@ function switchOutOf(
   const state = states.value[slice];
   const followsSleep = state === State.Runnable && isAsleep(states.value[slice - 1]);
   const other = slice + (state === State.Running ? 1 : followsSleep ? -1 : 0);
-  if (other === states.first[thread] || other >= states.first[thread + 1]) return undefined;
+  if (other === states.first[thread] || other >= states.end[thread]) return undefined;
   const row = states.row[other];
   const isOwn =
     roleOf(trace, row) === Role.Switch && trace.events.tid[row] === threads.all[thread].tid;

@@ -1,13 +1,27 @@
 import { findingsWithin } from '../../analysis/analyse';
 import type { Finding } from '../../analysis/finding';
-import { isWakeupWait, threadStats, type TimeRange } from '../../analysis/thread-stats';
+import type { Schedule } from '../../analysis/schedule';
+import { isWakeupWait } from '../../analysis/state-scan';
+import { surveyThreads, type Survey, type TimeRange } from '../../analysis/thread-stats';
 import { currentAnalysis } from '../open-analysis';
 
-export const statsIn = (range: TimeRange) => threadStats(currentAnalysis().schedule, range);
+/** The page asks for the statistics and the findings of one range, one after the other. */
+const latestSurveys = new WeakMap<Schedule, TimeRange & { survey: Survey }>();
+
+function surveyOf({ fromNs, toNs }: TimeRange): Survey {
+  const { schedule } = currentAnalysis();
+  const latest = latestSurveys.get(schedule);
+  if (latest?.fromNs === fromNs && latest.toNs === toNs) return latest.survey;
+  const survey = surveyThreads(schedule, { fromNs, toNs });
+  latestSurveys.set(schedule, { fromNs, toNs, survey });
+  return survey;
+}
+
+export const statsIn = (range: TimeRange) => surveyOf(range).stats;
 
 export function findingsIn(range: TimeRange): Finding[] {
   const { schedule, locks } = currentAnalysis();
-  return findingsWithin(schedule, locks, range);
+  return findingsWithin(schedule, locks, range, surveyOf(range));
 }
 
 export interface LatencyBucket {
@@ -22,14 +36,13 @@ const FIRST_BUCKET_NS = 1000;
 
 /** Wakeup latencies of one thread, or of all, from the first bucket that has any to the last. */
 export function latencyHistogram(only: number | null, range: TimeRange | null): LatencyBucket[] {
-  const { schedule } = currentAnalysis();
-  const { states } = schedule;
+  const { states } = currentAnalysis().schedule;
   const buckets: LatencyBucket[] = [];
   const fromLimit = range?.fromNs ?? 0;
   for (let thread = only ?? 0; thread < (only === null ? states.count : only + 1); thread++) {
     const [first, end] = states.within(thread, fromLimit, range?.toNs ?? Infinity);
     for (let slice = first; slice < end; slice++) {
-      if (!isWakeupWait(schedule, thread, slice) || states.startNs(slice) < fromLimit) continue;
+      if (!isWakeupWait(states, thread, slice) || states.startNs(slice) < fromLimit) continue;
       const fromNs = states.startNs(slice);
       const toNs = states.startNs(slice + 1);
       const index = 32 - Math.clz32(Math.min((toNs - fromNs) / FIRST_BUCKET_NS, 2 ** 31));

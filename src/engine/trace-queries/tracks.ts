@@ -56,7 +56,7 @@ function levels() {
 function markedColumns(marks: Lanes, thread: number, { fromNs, stepNs, columns }: Grid): number[] {
   const marked: number[] = [];
   let next = Math.max(marks.sliceAt(thread, fromNs - 0.5) + 1, marks.first[thread]);
-  while (next < marks.first[thread + 1]) {
+  while (next < marks.end[thread]) {
     const column = Math.max(Math.floor((marks.startNs(next) - fromNs) / stepNs), 0);
     if (column >= columns) break;
     marked.push(column);

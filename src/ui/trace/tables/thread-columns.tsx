@@ -1,4 +1,5 @@
-import type { LatencyStats, ThreadStats } from '../../../analysis/thread-stats';
+import type { LatencyStats } from '../../../analysis/percentiles';
+import type { ThreadStats } from '../../../analysis/thread-stats';
 import { State, STATE_KEYS } from '../../../base/thread-state';
 import { formatCount, formatDuration, formatExactDuration } from '../../../base/units';
 import type { ThreadInfo } from '../../../engine/trace-queries/info';
