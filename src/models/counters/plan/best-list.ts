@@ -110,10 +110,11 @@ class ListSearch {
       };
     });
     shapes.sort((a, b) => b.width / b.turns - a.width / a.turns || b.width - a.width);
+    const hardestFirst = capacity.hardestFirst(units);
     for (const { width, turns } of shapes) {
       if (turns > units.length || width / turns <= this.best.smallest) continue;
       this.trial.work += (units.length * turns) / 2;
-      yield spread(units, capacity, turns, width);
+      yield spread(hardestFirst, capacity, turns, width);
     }
   }
 

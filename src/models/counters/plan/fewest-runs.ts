@@ -1,4 +1,3 @@
-import { groups } from 'd3';
 import type { Capacity } from './capacity';
 import { asPlain, itemsOf, type Layout, withFlagsBack } from './layout';
 import { pack } from './pack';
@@ -10,7 +9,8 @@ const MOST_ORDERS = 24;
 /** Each order of the units that the kernel can tell from the others. */
 function* ordersOf(units: readonly Unit[]): Generator<Unit[], void, void> {
   if (units.length === 0) return yield [];
-  for (const [, [first]] of groups(units, ({ signature }) => signature)) {
+  for (const first of units) {
+    if (units.find(({ signature }) => signature === first.signature) !== first) continue;
     for (const rest of ordersOf(units.filter((unit) => unit !== first))) yield [first, ...rest];
   }
 }

@@ -6,6 +6,8 @@ import { keeping, merged, nameOf, type Unit } from './unit';
 export interface Block {
   units: Unit[];
   flags: string;
+  /** Made on first use, and kept so that a trial opens it only once. */
+  item?: EventItem;
 }
 
 export type Layout = Block[];
@@ -22,9 +24,10 @@ export function variantsOf(unit: Unit): Block[] {
 }
 
 export function itemsOf(layout: Layout): EventItem[] {
-  return layout.map(({ units, flags }) =>
-    units.length === 1 ? keeping(units[0], flags) : merged(units),
-  );
+  return layout.map((block) => {
+    const { units, flags } = block;
+    return (block.item ??= units.length === 1 ? keeping(units[0], flags) : merged(units));
+  });
 }
 
 /** Gives back each :D and :e that does no harm. */

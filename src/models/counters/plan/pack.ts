@@ -17,13 +17,18 @@ interface Goal<Thing> {
   hasBudget: () => boolean;
 }
 
-function firstFit<Thing>(things: readonly Thing[], { fits }: Goal<Thing>): Thing[][] {
-  const bins: Thing[][] = [];
-  for (const thing of things) {
-    const bin = bins.find((held) => fits([...held, thing]));
-    if (bin) bin.push(thing);
-    else bins.push([thing]);
+function addToFirst<Thing>(bins: Thing[][], thing: Thing, { fits }: Goal<Thing>): void {
+  for (let at = 0; at < bins.length; at++) {
+    bins[at].push(thing);
+    if (fits(bins[at])) return;
+    bins[at].pop();
   }
+  bins.push([thing]);
+}
+
+function firstFit<Thing>(things: readonly Thing[], goal: Goal<Thing>): Thing[][] {
+  const bins: Thing[][] = [];
+  for (const thing of things) addToFirst(bins, thing, goal);
   return bins;
 }
 

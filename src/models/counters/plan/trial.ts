@@ -4,15 +4,20 @@ import { addedEvent, type EventItem, type Session } from '../input/session';
 import type { Claim } from '../predict/claim';
 import { isTopdown, perfGroups } from '../predict/perf-groups';
 import { simulate, type Simulation } from '../predict/simulate';
+import { OpenItems } from './open-items';
 
 /** Opening an event costs about as much as offering this many groups to the PMU. */
 const WORK_PER_EVENT = 6;
+
+const workOfOpening = (items: readonly EventItem[]) =>
+  items.reduce((work, { members }) => work + WORK_PER_EVENT * (members.length + 1), 0);
 
 /** Tries event lists on the kernel's algorithm, and counts the work, so that no clock is needed. */
 export class Trial {
   work = 0;
   private nextIndex: number;
   private readonly dummies = new Map<number, NamedEvent>();
+  private readonly openItems: OpenItems;
 
   private readonly signatures = new Map<string, string>();
   /** For each value of an extra register, the events that have it. */
@@ -20,6 +25,7 @@ export class Trial {
 
   constructor(readonly session: Session) {
     this.nextIndex = session.events.length;
+    this.openItems = new OpenItems(session);
     const values = session.events.flatMap(({ meanings }) => [
       ...new Set(meanings.flatMap((meaning) => meaning?.config1 ?? [])),
     ]);
@@ -52,13 +58,15 @@ export class Trial {
   simulate(items: readonly EventItem[]): Simulation {
     const simulation = simulate([items], this.session);
     for (const { rotation } of simulation.runs) this.work += rotation.offers;
-    for (const { members } of items) this.work += WORK_PER_EVENT * (members.length + 1);
+    this.work += workOfOpening(items);
     return simulation;
   }
 
   /** The share of each event of the list, as it stands. */
   shares(items: readonly EventItem[]): number[] {
-    return this.simulate(items).running.filter(() => true);
+    const known = this.openItems.sharesOf(items);
+    if (known) this.work += known.offers + workOfOpening(items);
+    return (known ?? this.simulate(items)).running.filter(() => true);
   }
 
   allCount(items: readonly EventItem[]): boolean {

@@ -20,12 +20,14 @@ export interface Unit {
   /** Units of one family can share a group without a change to any modifier. */
   family: string;
   leadsWithSlots: boolean;
+  /** The lowest index of its events. */
+  place: number;
 }
 
 export const NO_GROUP = { name: '', modifiers: '' };
 
 const less = (modifiers: string, letters: string) =>
-  modifiers.replace(new RegExp(`[${letters}]`, 'g'), '');
+  modifiers && modifiers.replace(new RegExp(`[${letters}]`, 'g'), '');
 
 export function eventWithout(event: NamedEvent, letters: string): NamedEvent {
   return { ...event, modifiers: less(event.modifiers, letters) };
@@ -69,6 +71,7 @@ export function unitOf(item: EventItem, trial: Trial): Unit {
     leadsWithSlots: item.members.some((event) =>
       pmus.some((pmu, at) => isSlots(event.meanings[at], pmu)),
     ),
+    place: Math.min(...item.members.map(({ index }) => index)),
   };
 }
 
@@ -86,6 +89,5 @@ export function merged(units: readonly Unit[]): EventItem {
 }
 
 export function inTypedOrder(units: readonly Unit[]): Unit[] {
-  const place = ({ item }: Unit) => Math.min(...item.members.map(({ index }) => index));
-  return units.toSorted((a, b) => place(a) - place(b));
+  return units.toSorted((a, b) => a.place - b.place);
 }

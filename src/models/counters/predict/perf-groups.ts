@@ -29,7 +29,7 @@ export function homeOf({ members }: EventItem, event: NamedEvent): number {
 
 function membersOf(item: EventItem, pmu: Pmu, pmuIndex: number): Member[] {
   const ofLeader = item.group?.modifiers ?? '';
-  const ofOthers = ofLeader.replace(/[De]/g, '');
+  const ofOthers = ofLeader && ofLeader.replace(/[De]/g, '');
   const members: Member[] = [];
   for (const event of item.members) {
     const meaning = event.meanings[pmuIndex];

@@ -98,15 +98,21 @@ export class Rotation {
         return { ticks: (round - since) * count, ticksOn, exact: seen.has(memory) };
       }
       seen.set(memory, round);
-      const total = [...totals[round]];
+      const total = totals[round].slice();
       totals.push(total);
-      do {
-        const { head } = this;
-        const { placed, obstacle } = this.tick();
-        if (!obstacle) return { ticks: 1, ticksOn: total.fill(1), exact: true };
-        for (let turn = 0; turn < placed; turn++) total[(head + turn) % count]++;
-      } while (this.head !== 0);
+      if (!this.goRound(total)) return { ticks: 1, ticksOn: total.fill(1), exact: true };
     }
+  }
+
+  /** Gives each group a tick at the head, and counts who runs. False if all fit, and none rotates. */
+  private goRound(ticksOn: number[]): boolean {
+    do {
+      const { head } = this;
+      const { placed, obstacle } = this.tick();
+      if (!obstacle) return false;
+      for (let turn = 0; turn < placed; turn++) ticksOn[(head + turn) % ticksOn.length]++;
+    } while (this.head !== 0);
+    return true;
   }
 
   private offer(groups: OpenGroup[], head: number, occupied: boolean, blocked: boolean): Pass {
