@@ -11,14 +11,14 @@ const MAX_DEADLOCKS = 16;
 
 export interface Deadlock {
   links: Link[];
-  /** When the last of them began to wait, and when the first gave up or the trace ended. */
+  /** When the last of them began to wait, and when one gave up, events were lost or the trace ended. */
   fromNs: number;
   toNs: number;
 }
 
-/** Nobody in a deadlock gets the lock until one of them gives up. */
+/** Nobody in a deadlock gets the lock until one of them gives up. A lost wait counts up to the loss. */
 function neverGotIt({ waits, schedule }: Contention, wait: Wait): boolean {
-  if (waits.outcome[wait] !== Outcome.Failed) return waits.outcome[wait] === Outcome.Open;
+  if (waits.outcome[wait] !== Outcome.Failed) return !waits.isFinished(wait);
   const { args, argStart } = schedule.trace.events;
   const isKernel = waits.flags[wait] >= 0;
   return isKernel && !BACK_OFFS.has(args[argStart[waits.endRow[wait]] + LOCK_END.at.ret]);

@@ -51,8 +51,13 @@ export function holderLanes(tracker: WaitTracker): Lanes {
     const left = lastMark[lock];
     if (left === NO_MARK) return;
     const toNs = right === NO_MARK ? schedule.trace.durationNs : time[marks.row(right)];
-    const hasLoss = schedule.losses.within(time[marks.row(left)], toNs) !== undefined;
-    if (!hasLoss) log.correct(lastEntry[lock], claimBetween(marks, left, right));
+    const fromNs = time[marks.row(left)];
+    const gap = schedule.losses.within(fromNs, toNs);
+    if (!gap) return log.correct(lastEntry[lock], claimBetween(marks, left, right));
+    // A word that was read needs no later mark to stand, so it holds until events go missing.
+    if (marks.kind(left) !== Mark.Read || gap.fromNs <= fromNs) return;
+    log.correct(lastEntry[lock], readClaim(marks.holder(left)));
+    log.append(lock, gap.previousRow, NO_CLAIM);
   };
   for (let mark = 0; mark < marks.count; mark++) {
     if (isMisleading(tracker, mark)) continue;

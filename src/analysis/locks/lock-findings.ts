@@ -28,6 +28,13 @@ function placeOf({ waits }: Contention, wait: Wait) {
   return { thread: waits.thread[wait], fromNs, toNs: waits.endNs(wait), lock: waits.lock[wait] };
 }
 
+function endingOf(outcome: number, duration: string): string {
+  if (outcome === Outcome.Lost) {
+    return `the cycle still stood ${duration} later, where events were lost, and what came after is unknown`;
+  }
+  return `${outcome === Outcome.Open ? 'the trace ended' : 'one of them gave up'} ${duration} later`;
+}
+
 function deadlock(contention: Contention, { links, fromNs, toNs }: Deadlock): Finding {
   const { waits } = contention;
   const steps = links.slice(0, LINKS_SPELLED_OUT).map(({ wait, claim }) => {
@@ -37,15 +44,14 @@ function deadlock(contention: Contention, { links, fromNs, toNs }: Deadlock): Fi
   });
   const hidden = links.length - steps.length;
   const cycle = steps.join(' while it ') + (hidden > 0 ? `, and so on through ${hidden} more` : '');
-  const isOpen = waits.outcome[links[0].wait] === Outcome.Open;
-  const ending = isOpen ? 'the trace ended' : 'one of them gave up';
+  const ending = endingOf(waits.outcome[links[0].wait], formatDuration(toNs - fromNs));
   const title = links.every(({ claim }) => isRead(claim))
     ? 'Deadlock'
     : 'Deadlock, by inferred owners,';
   return {
     kind: 'deadlock',
     severity: 'fault',
-    message: `${title} ${when(contention, fromNs)}: ${contention.waiterLabel(waits.thread[links[0].wait])} ${cycle}; ${ending} ${formatDuration(toNs - fromNs)} later.`,
+    message: `${title} ${when(contention, fromNs)}: ${contention.waiterLabel(waits.thread[links[0].wait])} ${cycle}; ${ending}.`,
     weightNs: toNs - fromNs,
     ...placeOf(contention, links[0].wait),
     atNs: (fromNs + toNs) / 2,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Holder, holderOf } from '../../../src/analysis/locks/claim';
 import { decodeWord, graph } from '../../../src/engine/areas/locks';
 import { holdAnalysis } from '../../../src/engine/open-analysis';
 import { analyseText, begin, end, futex, futexReturn, script, waitsOf, wake } from './support';
@@ -100,6 +101,37 @@ describe('owner words', () => {
     ];
     expect(deadlocks(await cycle(...ending(-4)))[0].message).toContain('one of them gave up');
     expect(deadlocks(await cycle(...ending(-35)))).toEqual([]);
+  });
+
+  describe('with lost events', () => {
+    const lossAfter = (us) => [[us, 3, wake(4)], 'CPU:3 [LOST 9 EVENTS]', [9000, 3, wake(4)]];
+
+    test('show a deadlock up to the loss, and no further', async () => {
+      const analysis = await cycle(...lossAfter(5020));
+      expect(deadlocks(analysis)).toMatchObject([{ toNs: 5020e3, weightNs: 5000e3 }]);
+      expect(deadlocks(analysis)[0].message).toMatch(
+        /^Deadlock at .*still stood 5\.00 ms later, where events were lost, and what came after is unknown\.$/,
+      );
+      const { holders } = analysis.locks.contention;
+      const holderAt = (ns) => holderOf(holders.value[holders.sliceAt(0, ns)]);
+      expect(holderAt(5000e3)).toBeGreaterThanOrEqual(0);
+      expect(holderAt(5040e3)).toBe(Holder.Unknown);
+    });
+
+    test.each([
+      ['began before the cycle closed', ['CPU:1 [LOST 9 EVENTS]', [9000, 1, wake(4)]]],
+      ['began 50 µs into the cycle', lossAfter(70)],
+      ['came after a release', [[30, 5, wake(1)], ...lossAfter(5020)]],
+    ])('show no deadlock if the loss %s', async (_, ending) => {
+      expect(deadlocks(await cycle(...ending))).toEqual([]);
+    });
+
+    test('show a deadlock that a signal broke before the loss as that', async () => {
+      const analysis = await cycle([3000, 2, end('000000001334598d', -4)], ...lossAfter(5020));
+      expect(deadlocks(analysis)).toMatchObject([
+        { message: expect.stringContaining('one of them gave up 2.98 ms later') },
+      ]);
+    });
   });
 
   test.each([
