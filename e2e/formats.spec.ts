@@ -76,3 +76,14 @@ test('kallsyms dropped on an open trace names its stacks', async ({ page }) => {
   await dropPaths(page, recorded('perf-lock-stacks-6.12/kallsyms.xz'));
   await expect(selection).toContainText('__schedule+0x');
 });
+
+test('the refusal of a killed recording offers its cure to copy', async ({ page }) => {
+  await page.goto('./');
+  await dropPaths(page, recorded('perf-killed-6.12/perf.data.xz'));
+  const refusal = page.getByRole('alert');
+  await expect(refusal.getByRole('paragraph')).toHaveText(/killed.*open both files together:\s*$/);
+  await refusal.getByRole('button', { name: 'Copy the command' }).click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toBe(`sudo sh -c 'cat /sys/kernel/tracing/events/*/*/format' > formats.txt`);
+});

@@ -82,7 +82,9 @@ async function readUnpacked(unpacked: Unpacked, input: Omit<ReaderInput, 'file' 
     return await readSelection(selection, input);
   } catch (error) {
     if (!isInputError(error) || isTooLarge(error) || unpacked.cut.length === 0) throw error;
-    throw new InputError(`${unpacked.cut[0]} is cut short: copy it again. ${error.message}`);
+    throw new InputError(`${unpacked.cut[0]} is cut short: copy it again. ${error.message}`, {
+      command: error.command,
+    });
   }
 }
 

@@ -115,6 +115,7 @@ function checkCompleteness(header: Header, { file, others, sink }: ReaderInput):
   if (header.isUnfinished) {
     throw new InputError(
       `${problem} Record again and stop perf with Ctrl-C, or ${cure}: ${SAVE_FORMATS}`,
+      { command: SAVE_FORMATS },
     );
   }
   const message = `${problem} Copy the file again, or ${cure}.`;

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { Button, IconButton } from '../kit/Button';
+import { CopyBlock } from '../kit/CopyBlock';
 import { cancelEngine, useSlowCalls } from '../worker/model-engine';
 import { dismissMessage, useMessage } from './messages';
 import { useLoading } from './loading';
@@ -19,7 +20,10 @@ export function MessageBar() {
           role={message.tone === 'error' ? 'alert' : 'status'}
         >
           <Icon size={16} aria-hidden />
-          <p>{message.text}</p>
+          <div className={styles.words}>
+            <p>{message.text}</p>
+            {message.command && <CopyBlock text={message.command} />}
+          </div>
           <IconButton icon={X} label="Dismiss" onClick={dismissMessage} />
         </div>
       )}

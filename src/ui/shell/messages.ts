@@ -1,11 +1,13 @@
 import { create } from 'zustand';
-import { messageOf } from '../../base/input-error';
+import { commandOf, messageOf } from '../../base/input-error';
 
 const CONFIRMATION_MS = 4000;
 
 interface Message {
   tone: 'error' | 'done';
   text: string;
+  /** Follows the text, ready to copy. */
+  command?: string;
 }
 
 export const useMessage = create<{ message?: Message }>(() => ({}));
@@ -14,7 +16,9 @@ export const dismissMessage = () => useMessage.setState({ message: undefined });
 
 /** Stays until it is dismissed or replaced. */
 export function showError(error: unknown): void {
-  useMessage.setState({ message: { tone: 'error', text: messageOf(error) } });
+  const command = commandOf(error);
+  const text = command ? messageOf(error).slice(0, -command.length) : messageOf(error);
+  useMessage.setState({ message: { tone: 'error', text, command } });
 }
 
 export function showDone(text: string): void {
