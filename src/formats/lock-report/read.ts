@@ -5,7 +5,7 @@ import type { LockReport } from '../../base/lock-report';
 import type { Reader } from '../format';
 import { Lines } from '../text/lines';
 import { asUtf8 } from '../text/utf16';
-import { headingOf, type Heading } from './heading';
+import { headingOf, withoutNuls, type Heading } from './heading';
 
 type ReportRow = LockReport['rows'][number];
 
@@ -53,14 +53,20 @@ export const read: Reader = ({ file, sink, host, chunkBytes }) => {
   const source = asUtf8(file.source, host);
   const line = new Lines(source, 0, source.size, chunkBytes);
   let heading: Heading | undefined;
-  while (!heading && line.next()) heading = headingOf(line.text);
+  while (!heading && line.next()) heading = headingOf(withoutNuls(line.text));
   if (!heading) throw new InputError(`${file.name} has lost the heading of its table.`);
+  // It may be a note or a column, and a column would be read as part of the one before it.
+  if (heading.unknown) {
+    throw new InputError(
+      `Line ${line.number} of ${file.name} is the heading of a perf lock contention table, but "${heading.unknown}" in it is no column that perfloupe knows. If it is a note, move it to a line of its own; otherwise save the table again with perf's default fields.`,
+    );
+  }
 
   const rows: ReportRow[] = [];
   let unread = 0;
   let hasMoreTables = false;
   while (!hasMoreTables && line.next()) {
-    const { text } = line;
+    const text = withoutNuls(line.text);
     const row = rowOf(heading, text);
     if (row) rows.push(row);
     else if (headingOf(text)) hasMoreTables = true;

@@ -33,6 +33,8 @@ test.each([
   ['CRLF and a BOM', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['prompts', (text) => `$ sudo perf lock con -ab sleep 1\n${text}$ `],
+  ['NUL padding', (text) => text.replaceAll('\n', '\0\0\n')],
+  ['a note above the heading', (text) => `Сата 灿跺 ✅\n${text}`],
   ['mail quoting', (text) => text.replace(/^/gm, '> ')],
   ['decimal commas', (text) => text.replace(/(\d)\.(\d\d) /g, '$1,$2 ')],
   [
@@ -43,6 +45,22 @@ test.each([
   expect(await rowsOf(change(saved('lock-contention')))).toEqual(
     await rowsOf(saved('lock-contention')),
   );
+});
+
+test.each([
+  ['caller', 'caller Laë Dömä', 'Laë Dömä'],
+  ['caller', 'caller 灿跺 ✅', '灿跺 ✅'],
+  ['avg wait', 'p99 wait', 'p99 wait type caller'],
+])('a heading with %s changed to %s is refused by line and text', async (title, changed, named) => {
+  await expect(
+    rowsOf(`$ perf\n${saved('lock-contention').replace(title, changed)}`),
+  ).rejects.toThrow(
+    `Line 2 of locks.txt is the heading of a perf lock contention table, but "${named}" in it`,
+  );
+});
+
+test('prose that starts with a column title is no table', async () => {
+  await expect(rowsOf('acquired the lock at last\n')).rejects.toThrow('no trace events');
 });
 
 test('the output of -x has nanoseconds', async () => {
