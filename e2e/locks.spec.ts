@@ -54,6 +54,17 @@ test('the sample shows its deadlock and its chain, and a link returns to them', 
   await expect(page.getByRole('dialog')).toContainText('Held by readers.');
 });
 
+test('five layers fit beside every table', async ({ page }) => {
+  await openSample(page, 'A lock chain and a deadlock');
+  const picture = graphOf(page).getByRole('group');
+  const overflow = () =>
+    picture.evaluate(({ parentElement: frame }) => frame.scrollWidth - frame.clientWidth);
+  for (const table of ['Locks', 'Waits', 'Chains']) {
+    await choose(page, table);
+    await expect.poll(overflow, { message: table }).toBe(0);
+  }
+});
+
 test('the inversion finding leads to the preempted owner', async ({ page }) => {
   await openSample(page, 'A convoy and an inversion');
   await choose(page, 'Locks');

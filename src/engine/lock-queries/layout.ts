@@ -21,7 +21,7 @@ export type PlacedEdge = GraphEdge & {
 
 const MARGIN = 10;
 const PART_GAP = 14;
-const LAYER_GAP = 80;
+const LAYER_GAP = 72;
 const ROW_GAP = 5;
 const BACK_EDGE_GAP = 15;
 const LABEL_WIDTH = 47;

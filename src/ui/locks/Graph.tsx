@@ -8,11 +8,9 @@ import type { LockGraph } from './answers';
 import { edgeLooks } from './edge-looks';
 import styles from './Graph.module.css';
 import { EdgeLabel, EdgeLine } from './GraphEdge';
+import { scaleFor } from './graph-scale';
 import { GraphNode } from './GraphNode';
 import { changeLockView, useLockView } from './settings';
-
-/** The picture shrinks to fit its width, and grows if both ways have room. Beyond these, it scrolls. */
-const SCALE = { least: 0.8, most: 1.35 };
 
 interface GraphProps {
   ref: RefObject<SVGSVGElement | null>;
@@ -79,10 +77,7 @@ function Picture({ ref, graph, instant, scale }: GraphProps & { graph: LockGraph
 export function Graph({ ref, graph, instant }: GraphProps) {
   const [frame, room] = useSize();
   const unit = remPixels() / 16;
-  const fitting = graph
-    ? Math.min(room.width / graph.width, Math.max(room.height / graph.height, unit))
-    : unit;
-  const scale = Math.min(Math.max(fitting, SCALE.least * unit), SCALE.most * unit);
+  const scale = graph ? scaleFor(graph, room, unit) : unit;
   return (
     <div ref={frame} className={styles.frame}>
       {graph?.nodes.length === 0 ? (
