@@ -23,7 +23,7 @@ test('items that are used again give what a fresh simulation gives, in any order
     for (const items of [typed, typed.toReversed(), typed]) {
       const shares = openItems.sharesOf(items);
       if (!shares) continue;
-      expect(shares, given.events).toEqual(simulated(items, session));
+      expect({ given, ...shares }).toEqual({ given, ...simulated(items, session) });
       compared++;
     }
   }
