@@ -18,7 +18,7 @@ interface WorkbenchProps {
 export function Workbench({ inputs, toolbar, children, details, player }: WorkbenchProps) {
   return (
     <div className={styles.workbench}>
-      <section className={styles.inputs} aria-label="Scenario">
+      <section className={styles.inputs} aria-label="Scenario" data-fields>
         {inputs}
       </section>
       <section className={styles.stage} aria-label="Picture">
