@@ -118,16 +118,15 @@ export class LevelOfDetail {
     const startNs = new Float64Array(Math.ceil(count / STRIDE));
     const totals = new Float64Array(startNs.length * categories);
     const running = new Float64Array(categories);
-    let reachedNs = lanes.startNs(first);
-    for (let offset = 0; offset < count; offset++) {
-      if (offset % STRIDE === 0) {
-        startNs[offset / STRIDE] = reachedNs;
-        for (let kind = 0; kind < categories; kind++)
-          totals[(offset / STRIDE) * categories + kind] = running[kind];
+    const { start, value } = lanes;
+    for (let mark = 0; mark < startNs.length; mark++) {
+      const marked = first + mark * STRIDE;
+      for (let slice = Math.max(marked - STRIDE, first); slice < marked; slice++) {
+        running[categoryOf(value[slice])] += start[slice + 1] - start[slice];
       }
-      const endNs = lanes.endNs(lane, first + offset);
-      running[categoryOf(lanes.value[first + offset])] += endNs - reachedNs;
-      reachedNs = endNs;
+      startNs[mark] = start[marked];
+      for (let kind = 0; kind < categories; kind++)
+        totals[mark * categories + kind] = running[kind];
     }
     if (this.cachedTotals > MAX_CACHED_TOTALS) {
       this.cache.clear();

@@ -26,6 +26,8 @@ const inputsOf = (files: NamedBlob[]) =>
 
 /** Loads this code, and the readers that large files most often need. */
 export async function prepare(): Promise<void> {
+  // The first use of a blob connects to the browser's main process, which takes a while.
+  sourceOfBlob(new Blob([' '])).read(0, 1);
   await Promise.all(FORMATS.filter(({ preloads }) => preloads).map(({ load }) => load()));
 }
 

@@ -5,7 +5,8 @@ const HASHED_BYTES = 1 << 16;
 
 /** FNV-1a. It tells recordings apart and reveals nothing. Links store it, so it must never change. */
 function fingerprintOf(bytes: Uint8Array): string {
-  const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < bytes.length; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
   return (hash >>> 0).toString(16).padStart(8, '0');
 }
 

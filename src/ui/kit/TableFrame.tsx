@@ -35,7 +35,7 @@ export function TableFrame(props: TableFrameProps) {
     scrollMargin: rowPixels,
     scrollPaddingStart: rowPixels,
     scrollPaddingEnd: rowPixels,
-    overscan: 6,
+    overscan: 3,
     useFlushSync: false,
   });
   const items = virtualizer.getVirtualItems();

@@ -30,6 +30,7 @@ export function prepareToLoad(): void {
   if (spare) return;
   spare = new EngineClient();
   spare.call('trace', 'prepare').catch(() => {});
+  import('./TraceWorkbench').then(({ warmUpDrawing }) => warmUpDrawing()).catch(() => {});
   // The worker that writes the address would otherwise start beside the first picture.
   linkTo({ view: 'trace' }).catch(() => {});
 }
