@@ -18,7 +18,7 @@ export interface Deadlock {
 
 /** Nobody in a deadlock gets the lock until one of them gives up. A lost wait counts up to the loss. */
 function neverGotIt({ waits, schedule }: Contention, wait: Wait): boolean {
-  if (waits.outcome[wait] !== Outcome.Failed) return !waits.isFinished(wait);
+  if (waits.outcome[wait] !== Outcome.Failed) return waits.neverLeft.has(wait);
   const { args, argStart } = schedule.trace.events;
   const isKernel = waits.flags[wait] >= 0;
   return isKernel && !BACK_OFFS.has(args[argStart[waits.endRow[wait]] + LOCK_END.at.ret]);
@@ -35,6 +35,9 @@ export function findDeadlocks(contention: Contention): Deadlock[] {
     const { links, cycleStart } = chainFrom(contention, wait, toNs - 1);
     const fromNs = Math.max(...links.map((link) => waits.beginNs(link.wait)));
     if (cycleStart !== 0 || toNs - fromNs < MIN_CYCLE_NS) continue;
+    // After a loss, a waiter that is seen to move on may have got its lock, or backed off.
+    const isLost = waits.outcome[wait] === Outcome.Lost;
+    if (isLost && !links.every((link) => waits.neverLeft.has(link.wait))) continue;
     for (const link of links) inCycle.add(link.wait);
     found.push({ links, fromNs, toNs });
   }

@@ -117,6 +117,7 @@ export class WaitTracker {
         const [wait] = waiter.open;
         const { thread } = waiter;
         const died = thread >= 0 && states.value[states.end[thread] - 1] === State.Dead;
+        if (!died) this.waits.neverLeft.add(wait);
         if (died || this.lossIn(wait, lastRow)) this.abandon(waiter, wait, lastRow);
         else this.close(waiter, wait, Outcome.Open, lastRow);
       }

@@ -34,6 +34,8 @@ export class Waits {
   readonly wordRow: Int32Array;
   /** A `Claim`: who held the lock as the wait began. */
   readonly owner: Int32Array;
+  /** Those whose thread lives on, and is not seen to leave them. A loss may hide that it did. */
+  readonly neverLeft = new Set<Wait>();
   private readonly time: Float64Array;
 
   constructor(trace: Trace, capacity: number) {

@@ -121,6 +121,8 @@ describe('owner words', () => {
     test.each([
       ['began before the cycle closed', ['CPU:1 [LOST 9 EVENTS]', [9000, 1, wake(4)]]],
       ['began 50 µs into the cycle', lossAfter(70)],
+      ['was followed by a back-off', [...lossAfter(5020), [9100, 2, end('000000001334598d', -35)]]],
+      ['was followed by a success', [...lossAfter(5020), [9100, 2, end('000000001334598d', 0)]]],
       ['came after a release', [[30, 5, wake(1)], ...lossAfter(5020)]],
     ])('show no deadlock if the loss %s', async (_, ending) => {
       expect(deadlocks(await cycle(...ending))).toEqual([]);
