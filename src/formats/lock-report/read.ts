@@ -49,18 +49,25 @@ function rowOf(heading: Heading, text: string): ReportRow | undefined {
   return separator ? separatedRow(heading, text.split(separator)) : alignedRow(heading, text);
 }
 
+/** Moves to the table's heading. A line that only starts like one may be a note above it. */
+function findHeading(line: Lines, fileName: string): Heading {
+  let nearest: { number: number; unknown: string } | undefined;
+  while (line.next()) {
+    const heading = headingOf(withoutNuls(line.text));
+    if (heading && !heading.unknown) return heading;
+    if (heading) nearest = { number: line.number, unknown: heading.unknown };
+  }
+  if (!nearest) throw new InputError(`${fileName} has lost the heading of its table.`);
+  // It may be a note or a column, and a column would be read as part of the one before it.
+  throw new InputError(
+    `Line ${nearest.number} of ${fileName} is the heading of a perf lock contention table, but "${nearest.unknown}" in it is no column that perfloupe knows. If it is a note, move it to a line of its own; otherwise save the table again with perf's default fields.`,
+  );
+}
+
 export const read: Reader = ({ file, sink, host, chunkBytes }) => {
   const source = asUtf8(file.source, host);
   const line = new Lines(source, 0, source.size, chunkBytes);
-  let heading: Heading | undefined;
-  while (!heading && line.next()) heading = headingOf(withoutNuls(line.text));
-  if (!heading) throw new InputError(`${file.name} has lost the heading of its table.`);
-  // It may be a note or a column, and a column would be read as part of the one before it.
-  if (heading.unknown) {
-    throw new InputError(
-      `Line ${line.number} of ${file.name} is the heading of a perf lock contention table, but "${heading.unknown}" in it is no column that perfloupe knows. If it is a note, move it to a line of its own; otherwise save the table again with perf's default fields.`,
-    );
-  }
+  const heading = findHeading(line, file.name);
 
   const rows: ReportRow[] = [];
   let unread = 0;
@@ -69,7 +76,7 @@ export const read: Reader = ({ file, sink, host, chunkBytes }) => {
     const text = withoutNuls(line.text);
     const row = rowOf(heading, text);
     if (row) rows.push(row);
-    else if (headingOf(text)) hasMoreTables = true;
+    else if (headingOf(text)?.unknown === '') hasMoreTables = true;
     else if (/^\d/.test(text) && !STACK_LINE.test(text)) unread++;
     if (rows.length > MAX_ROWS) {
       throw new InputError(

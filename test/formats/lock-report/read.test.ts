@@ -35,6 +35,8 @@ test.each([
   ['prompts', (text) => `$ sudo perf lock con -ab sleep 1\n${text}$ `],
   ['NUL padding', (text) => text.replaceAll('\n', '\0\0\n')],
   ['a note above the heading', (text) => `Сата 灿跺 ✅\n${text}`],
+  ['a note above that starts like a heading', (text) => `contended acquired locks follow\n${text}`],
+  ['such a note in the table', (text) => text.replace('\n\n', '\ntotal wait max wait were high\n')],
   ['mail quoting', (text) => text.replace(/^/gm, '> ')],
   ['decimal commas', (text) => text.replace(/(\d)\.(\d\d) /g, '$1,$2 ')],
   [
