@@ -42,7 +42,7 @@ export class Life {
   ) {}
 }
 
-/** Tells which thread a tid means as time goes on, and logs each thread's states. */
+/** Tells which thread a tid means as time goes on, and writes each thread's states. */
 export class ThreadLives {
   readonly table: ThreadTable;
   private readonly states: LaneWriter;

@@ -1,6 +1,5 @@
+import { MAX_TYPES } from './event-type';
 import { UNKNOWN_CPU, type EventColumns, type Row } from './trace';
-
-export const MAX_TYPES = 2 ** 16;
 
 /** What is counted in each batch of events while that is still in the processor's cache. */
 export class EventCensus {

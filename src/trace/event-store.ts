@@ -1,13 +1,12 @@
 import type { Context } from '../base/event-context';
 import type { EventBudget } from './event-budget';
 import { EventCensus } from './event-census';
-import type { EventType } from './event-type';
+import { MAX_SLOTS, type EventType } from './event-type';
 import { grown } from './grow';
 import { OFF_HEAP_BYTES } from './hot-loops';
 import { ABSENT } from './known-events';
 import type { EventColumns, Row } from './trace';
 
-const MAX_SLOTS = 16;
 const BATCH_ROWS = 1 << 10;
 const ROW_COLUMNS = ['time', 'cpu', 'type', 'tid', 'context', 'place', 'argStart'] as const;
 const ROWS_SLACK = 1.5;

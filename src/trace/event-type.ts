@@ -1,5 +1,10 @@
 import { knownEvent, type Role, type SlotKind } from './known-events';
 
+/** A type's id takes 16 bits. */
+export const MAX_TYPES = 2 ** 16;
+/** No type is wider. */
+export const MAX_SLOTS = 16;
+
 export interface Field {
   name: string;
   value: string;

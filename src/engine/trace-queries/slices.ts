@@ -54,7 +54,8 @@ function switchOutOf(
   slice: Slice,
 ): Row | undefined {
   const state = states.value[slice];
-  const followsSleep = state === State.Runnable && isAsleep(states.value[slice - 1]);
+  const followsSleep =
+    state === State.Runnable && slice > states.first[thread] && isAsleep(states.value[slice - 1]);
   const other = slice + (state === State.Running ? 1 : followsSleep ? -1 : 0);
   if (other === states.first[thread] || other >= states.end[thread]) return undefined;
   const row = states.row[other];

@@ -1,5 +1,4 @@
-import { MAX_TYPES } from '../../trace/event-census';
-import type { EventType } from '../../trace/event-type';
+import { MAX_SLOTS, MAX_TYPES, type EventType } from '../../trace/event-type';
 import type { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
 import { copySteps, offsetOf, slotOf, Take, takeOf, type SlotSource } from './copy-steps';
@@ -11,7 +10,7 @@ import type { TracingData } from './tracing-data';
 
 const NEWLINE = 10;
 /** Room for one type's steps: a step for each slot, and a 0 after the last. */
-const STEPS_PER_TYPE = 32;
+const STEPS_PER_TYPE = MAX_SLOTS + 1;
 
 /** Copies the fields of staged records into their events' slots. */
 export class SlotFiller {
