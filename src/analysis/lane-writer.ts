@@ -17,7 +17,7 @@ export class LaneWriter {
   /** Where each lane's room ends. */
   private limit: Uint32Array;
   private row: Uint32Array;
-  private value: Int32Array;
+  private value: Lanes['value'];
   private start: Float64Array;
   /** Where the room that no lane has yet begins. */
   private free = 0;
@@ -31,20 +31,21 @@ export class LaneWriter {
     private readonly trace: Trace,
     expectedLanes: number,
     expectedSlices: number,
+    Values: Int32ArrayConstructor | Uint8ArrayConstructor = Int32Array,
   ) {
     this.time = trace.events.time;
     this.first = new Uint32Array(expectedLanes + SPARE);
     this.end = new Uint32Array(expectedLanes + SPARE);
     this.limit = new Uint32Array(expectedLanes + SPARE);
     this.row = new Uint32Array(expectedSlices + SPARE);
-    this.value = new Int32Array(expectedSlices + SPARE);
+    this.value = new Values(expectedSlices + SPARE);
     this.start = new Float64Array(expectedSlices + SPARE);
   }
 
   /** With room for this many slices in each lane. */
-  static withRoom(trace: Trace, room: Uint32Array): LaneWriter {
+  static withRoom(trace: Trace, room: Uint32Array, Values?: Uint8ArrayConstructor): LaneWriter {
     const total = room.reduce((sum, slices) => sum + slices, 0);
-    const writer = new LaneWriter(trace, room.length, total);
+    const writer = new LaneWriter(trace, room.length, total, Values);
     room.forEach((slices, lane) => writer.reserve(lane, slices));
     return writer;
   }

@@ -12,7 +12,7 @@ export class Lanes {
     readonly first: Uint32Array,
     readonly end: Uint32Array,
     readonly row: Uint32Array,
-    readonly value: Int32Array,
+    readonly value: Int32Array | Uint8Array,
     /** The time of each `row`. A lane's events lie far apart, so asking them is slow. */
     readonly start: Float64Array,
   ) {}

@@ -40,7 +40,7 @@ export class LossIndex {
       const count = end - states.first[lane];
       return count + Math.min(count, this.joined.length);
     });
-    const writer = LaneWriter.withRoom(this.trace, room);
+    const writer = LaneWriter.withRoom(this.trace, room, Uint8Array);
     for (let lane = 0; lane < states.count; lane++) {
       for (let slice = states.first[lane]; slice < states.end[lane]; slice++) {
         const state = states.value[slice];

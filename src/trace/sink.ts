@@ -8,6 +8,7 @@ import { EventStore } from './event-store';
 import { eventType, MAX_TYPES, type EventType, type EventTypeDeclaration } from './event-type';
 import { gapsOf, type LossMark } from './gaps';
 import { grown } from './grow';
+import { inBlocks } from './hot-loops';
 import { ABSENT } from './known-events';
 import type { Sieve } from './load-filter';
 import { StringTable, type StringId } from './string-table';
@@ -214,7 +215,9 @@ export class TraceSink {
 }
 
 function subtract(time: Float64Array, count: number, ns: number): void {
-  for (let row = 0; row < count; row++) time[row] -= ns;
+  inBlocks(count, (start, end) => {
+    for (let row = start; row < end; row++) time[row] -= ns;
+  });
 }
 
 function tooManyCpus(cpu: number): InputError {
