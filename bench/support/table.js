@@ -19,15 +19,17 @@ function amount(value, unit) {
 
 /** @param {Row} row */
 function cells({ work, unit, ours, peer, must, aim }) {
-  // Judged as it is printed, so that 1.00x meets a limit of 1x.
-  const result = peer === undefined ? ours : Number((ours / peer).toFixed(2));
+  const result = peer === undefined ? ours : ours / peer;
   /** @param {number | undefined} limit */
   const verdict = (limit) => {
     if (limit === undefined) return '';
     const bound = peer === undefined ? amount(limit, unit) : `${limit}x`;
     return `${bound}: ${result <= limit ? 'met' : '**missed**'}`;
   };
-  const compared = peer === undefined ? ['', ''] : [amount(peer, unit), `${result.toFixed(2)}x`];
+  const compared =
+    peer === undefined
+      ? ['', '']
+      : [amount(peer, unit), `${result.toFixed(result < 0.2 ? 3 : 2)}x`];
   return [work, amount(ours, unit), ...compared, verdict(must), verdict(aim)];
 }
 
