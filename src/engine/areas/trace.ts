@@ -33,11 +33,20 @@ export async function prepare(): Promise<void> {
 
 export const identify = (files: NamedBlob[]) => identityOf(inputsOf(files));
 
+/** Each message to the page, and each frame that shows it, takes processor time from the load. */
+const PROGRESS_MS = 200;
+
 export async function open(
   files: NamedBlob[],
   limits: Pick<ReadOptions, 'filter' | 'maxEvents'>,
-  onProgress: (progress: LoadProgress) => void,
+  showProgress: (progress: LoadProgress) => void,
 ) {
+  let shownAt = performance.now();
+  const onProgress = (progress: LoadProgress) => {
+    if (progress.phase !== 'analysing' && performance.now() - shownAt < PROGRESS_MS) return;
+    shownAt = performance.now();
+    showProgress(progress);
+  };
   const analysis = await loadTrace(inputsOf(files), { host: blobHost, onProgress, ...limits });
   holdAnalysis(analysis);
   // The page takes a while to ask for its first picture.

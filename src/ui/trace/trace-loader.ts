@@ -10,8 +10,6 @@ import { EngineClient } from '../worker/engine-client';
 import { withdrawPartOffer } from './part-offer';
 
 const CANCELLED = new Error('The load was cancelled.');
-/** Each frame that shows progress takes processor time from the load. */
-const PROGRESS_MS = 200;
 
 export const cancelLoad = () => useLoading.getState().loading?.cancel();
 
@@ -56,10 +54,7 @@ export async function loadInWorker(
     client.end(CANCELLED);
     hide();
   };
-  let shownAt = 0;
   const showProgress = ({ phase, share, events }: LoadProgress) => {
-    if (phase !== 'analysing' && performance.now() - shownAt < PROGRESS_MS) return;
-    shownAt = performance.now();
     const detail = phase === 'unpacking' ? phase : `${phase} ${plural(events, 'event')}`;
     const loading = { name, detail, share: phase === 'analysing' ? undefined : share, cancel };
     if (isShown()) useLoading.setState({ loading });
