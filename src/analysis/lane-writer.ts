@@ -37,15 +37,23 @@ export class LaneWriter {
     this.first = new Uint32Array(expectedLanes + SPARE);
     this.end = new Uint32Array(expectedLanes + SPARE);
     this.limit = new Uint32Array(expectedLanes + SPARE);
-    this.row = new Uint32Array(expectedSlices + SPARE);
-    this.value = new Values(expectedSlices + SPARE);
-    this.start = new Float64Array(expectedSlices + SPARE);
+    const { memory } = trace;
+    this.row = memory.array(Uint32Array, expectedSlices + SPARE);
+    this.value = memory.array<Lanes['value']>(Values, expectedSlices + SPARE);
+    this.start = memory.array(Float64Array, expectedSlices + SPARE);
+  }
+
+  /** Says that about this many slices are sure to come. */
+  willWrite(slices: number): void {
+    const columns = [this.row, this.value, this.start];
+    this.trace.memory.willWrite(columns.map((column) => column.subarray(0, slices)));
   }
 
   /** With room for this many slices in each lane. */
   static withRoom(trace: Trace, room: Uint32Array, Values?: Uint8ArrayConstructor): LaneWriter {
     const total = room.reduce((sum, slices) => sum + slices, 0);
     const writer = new LaneWriter(trace, room.length, total, Values);
+    writer.willWrite(total);
     room.forEach((slices, lane) => writer.reserve(lane, slices));
     return writer;
   }

@@ -57,6 +57,7 @@ export class ThreadLives {
     this.table = new ThreadTable(trace);
     const slices = SLICES_PER_RUN * runs.total + SPARE_SLICES * runs.tidCount;
     this.states = new LaneWriter(trace, 2 * runs.tidCount, Math.ceil(SLACK * slices), Uint8Array);
+    this.states.willWrite(slices);
     this.time = trace.events.time;
   }
 

@@ -49,7 +49,7 @@ export async function readTrace(files: readonly InputFile[], options: ReadOption
   const pass = async (sieve: Sieve | undefined, [start, end]: [number, number]) => {
     const onRead = (share: number, events: number) =>
       report({ phase: 'reading', share: start + share * (end - start), events });
-    const sink = new TraceSink({ onProgress: onRead, sieve, maxEvents });
+    const sink = new TraceSink({ onProgress: onRead, sieve, maxEvents, prefault: host.prefault });
     return { sink, format: await readUnpacked(unpacked, { sink, host, chunkBytes }) };
   };
 

@@ -2,9 +2,9 @@ import type { Context } from '../base/event-context';
 import type { EventBudget } from './event-budget';
 import { EventCensus } from './event-census';
 import { MAX_SLOTS, type EventType } from './event-type';
-import { grown } from './grow';
 import { OFF_HEAP_BYTES } from './hot-loops';
 import { ABSENT } from './known-events';
+import type { Memory } from './memory';
 import type { EventColumns, Row } from './trace';
 
 const BATCH_ROWS = 1 << 10;
@@ -13,6 +13,8 @@ const ROWS_SLACK = 1.5;
 /** The mix of events changes along a file, so their slots are harder to foresee than their number. */
 const ARGS_SLACK = 2;
 const MAX_STEP = 1024;
+/** Rows are announced this many at a time, and this far ahead. */
+const ANNOUNCED_ROWS = 64 * BATCH_ROWS;
 
 const emptyRows = (rows: number) => ({
   time: new Float64Array(rows),
@@ -55,7 +57,10 @@ export class EventStore {
     args: new Int32Array(MAX_SLOTS * BATCH_ROWS),
   };
 
-  constructor(private readonly budget: EventBudget) {}
+  constructor(
+    private readonly budget: EventBudget,
+    private readonly memory: Memory,
+  ) {}
 
   get count(): number {
     return this.columns.count + this.batchRows;
@@ -117,6 +122,17 @@ export class EventStore {
     }
     columns.count = count;
     this.batchRows = 0;
+    if (count % ANNOUNCED_ROWS === 0) this.announceRows();
+  }
+
+  private announceRows(): void {
+    const { columns, count, argCount } = this;
+    const [from, to] = [count + ANNOUNCED_ROWS, count + 2 * ANNOUNCED_ROWS];
+    const slotsPerRow = argCount / count;
+    this.memory.willWrite([
+      ...ROW_COLUMNS.map((name) => columns[name].subarray(from, to)),
+      columns.args.subarray(slotsPerRow * from, slotsPerRow * to),
+    ]);
   }
 
   private flushSlots(count: number): void {
@@ -130,14 +146,15 @@ export class EventStore {
   }
 
   private growRows(count: number): void {
-    const { columns, budget } = this;
+    const { columns, budget, memory } = this;
     const rows = Math.min(nextLength(count, ROWS_SLACK * budget.growth(count)), budget.maxEvents);
-    for (const name of ROW_COLUMNS) Object.assign(columns, { [name]: grown(columns[name], rows) });
+    for (const name of ROW_COLUMNS)
+      Object.assign(columns, { [name]: memory.grown(columns[name], rows) });
   }
 
   private growArgs(count: number): void {
-    const { columns, budget } = this;
+    const { columns, budget, memory } = this;
     const growth = Math.min(ARGS_SLACK * budget.growth(count), (1.1 * budget.maxEvents) / count);
-    columns.args = grown(columns.args, nextLength(this.argCount, growth));
+    columns.args = memory.grown(columns.args, nextLength(this.argCount, growth));
   }
 }

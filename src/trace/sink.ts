@@ -11,6 +11,7 @@ import { grown } from './grow';
 import { inBlocks } from './hot-loops';
 import { ABSENT } from './known-events';
 import type { Sieve } from './load-filter';
+import { Memory, type Prefault } from './memory';
 import { StringTable, type StringId } from './string-table';
 import { orderByTime } from './time-order';
 import { UNKNOWN_CPU, UNKNOWN_TID } from './trace';
@@ -26,6 +27,7 @@ export interface SinkOptions {
   onProgress?: (share: number, events: number) => void;
   sieve?: Sieve;
   maxEvents?: number;
+  prefault?: Prefault;
 }
 
 /** Where every reader writes. Readers know bytes; order and meaning are worked out afterwards. */
@@ -39,6 +41,7 @@ export class TraceSink {
 
   private readonly events: EventStore;
   private readonly budget: EventBudget;
+  private readonly memory: Memory;
   private readonly sieve: Sieve | undefined;
   private readonly types: EventType[] = [];
   private readonly notices: Notice[] = [];
@@ -54,7 +57,8 @@ export class TraceSink {
   constructor(private readonly options: SinkOptions = {}) {
     this.sieve = options.sieve;
     this.budget = new EventBudget(options.maxEvents ?? DEFAULT_MAX_EVENTS, !this.sieve?.hasRange);
-    this.events = new EventStore(this.budget);
+    this.memory = new Memory(options.prefault);
+    this.events = new EventStore(this.budget, this.memory);
     this.args = this.events.args;
     this.slots = this.events.slots;
   }
@@ -164,11 +168,11 @@ export class TraceSink {
   }
 
   finish(format: string): Trace {
-    const { stackPlaces, readStack, symbolLookups } = this;
+    const { stackPlaces, readStack, symbolLookups, memory } = this;
     const events = this.events.finish();
     const { time, count } = events;
     const { runStarts, typeCounts, cpuCount } = this.events.census;
-    const order = orderByTime(time, count, runStarts);
+    const order = orderByTime(time, count, runStarts, memory);
     const firstNs = count > 0 ? time[order[0]] : 0;
     if (firstNs !== 0) subtract(time, count, firstNs);
     const { lost, lossMarks, taskHints } = this.withinRange();
@@ -186,6 +190,7 @@ export class TraceSink {
       durationNs,
       events,
       order,
+      memory,
       types: this.types,
       typeCounts: typeCounts.slice(0, this.types.length),
       cpuCount,

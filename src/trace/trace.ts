@@ -1,5 +1,6 @@
 import type { LockReport } from '../base/lock-report';
 import type { EventType } from './event-type';
+import type { Memory } from './memory';
 import type { StringId, StringTable } from './string-table';
 
 /** An event's index in the columns. Rows are in file order; `Trace.order` has them by time. */
@@ -101,6 +102,8 @@ export interface Trace {
   events: EventColumns;
   /** Rows by time; ties keep file order. */
   order: Uint32Array;
+  /** For the analysis to take its long arrays from. */
+  memory: Memory;
   types: readonly EventType[];
   /** How many events each type has, by its id. */
   typeCounts: Uint32Array;
