@@ -1,6 +1,7 @@
 import type { ByteSource } from '../trace/byte-source';
 
-const BLOCKS_AHEAD = 2;
+/** With more, a block has left the processor's cache by the time that it is decoded. */
+const BLOCKS_AHEAD = 1;
 /** For less than this, the trip to another thread costs more than the read. */
 const MIN_BLOCK_BYTES = 1 << 14;
 /** A browser reads about this much ahead while the last block is decoded, and then waits. */

@@ -8,7 +8,6 @@ import { loadTrace, type LoadProgress } from '../load-trace';
 import { holdAnalysis } from '../open-analysis';
 import { identityOf } from '../trace-queries/identity';
 import { traceInfo } from '../trace-queries/info';
-import { prepareTracks } from '../trace-queries/tracks';
 
 export { eventIndexOfSlice, eventPage, eventsCsv, threadLookups } from '../trace-queries/events';
 export { findingsIn, latencyHistogram, statsIn } from '../trace-queries/statistics';
@@ -49,8 +48,6 @@ export async function open(
   };
   const analysis = await loadTrace(inputsOf(files), { host: blobHost, onProgress, ...limits });
   holdAnalysis(analysis);
-  // The page takes a while to ask for its first picture.
-  setTimeout(prepareTracks);
   return traceInfo(analysis);
 }
 

@@ -22,7 +22,6 @@ export interface TrackPicture {
 
 /** A span narrower than this has no room for its name. */
 const LABEL_COLUMNS = 12;
-const WARM_UP_COLUMNS = 512;
 
 function levelsOf({ schedule, interrupts, markers, locks }: Analysis) {
   const present = (lanes?: Lanes) =>
@@ -117,9 +116,4 @@ export function overview(columns: number): Float32Array {
     );
   }
   return busy;
-}
-
-/** Makes the CPUs' running totals, which every timeline opens on, and gets the code for them compiled. */
-export function prepareTracks(): void {
-  overview(WARM_UP_COLUMNS);
 }

@@ -1,4 +1,7 @@
-import { useEffect, useEffectEvent } from 'react';
+import { createContext, use, useEffect, useEffectEvent } from 'react';
+
+/** False around what is mounted but not shown. */
+export const TakesKeys = createContext(true);
 
 const TYPING =
   'textarea, select, input:not([type=checkbox], [type=radio], [type=range]), [contenteditable], dialog';
@@ -22,9 +25,10 @@ function isForTarget({ key, target }: KeyboardEvent): boolean {
 
 /** Page-wide shortcuts, named like `w`, `?`, `Shift+ArrowLeft` or `Mod+z`. A focused control comes first. */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
+  const takesKeys = use(TakesKeys);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const act = actions[nameOf(event)];
-    if (!act || event.defaultPrevented || event.altKey || isForTarget(event)) return;
+    if (!takesKeys || !act || event.defaultPrevented || event.altKey || isForTarget(event)) return;
     event.preventDefault();
     act();
   });

@@ -8,5 +8,11 @@ export interface Loading {
   cancel: () => void;
 }
 
-/** The trace that is being loaded. It shows in every view, since a file may be dropped on any. */
-export const useLoading = create<{ loading?: Loading }>(() => ({}));
+interface Arrival {
+  /** The trace that is being loaded. It shows in every view, since a file may be dropped on any. */
+  loading?: Loading;
+  /** A drag or a file dialog has begun. */
+  isExpected: boolean;
+}
+
+export const useLoading = create<Arrival>(() => ({ isExpected: false }));

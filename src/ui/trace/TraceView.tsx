@@ -1,28 +1,36 @@
-import { lazy, useDeferredValue, useEffect } from 'react';
+import { lazy, useDeferredValue, useState } from 'react';
 import { useLoading } from '../shell/loading';
 import { useWorkspace } from '../shell/workspace';
-import { isSameSource, useOpenTrace } from './open-trace';
+import { FIRST_TRACE_ID, isSameSource, useOpenTrace } from './open-trace';
 import { StartPage } from './StartPage';
 
-const importWorkbench = () => import('./TraceWorkbench');
-const TraceWorkbench = lazy(importWorkbench);
+const TraceWorkbench = lazy(() => import('./TraceWorkbench'));
+
+/** True from the first sign of the first trace until it shows. The page is idle then, and its code is cold. */
+function useStandby(hasTrace: boolean, isShown: boolean): boolean {
+  const isComing = useLoading(({ loading, isExpected }) => isExpected || loading !== undefined);
+  const [standsBy, setStandsBy] = useState(false);
+  if (!standsBy && isComing && !hasTrace) setStandsBy(true);
+  if (standsBy && isShown) setStandsBy(false);
+  return useDeferredValue(standsBy);
+}
 
 export default function TraceView() {
   const trace = useOpenTrace();
   const source = useWorkspace(({ sheets }) =>
     sheets.trace?.scenario.kind === 'trace' ? sheets.trace.scenario.source : undefined,
   );
-  const isLoading = useLoading(({ loading }) => loading !== undefined);
-  useEffect(() => {
-    // If this fails, so will showing it, and that is reported.
-    if (isLoading)
-      importWorkbench()
-        .then(({ warmUpDrawing }) => warmUpDrawing())
-        .catch(() => {});
-  }, [isLoading]);
   const isOpen = trace !== null && isSameSource(source, trace.source);
   // React renders a deferred change in short tasks, and without the 300 ms for which it holds a fallback.
   const isSettled = useDeferredValue(isOpen);
-  if (isOpen && isSettled) return <TraceWorkbench key={trace.id} />;
-  return <StartPage awaited={source?.type === 'file' && !isOpen ? source : undefined} />;
+  const isShown = isOpen && isSettled;
+  const standsBy = useStandby(trace !== null, isShown);
+  return (
+    <>
+      {!isShown && <StartPage awaited={source?.type === 'file' && !isOpen ? source : undefined} />}
+      {(isShown || standsBy) && (
+        <TraceWorkbench key={trace?.id ?? FIRST_TRACE_ID} isShown={isShown} />
+      )}
+    </>
+  );
 }

@@ -1,9 +1,10 @@
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { lazy, startTransition, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { lazy, memo, startTransition, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { formatCount } from '../../base/units';
 import { IconButton } from '../kit/Button';
 import { TabPanes } from '../kit/TabPanes';
+import { TakesKeys } from '../kit/use-keys';
 import { useTrace } from './open-trace';
 import { RangeChip } from './RangeChip';
 import { Findings } from './side/Findings';
@@ -12,11 +13,10 @@ import { EventsTab } from './tables/EventsTab';
 import { NoticeList } from './tables/NoticeList';
 import { ThreadsTab } from './tables/ThreadsTab';
 import { Timeline } from './timeline/Timeline';
+import { warmUpDrawing } from './timeline/warm-up';
 import styles from './Trace.module.css';
 import { TraceBar } from './TraceBar';
 import { useTraceView } from './view-state';
-
-export { warmUpDrawing } from './timeline/warm-up';
 
 const LocksPanel = lazy(() => import('../locks/LocksPanel'));
 
@@ -49,7 +49,7 @@ function Side() {
   );
 }
 
-function Panes() {
+function Panes({ isShown }: { isShown: boolean }) {
   const { info } = useTrace();
   const tab = useTraceView((view) => view.tab);
   const tables = usePanelRef();
@@ -74,9 +74,11 @@ function Panes() {
             </Panel>
             <Separator className={styles.separator} aria-label="Width of the timeline" />
             <Panel defaultSize="20rem" minSize="14rem" collapsible>
-              <Later frames={4}>
-                <Side />
-              </Later>
+              {isShown && (
+                <Later frames={4}>
+                  <Side />
+                </Later>
+              )}
             </Panel>
           </Group>
         ) : (
@@ -85,64 +87,72 @@ function Panes() {
       </Panel>
       <Separator className={styles.separator} aria-label="Height of the timeline" />
       <Panel panelRef={tables} defaultSize={`${firstPercent}%`} minSize="2.1rem">
-        <Later frames={5}>
-          <TabPanes
-            label="Tables"
-            value={tab}
-            onChange={(next) => useTraceView.setState({ tab: next })}
-            tabs={[
-              {
-                value: 'threads',
-                title: 'Threads',
-                count: formatCount(info.threads.length),
-                content: <ThreadsTab />,
-              },
-              {
-                value: 'locks',
-                title: 'Locks',
-                content: (
-                  <Suspense>
-                    <LocksPanel />
-                  </Suspense>
-                ),
-              },
-              {
-                value: 'events',
-                title: 'Events',
-                count: formatCount(info.eventCount),
-                content: <EventsTab />,
-              },
-              {
-                value: 'notices',
-                title: 'Notices',
-                count: formatCount(info.notices.length),
-                content: <NoticeList />,
-              },
-            ]}
-            actions={
-              <>
-                {hasTimeline && <RangeChip />}
-                <IconButton
-                  icon={isMaximised ? Minimize2 : Maximize2}
-                  label={isMaximised ? 'Show the timeline again' : 'Give the tables all the room'}
-                  onClick={() => setIsMaximised(!isMaximised)}
-                />
-              </>
-            }
-          />
-        </Later>
+        {isShown && (
+          <Later frames={5}>
+            <TabPanes
+              label="Tables"
+              value={tab}
+              onChange={(next) => useTraceView.setState({ tab: next })}
+              tabs={[
+                {
+                  value: 'threads',
+                  title: 'Threads',
+                  count: formatCount(info.threads.length),
+                  content: <ThreadsTab />,
+                },
+                {
+                  value: 'locks',
+                  title: 'Locks',
+                  content: (
+                    <Suspense>
+                      <LocksPanel />
+                    </Suspense>
+                  ),
+                },
+                {
+                  value: 'events',
+                  title: 'Events',
+                  count: formatCount(info.eventCount),
+                  content: <EventsTab />,
+                },
+                {
+                  value: 'notices',
+                  title: 'Notices',
+                  count: formatCount(info.notices.length),
+                  content: <NoticeList />,
+                },
+              ]}
+              actions={
+                <>
+                  {hasTimeline && <RangeChip />}
+                  <IconButton
+                    icon={isMaximised ? Minimize2 : Maximize2}
+                    label={isMaximised ? 'Show the timeline again' : 'Give the tables all the room'}
+                    onClick={() => setIsMaximised(!isMaximised)}
+                  />
+                </>
+              }
+            />
+          </Later>
+        )}
       </Panel>
     </Group>
   );
 }
 
-export default function TraceWorkbench() {
+function TraceWorkbench({ isShown }: { isShown: boolean }) {
+  useEffect(warmUpDrawing, []);
   return (
-    <div className={styles.workbench}>
-      <TraceBar />
-      <Later frames={1}>
-        <Panes />
-      </Later>
-    </div>
+    <TakesKeys value={isShown}>
+      <div className={styles.workbench} data-shown={isShown}>
+        <TraceBar />
+        <Later frames={1}>
+          <Panes isShown={isShown} />
+        </Later>
+      </div>
+    </TakesKeys>
   );
 }
+
+/** Its parent renders twice in the task that opens a trace. */
+export default memo(TraceWorkbench);

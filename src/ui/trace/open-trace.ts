@@ -11,6 +11,7 @@ import { showDone, showError } from '../shell/messages';
 import { editScenario, openScenario, useWorkspace } from '../shell/workspace';
 import type { EngineClient } from '../worker/engine-client';
 import { useAnswer, type Answer } from '../worker/use-answer';
+import { BLANK_TRACE } from './blank-trace';
 import { usePartOffer } from './part-offer';
 import { fetchSample } from './samples';
 import { cancelLoad, loadInWorker } from './trace-loader';
@@ -36,8 +37,8 @@ export const START_PAGE: TraceScenario = { version: 1, kind: 'trace' };
 /** The trace that is loaded. It stays while the start page or another view shows. */
 export const useOpenTrace = create<OpenTrace | null>(() => null);
 
-/** For components that only exist while a trace is open. */
-export const useTrace = () => useOpenTrace()!;
+/** For the workbench's components. */
+export const useTrace = () => useOpenTrace() ?? BLANK_TRACE;
 
 /** Like `useEngine`, in the open trace's own worker. */
 export function useTraceAnswer<A extends 'trace' | 'locks', M extends Method<A>>(
@@ -45,8 +46,8 @@ export function useTraceAnswer<A extends 'trace' | 'locks', M extends Method<A>>
   method: M,
   args: Arguments<A, M> | null,
 ): Answer<Arguments<A, M>, Result<A, M>> {
-  const { client } = useTrace();
-  return useAnswer(args, (asked) => client.call(area, method, ...asked));
+  const trace = useOpenTrace();
+  return useAnswer(trace && args, (asked) => trace!.client.call(area, method, ...asked));
 }
 
 /** A file may have been renamed on its way. */
@@ -60,7 +61,8 @@ export function isSameSource(one?: TraceSource, other?: TraceSource): boolean {
 const shownScenario = () =>
   useWorkspace.getState().sheets.trace?.scenario as TraceScenario | undefined;
 let published: TraceScenario | undefined;
-let loads = 0;
+export const FIRST_TRACE_ID = 1;
+let nextId = FIRST_TRACE_ID;
 /** Traces that were open before, so that Back and Forward can load them again. */
 let earlier: Pick<OpenTrace, 'source' | 'files'>[] = [];
 const TRACES_REMEMBERED = 8;
@@ -123,7 +125,7 @@ async function load(
   const scenario = placeIn(identity);
   const ask: OpenTrace['ask'] = (method, ...args) => client.call('trace', method, ...args);
   const { source, filter } = scenario;
-  const trace = { id: ++loads, info, source, filter, files: loaded.files, client, ask };
+  const trace = { id: nextId++, info, source, filter, files: loaded.files, client, ask };
   useOpenTrace.getState()?.client.end(new Error('Another trace was opened.'));
   useOpenTrace.setState(trace, true);
   earlier = [{ source, files: trace.files }, ...earlier].slice(0, TRACES_REMEMBERED);

@@ -28,7 +28,9 @@ export function prepareToLoad(): void {
   if (spare) return;
   spare = new EngineClient();
   spare.call('trace', 'prepare').catch(() => {});
-  import('./TraceWorkbench').then(({ warmUpDrawing }) => warmUpDrawing()).catch(() => {});
+  useLoading.setState({ isExpected: true });
+  // In another view, nothing else asks for it. If this fails, so will showing it, and that is reported.
+  import('./TraceWorkbench').catch(() => {});
   // The worker that writes the address would otherwise start beside the first picture.
   linkTo({ view: 'trace' }).catch(() => {});
 }

@@ -26,20 +26,20 @@ export function useAnswer<Question extends readonly unknown[], Value>(
   ask: (question: Question) => Promise<Value>,
 ): Answer<Question, Value> {
   const [settled, setSettled] = useState<Settled<Question, Value>>({});
-  const isOut = useRef(false);
+  const lastAsked = useRef<Question>(undefined);
   const pending = question !== null && !shallow(question, settled.question);
 
   const askNow = useEffectEvent(async (asked: Question) => {
-    isOut.current = true;
+    lastAsked.current = asked;
     const outcome = await ask(asked).then(
       (value) => ({ good: { question: asked, value }, error: undefined }),
       (error: unknown) => ({ error: messageOf(error) }),
     );
-    isOut.current = false;
     setSettled((earlier) => ({ ...earlier, ...outcome, question: asked }));
   });
   useEffect(() => {
-    if (pending && !isOut.current) void askNow(question);
+    // An answer that has come may not be in this render yet, and must not be asked for again.
+    if (pending && lastAsked.current === settled.question) void askNow(question);
   });
 
   const error = question === null ? undefined : settled.error;
