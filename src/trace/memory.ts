@@ -1,4 +1,4 @@
-import type { NumberArray } from './grow';
+import { grown, type NumberArray } from './grow';
 
 /** Runs `touchPages` on another thread, without waiting for it. */
 export type Prefault = (stretches: Uint8Array[]) => void;
@@ -34,7 +34,9 @@ export class Memory {
     return new Type(room as never);
   }
 
+  /** V8 is slow to free shared memory, so an array that keeps growing is shared only once. */
   grown<T extends NumberArray>(array: T, length: number): T {
+    if (array.length >= LEAST_SHARED_LENGTH) return grown(array, length);
     const longer = this.array(array.constructor as ArrayType<T>, length);
     longer.set(array);
     return longer;

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { LaneWriter } from '../../src/analysis/lane-writer';
+import { Memory } from '../../src/trace/memory';
 
 const ROWS = 6000;
 const trace = {
+  memory: new Memory(),
   durationNs: 10 * ROWS,
   events: { time: Float64Array.from({ length: ROWS }, (_, row) => 10 * row) },
 };
