@@ -43,7 +43,7 @@ export class LaneWriter {
     this.start = memory.array(Float64Array, expectedSlices + SPARE);
   }
 
-  /** Says that about this many slices are sure to come. */
+  /** Announces about this many slices, whose room may then cost memory before it is written to. */
   willWrite(slices: number): void {
     const columns = [this.row, this.value, this.start];
     this.trace.memory.willWrite(columns.map((column) => column.subarray(0, slices)));
@@ -58,7 +58,7 @@ export class LaneWriter {
     return writer;
   }
 
-  /** Opens a lane. Room that is never written to costs no memory. */
+  /** Opens a lane. Room that is neither announced nor written to costs no memory. */
   reserve(lane: number, slices: number): void {
     const first = this.free;
     this.free += slices;

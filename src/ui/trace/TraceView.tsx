@@ -1,7 +1,8 @@
 import { lazy, useDeferredValue, useState } from 'react';
 import { useLoading } from '../shell/loading';
 import { useWorkspace } from '../shell/workspace';
-import { FIRST_TRACE_ID, isSameSource, useOpenTrace } from './open-trace';
+import { BLANK_TRACE } from './blank-trace';
+import { isSameSource, useOpenTrace } from './open-trace';
 import { StartPage } from './StartPage';
 
 const TraceWorkbench = lazy(() => import('./TraceWorkbench'));
@@ -29,7 +30,7 @@ export default function TraceView() {
     <>
       {!isShown && <StartPage awaited={source?.type === 'file' && !isOpen ? source : undefined} />}
       {(isShown || standsBy) && (
-        <TraceWorkbench key={trace?.id ?? FIRST_TRACE_ID} isShown={isShown} />
+        <TraceWorkbench key={(trace ?? BLANK_TRACE).id} isShown={isShown} />
       )}
     </>
   );

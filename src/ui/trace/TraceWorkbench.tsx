@@ -49,6 +49,48 @@ function Side() {
   );
 }
 
+function Tables({ actions }: { actions: ReactNode }) {
+  const { info } = useTrace();
+  const tab = useTraceView((view) => view.tab);
+  return (
+    <TabPanes
+      label="Tables"
+      value={tab}
+      onChange={(next) => useTraceView.setState({ tab: next })}
+      tabs={[
+        {
+          value: 'threads',
+          title: 'Threads',
+          count: formatCount(info.threads.length),
+          content: <ThreadsTab />,
+        },
+        {
+          value: 'locks',
+          title: 'Locks',
+          content: (
+            <Suspense>
+              <LocksPanel />
+            </Suspense>
+          ),
+        },
+        {
+          value: 'events',
+          title: 'Events',
+          count: formatCount(info.eventCount),
+          content: <EventsTab />,
+        },
+        {
+          value: 'notices',
+          title: 'Notices',
+          count: formatCount(info.notices.length),
+          content: <NoticeList />,
+        },
+      ]}
+      actions={actions}
+    />
+  );
+}
+
 function Panes({ isShown }: { isShown: boolean }) {
   const { info } = useTrace();
   const tab = useTraceView((view) => view.tab);
@@ -89,39 +131,7 @@ function Panes({ isShown }: { isShown: boolean }) {
       <Panel panelRef={tables} defaultSize={`${firstPercent}%`} minSize="2.1rem">
         {isShown && (
           <Later frames={5}>
-            <TabPanes
-              label="Tables"
-              value={tab}
-              onChange={(next) => useTraceView.setState({ tab: next })}
-              tabs={[
-                {
-                  value: 'threads',
-                  title: 'Threads',
-                  count: formatCount(info.threads.length),
-                  content: <ThreadsTab />,
-                },
-                {
-                  value: 'locks',
-                  title: 'Locks',
-                  content: (
-                    <Suspense>
-                      <LocksPanel />
-                    </Suspense>
-                  ),
-                },
-                {
-                  value: 'events',
-                  title: 'Events',
-                  count: formatCount(info.eventCount),
-                  content: <EventsTab />,
-                },
-                {
-                  value: 'notices',
-                  title: 'Notices',
-                  count: formatCount(info.notices.length),
-                  content: <NoticeList />,
-                },
-              ]}
+            <Tables
               actions={
                 <>
                   {hasTimeline && <RangeChip />}

@@ -61,8 +61,8 @@ export function isSameSource(one?: TraceSource, other?: TraceSource): boolean {
 const shownScenario = () =>
   useWorkspace.getState().sheets.trace?.scenario as TraceScenario | undefined;
 let published: TraceScenario | undefined;
-export const FIRST_TRACE_ID = 1;
-let nextId = FIRST_TRACE_ID;
+/** The first trace has the blank one's id, and so takes over its components. */
+let nextId = BLANK_TRACE.id;
 /** Traces that were open before, so that Back and Forward can load them again. */
 let earlier: Pick<OpenTrace, 'source' | 'files'>[] = [];
 const TRACES_REMEMBERED = 8;
