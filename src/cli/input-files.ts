@@ -81,3 +81,42 @@ export function openFile(given: string, maxBytes?: number): InputFile {
 export function openFiles(paths: readonly string[]): InputFile[] {
   return listFiles(paths).map((name) => openFile(name));
 }
+
+export const outsideLinkMessage = (link: string) =>
+  `Left out ${link}: it is a link that leads out of its folder. Name it to have it served.`;
+
+/** Compares the file that was opened, so that a link cannot be swapped after the check. */
+function liesWithin(folder: string, name: string, descriptor: number): boolean {
+  const real = fs.realpathSync(name);
+  const [opened, found] = [fs.fstatSync(descriptor), fs.lstatSync(real)];
+  const isSame = opened.dev === found.dev && opened.ino === found.ino;
+  return isSame && real.startsWith(path.join(fs.realpathSync(folder), path.sep));
+}
+
+/** Like `openFiles`, without the links that lead out of a folder: someone else may have made them. */
+export function openFilesToServe(paths: readonly string[]) {
+  const files: InputFile[] = [];
+  const outsideLinks: string[] = [];
+  const listed = listFiles(paths);
+  const folders = paths.filter((name) => name !== STDIN && fs.statSync(name).isDirectory());
+  const named = new Set(paths);
+  for (const name of listed) {
+    if (named.has(name)) {
+      files.push(openFile(name));
+      continue;
+    }
+    withFile(name, () => {
+      const descriptor = fs.openSync(name, 'r');
+      if (folders.some((folder) => liesWithin(folder, name, descriptor))) {
+        files.push({ name: name.replaceAll(path.sep, '/'), source: sourceOf(name, descriptor) });
+      } else {
+        fs.closeSync(descriptor);
+        outsideLinks.push(name);
+      }
+    });
+  }
+  if (files.length === 0 && outsideLinks.length > 0) {
+    throw new InputError(outsideLinkMessage(outsideLinks[0]));
+  }
+  return { files, outsideLinks };
+}

@@ -44,6 +44,9 @@ export function createServer(appFolder: string, files: readonly InputFile[]) {
   // `dev` looks at the disk for each request, so a rebuilt app needs no restart.
   const app = sirv(appFolder, { etag: true, dev: true });
 
+  let onKeyUsed: () => void;
+  const keyUsed = new Promise<void>((resolve) => (onKeyUsed = resolve));
+
   const server = http.createServer((request, response) => {
     for (const [name, value] of HEADERS) response.setHeader(name, value);
     const source = sources.get(request.url ?? '');
@@ -53,6 +56,7 @@ export function createServer(appFolder: string, files: readonly InputFile[]) {
     } else if (request.method !== 'GET' && request.method !== 'HEAD') {
       response.writeHead(405, { Allow: 'GET, HEAD' }).end();
     } else if (request.url === folder) {
+      onKeyUsed();
       response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
       response.end(JSON.stringify(files.map(({ name }) => name)));
     } else if (source) {
@@ -61,5 +65,5 @@ export function createServer(appFolder: string, files: readonly InputFile[]) {
       app(request, response);
     }
   });
-  return { server, fragment: files.length > 0 ? `#${OPEN_PARAMETER}=${key}` : '' };
+  return { server, keyUsed, fragment: files.length > 0 ? `#${OPEN_PARAMETER}=${key}` : '' };
 }

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BIN, perfloupe, SAMPLE, scratchFolder, serve, startServer } from '../support/command';
 
 const folder = scratchFolder(afterAll);
@@ -112,4 +113,57 @@ test.runIf(process.platform === 'linux')('serves where there is no browser to op
   const { url, stop } = await startServer(process.execPath, [BIN, '--port', '0'], { env });
   onTestFinished(stop);
   expect((await get('/', {}, url)).status).toBe(200);
+});
+
+test('leaves out a link that leads out of a folder, unless it is named', async () => {
+  const linked = path.join(folder, 'linked');
+  fs.mkdirSync(linked);
+  fs.mkdirSync(`${linked}-beside`);
+  fs.writeFileSync(`${linked}-beside/file`, 'not named');
+  fs.symlinkSync('../private.txt', path.join(linked, 'named'));
+  expect(perfloupe(['--no-open', linked]).stderr).toMatch(/named: it is a link that leads out/);
+
+  fs.writeFileSync(path.join(linked, 'file'), 'named');
+  fs.symlinkSync('file', path.join(linked, 'inside'));
+  fs.symlinkSync('../linked-beside/file', path.join(linked, 'beside'));
+  fs.symlinkSync('..', path.join(linked, 'up'));
+  fs.symlinkSync('up/private.txt', path.join(linked, 'indirect'));
+  const { url, stop } = await serve(['linked', 'linked/named'], { cwd: folder });
+  onTestFinished(stop);
+  expect(new Set(JSON.parse((await get(filesOf(url), {}, url)).body))).toEqual(
+    new Set(['linked/file', 'linked/inside', 'linked/named']),
+  );
+});
+
+describe.runIf(process.platform === 'linux')('the browser', () => {
+  /** Starts the command with a browser that only notes its command line. */
+  async function launch(...homeFolders) {
+    const home = scratchFolder(onTestFinished);
+    for (const name of ['tmp', ...homeFolders]) fs.mkdirSync(path.join(home, name));
+    const script = `#!/bin/sh\necho "$@" > ${home}/arguments\n`;
+    fs.writeFileSync(`${home}/xdg-open`, script, { mode: 0o755 });
+    const PATH = `${home}:/usr/bin:/bin`;
+    const env = { PATH, HOME: home, TMPDIR: `${home}/tmp`, BROWSER: `${home}/xdg-open` };
+    const started = await startServer(process.execPath, [BIN, '--port', '0', SAMPLE], { env });
+    const read = () => fileURLToPath(fs.readFileSync(`${home}/arguments`, 'utf8').trim());
+    return { ...started, home, page: await vi.waitFor(read, 20_000) };
+  }
+
+  test('gets the key through a private file, which goes once it is used', async () => {
+    const { url, stop, page, home } = await launch();
+    onTestFinished(stop);
+    expect(page).not.toContain(url.hash.replace('#open=', ''));
+    expect(fs.readFileSync(page, 'utf8')).toContain(`content="0;url=${url}"`);
+    const modes = [path.dirname(page), page].map((name) => fs.statSync(name).mode & 0o777);
+    expect(modes).toEqual([0o700, 0o600]);
+    await get(filesOf(url), {}, url);
+    await vi.waitFor(() => expect(fs.readdirSync(`${home}/tmp`)).toEqual([]));
+  });
+
+  test('in a snap finds that file in the home folder, until the command is stopped', async () => {
+    const { stop, page, home } = await launch('snap');
+    await stop();
+    expect(path.relative(home, page)).toMatch(/^perfloupe-open-\w+\/open.html$/);
+    expect(fs.existsSync(path.dirname(page))).toBe(false);
+  });
 });

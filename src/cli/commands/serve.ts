@@ -3,8 +3,9 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import open from 'open';
 import { InputError, messageOf } from '../../base/input-error';
-import { openFiles } from '../input-files';
-import { printLines } from '../output';
+import { openFilesToServe, outsideLinkMessage } from '../input-files';
+import { writeLaunchPage } from '../launch-page';
+import { printable, printLines } from '../output';
 import { createServer } from '../server';
 
 export interface ServeOptions {
@@ -26,11 +27,28 @@ async function listen(server: Server, [port, ...others]: readonly number[]): Pro
   }
 }
 
+/** The page with the key goes as soon as the browser has used it. */
+function privateUrl(url: string, keyUsed: Promise<void>): string {
+  const page = writeLaunchPage(url);
+  void keyUsed.then(page.remove);
+  return page.url;
+}
+
 export async function serve(paths: string[], options: ServeOptions): Promise<void> {
-  const { server, fragment } = createServer(options.appFolder, openFiles(paths));
+  const { files, outsideLinks } = openFilesToServe(paths);
+  const { server, fragment, keyUsed } = createServer(options.appFolder, files);
   const url = `http://127.0.0.1:${await listen(server, options.ports)}/${fragment}`;
+  for (const link of outsideLinks) {
+    process.stderr.write(`${printable(outsideLinkMessage(link))}\n`);
+  }
   printLines([url]);
-  if (process.stderr.isTTY) process.stderr.write('Serving perfloupe. Ctrl-C stops it.\n');
-  // On a machine with no desktop, the printed address is all that the user needs.
-  if (options.open) (await open(url).catch(() => undefined))?.on('error', () => {});
+  if (process.stderr.isTTY) {
+    process.stderr.write('Serving perfloupe. If no page opens, use that address. Ctrl-C stops it.\n');
+  }
+  if (!options.open) return;
+  try {
+    (await open(fragment ? privateUrl(url, keyUsed) : url)).on('error', () => {});
+  } catch {
+    // On a machine with no desktop, the printed address is all that the user needs.
+  }
 }

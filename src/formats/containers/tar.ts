@@ -1,19 +1,19 @@
 import { createTarDecoder } from 'modern-tar';
 import { InputError, isInputError, messageOf } from '../../base/input-error';
-import { streamOf, type Decompress } from '../compression/codec';
+import { chunksOf, streamOf, type Decompress } from '../compression/codec';
 import type { Extract } from './container';
 
 export const extract: Extract = (source, out) => {
   const untar: Decompress = async (pieces, write) => {
     const entries = streamOf(pieces).pipeThrough(createTarDecoder({ strict: true }));
     try {
-      for await (const { header, body } of entries) {
+      for await (const { header, body } of chunksOf(entries)) {
         if (header.type !== 'file') {
           await body.cancel();
           continue;
         }
         out.begin(header.name);
-        for await (const bytes of body) write(bytes);
+        for await (const bytes of chunksOf(body)) write(bytes);
       }
       return true;
     } catch (error) {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { packTar } from 'modern-tar';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { MAX_ENTRIES, MAX_NESTING, unpackAll } from '../../../src/formats/containers/unpack';
 import { eventsOf, filesOf, memoryHost, noticesOf, readFiles } from '../../support/events';
 import { fixturePath } from '../../support/read';
@@ -52,6 +52,15 @@ describe('opens a trace inside', () => {
     expect(eventsOf(trace)).toEqual(expected);
     expect(trace.notices).toEqual([]);
   });
+});
+
+test('reads a tar where streams cannot be iterated, as in Safari', async () => {
+  const packed = await tarOf({ text });
+  const { prototype } = ReadableStream;
+  const iterate = prototype[Symbol.asyncIterator];
+  prototype[Symbol.asyncIterator] = undefined;
+  onTestFinished(() => void (prototype[Symbol.asyncIterator] = iterate));
+  expect(eventsOf(await readFiles({ packed }))).toEqual(expected);
 });
 
 describe('a container that is cut short', () => {
