@@ -43,7 +43,9 @@ export async function serve(paths: string[], options: ServeOptions): Promise<voi
   }
   printLines([url]);
   if (process.stderr.isTTY) {
-    process.stderr.write('Serving perfloupe. If no page opens, use that address. Ctrl-C stops it.\n');
+    process.stderr.write(
+      'Serving perfloupe. If no page opens, use that address. Ctrl-C stops it.\n',
+    );
   }
   if (!options.open) return;
   try {

@@ -44,5 +44,5 @@ export function streamOf(pieces: Iterator<Uint8Array, void>): ReadableStream<Uin
 /** Safari's streams cannot be iterated. */
 export async function* chunksOf<T>(stream: ReadableStream<T>): AsyncGenerator<T, void> {
   const reader = stream.getReader();
-  for (let next; !(next = await reader.read()).done; ) yield next.value;
+  for (let next; !(next = await reader.read()).done;) yield next.value;
 }
