@@ -153,7 +153,7 @@ describe.runIf(process.platform === 'linux')('the browser', () => {
     const { url, stop, page, home } = await launch();
     onTestFinished(stop);
     expect(page).not.toContain(url.hash.replace('#open=', ''));
-    expect(fs.readFileSync(page, 'utf8')).toContain(`content="0;url=${url}"`);
+    expect(fs.readFileSync(page, 'utf8')).toContain(`content="0;url=${String(url)}"`);
     const modes = [path.dirname(page), page].map((name) => fs.statSync(name).mode & 0o777);
     expect(modes).toEqual([0o700, 0o600]);
     await get(filesOf(url), {}, url);
