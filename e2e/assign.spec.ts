@@ -63,6 +63,7 @@ test('a deeper stack takes more steps', async ({ page }) => {
   await expect(button(page, '25 backtracks')).toBeVisible();
   const before = Number(await slider.getAttribute('max'));
   await page.getByRole('spinbutton', { name: 'Stack depth' }).fill('5');
+  await page.keyboard.press('Enter');
   await expect(button(page, '325 backtracks')).toBeVisible();
   expect(Number(await slider.getAttribute('max'))).toBeGreaterThan(before);
 });

@@ -45,6 +45,7 @@ test('is driven by hand and by a typed script, and keeps the run on a mistake', 
   await expect(details(page)).toContainText('8 dropped at a full block');
   await choose(page, 'Block tables');
   await page.getByLabel('Show block').fill('7');
+  await page.keyboard.press('Enter');
   await expect(page.getByText('link to table 0')).toBeVisible();
   expect(await accessibilityViolations(page)).toEqual([]);
 });

@@ -1,5 +1,7 @@
+import { useState } from 'react';
+import { isSameJson } from '../../base/same-json';
 import type { Scenario } from '../../scenario/scenario';
-import { openScenario } from '../shell/workspace';
+import { openScenario, useWorkspace } from '../shell/workspace';
 import styles from './ExampleList.module.css';
 import { Section } from './Workbench';
 
@@ -12,34 +14,38 @@ export interface Example<S extends Scenario> {
   step?: number;
 }
 
-/** A link gives a scenario's keys back in the schema's order. */
-const canonical = (scenario: Scenario) =>
-  JSON.stringify(scenario, (_key, value: unknown) =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
-
-export function ExampleList<S extends Scenario>(props: {
+interface Props<S extends Scenario> {
   examples: readonly Example<S>[];
   current: S;
-}) {
-  const current = canonical(props.current);
+  /** For a view that carries something over into the example. */
+  onOpen?: (scenario: S, step?: number) => void;
+}
+
+export function ExampleList<S extends Scenario>({
+  examples,
+  current,
+  onOpen = openScenario,
+}: Props<S>) {
+  const open = examples.find(({ scenario }) => isSameJson(scenario, current));
+  // The lesson stays through edits. If it folded away, the fields below would jump from under the pointer.
+  const visit = useWorkspace(({ visits }) => visits);
+  const [origin, setOrigin] = useState({ title: open?.title, visit });
+  if (origin.visit !== visit || (open && open.title !== origin.title)) {
+    setOrigin({ title: open?.title, visit });
+  }
   return (
     <Section title="Examples">
       <div className={styles.list}>
-        {props.examples.map(({ title, lesson, scenario, step }) => {
-          const isOpen = canonical(scenario) === current;
+        {examples.map(({ title, lesson, scenario, step }) => {
+          const isOpen = title === open?.title;
+          const isEdited = !open && title === origin.title;
           return (
-            <div key={title} data-open={isOpen}>
-              <button
-                aria-pressed={isOpen}
-                title={lesson}
-                onClick={() => openScenario(scenario, step)}
-              >
+            <div key={title} data-open={isOpen} data-edited={isEdited}>
+              <button aria-pressed={isOpen} title={lesson} onClick={() => onOpen(scenario, step)}>
                 {title}
               </button>
-              {isOpen && <p>{lesson}</p>}
+              {isEdited && <small>edited</small>}
+              {(isOpen || isEdited) && <p>{lesson}</p>}
             </div>
           );
         })}

@@ -1,6 +1,7 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { useEffect, useImperativeHandle, useState, type Ref } from 'react';
 import { formatCount } from '../../base/units';
+import { useWorkspace } from '../shell/workspace';
 import { Button, IconButton } from './Button';
 import styles from './Player.module.css';
 import { useKeys } from './use-keys';
@@ -41,6 +42,18 @@ export function Player({
   const [speed, setSpeed] = useState(1);
   const isPlaying = wantsToPlay && step < last;
   useImperativeHandle(ref, () => ({ setPlaying: setWantsToPlay }), []);
+  // The play of one example must not run on into the next.
+  useEffect(() => {
+    const stop = () => setWantsToPlay(false);
+    addEventListener('popstate', stop);
+    const unsubscribe = useWorkspace.subscribe((now, before) => {
+      if (now.visits !== before.visits) stop();
+    });
+    return () => {
+      removeEventListener('popstate', stop);
+      unsubscribe();
+    };
+  }, []);
 
   useEffect(() => {
     if (!isPlaying) return undefined;

@@ -14,10 +14,10 @@ interface WorkbenchProps {
   player?: ReactNode;
 }
 
-/** The layout that every model shares. */
+/** The layout that every model shares. Below 900 px its panels stack. */
 export function Workbench({ inputs, toolbar, children, details, player }: WorkbenchProps) {
   return (
-    <div className={styles.workbench}>
+    <div className={styles.workbench} data-stacks>
       <section className={styles.inputs} aria-label="Scenario" data-fields>
         {inputs}
       </section>

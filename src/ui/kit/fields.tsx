@@ -23,7 +23,15 @@ interface NumberProps extends FieldProps<number> {
   unit?: string;
 }
 
-/** Reports only numbers in range. While the text is anything else, it says so. */
+/** A paste brings a whole number, where a key brings one digit of it. */
+const arrivesWhole = (event: Event) =>
+  event instanceof InputEvent &&
+  (event.inputType === 'insertFromPaste' || (event.data?.length ?? 0) > 1);
+
+/**
+ * Reports a number once it is complete: on Enter, on leaving the field, or when it is pasted. Text
+ * that is no number in range stays as typed, with the reason, until Escape or a new `value`.
+ */
 export function NumberField({
   label,
   value,
@@ -34,7 +42,8 @@ export function NumberField({
   unit,
   disabled,
 }: NumberProps) {
-  const [draft, setDraft] = useState<string>();
+  const [draft, setDraft] = useState<{ text: string; replaces: number }>();
+  if (draft && draft.replaces !== value) setDraft(undefined);
   const allowsFractions = step < 1;
   const faultOf = (text: string) => {
     const number = typedNumber(text, allowsFractions);
@@ -42,35 +51,48 @@ export function NumberField({
     if (!(number >= min && number <= max)) return `From ${min} to ${formatCount(max)}`;
     return allowsFractions || Number.isInteger(number) ? undefined : 'Whole numbers only';
   };
-  const fault = draft === undefined ? undefined : faultOf(draft);
+  const fault = draft && faultOf(draft.text);
+  const typed = draft && !fault ? typedNumber(draft.text, allowsFractions) : undefined;
+  const commit = (number: number | undefined) => {
+    if (number === undefined) return;
+    setDraft(undefined);
+    if (number !== value) onChange(number);
+  };
   const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === 'Enter') commit(typed);
+    if (event.key === 'Escape') setDraft(undefined);
     const steps = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (!steps) return;
     event.preventDefault();
-    setDraft(undefined);
-    onChange(Math.min(Math.max(Number((value + steps * step).toPrecision(15)), min), max));
+    const stepped = Number(((typed ?? value) + steps * step).toPrecision(15));
+    commit(Math.min(Math.max(stepped, min), max));
   };
   return (
     <label className={styles.row}>
       <span>{label}</span>
-      <input
-        // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- type="number" swallows a decimal comma
-        role="spinbutton"
-        inputMode="decimal"
-        autoComplete="off"
-        className={styles.number}
-        {...{ disabled, onKeyDown }}
-        aria-valuemin={min}
-        aria-valuemax={max}
-        aria-valuenow={value}
-        value={draft ?? value}
-        aria-invalid={fault !== undefined}
-        onBlur={() => setDraft(undefined)}
-        onChange={({ target }) => {
-          setDraft(target.value);
-          if (!faultOf(target.value)) onChange(typedNumber(target.value, allowsFractions));
-        }}
-      />
+      <span className={styles.numberBox}>
+        <input
+          // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- type="number" swallows a decimal comma
+          role="spinbutton"
+          inputMode="decimal"
+          autoComplete="off"
+          className={styles.number}
+          {...{ disabled, onKeyDown }}
+          aria-valuemin={min}
+          aria-valuemax={max}
+          aria-valuenow={value}
+          value={draft?.text ?? value}
+          aria-invalid={fault !== undefined}
+          onBlur={() => commit(typed)}
+          onChange={({ target: { value: text }, nativeEvent }) => {
+            setDraft({ text, replaces: value });
+            if (arrivesWhole(nativeEvent) && !faultOf(text)) {
+              commit(typedNumber(text, allowsFractions));
+            }
+          }}
+        />
+        {typed !== undefined && typed !== value && <kbd aria-hidden>Enter</kbd>}
+      </span>
       {unit && <span className={styles.unit}>{unit}</span>}
       {fault && <small>{fault}</small>}
     </label>

@@ -1,4 +1,5 @@
 import { lazy, Suspense } from 'react';
+import { keepFocus } from '../kit/keep-focus';
 import { usePartOffer } from '../trace/part-offer';
 import { useUncopied } from './clipboard';
 import { CopyDialog } from './CopyDialog';
@@ -18,10 +19,10 @@ export function App() {
   const view = useWorkspace((workspace) => workspace.view);
   const { title, Component } = VIEWS[view];
   return (
-    <div className={styles.app}>
+    <div ref={keepFocus} className={styles.app}>
       <title>{`${title} · perfloupe`}</title>
       <Header />
-      <main>
+      <main tabIndex={-1} data-holds-focus>
         <ViewBoundary key={view}>
           <Suspense>
             <Component />

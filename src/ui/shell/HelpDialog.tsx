@@ -26,6 +26,7 @@ const KEYS: Record<string, [keys: string[], does: string][]> = {
   Everywhere: [
     [['Ctrl', 'O'], 'Open a trace or scenario'],
     [['Ctrl', 'Z'], 'Undo an edit; with Shift, redo'],
+    [['Enter'], 'Apply a typed number; Esc takes it back'],
     [['?'], 'This help'],
   ],
 };

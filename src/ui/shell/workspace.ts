@@ -53,6 +53,17 @@ export function editScenario(scenario: Scenario, { step, merge }: EditOptions = 
   useWorkspace.setState(withSheet(successor(scenario, step ?? kept, merge)));
 }
 
+/** What a view has open now, for an action that has waited for the worker. */
+export function currentOf<K extends Kind>(kind: K) {
+  return sheetOf(kind) as (Version & { scenario: ScenarioOf<K> }) | undefined;
+}
+
+/** Changes how a scenario is shown, such as a selection. A link keeps that, but like a step it is no edit to undo. */
+export function adjustScenario(scenario: Scenario, step?: number): void {
+  const sheet = sheetOf(scenario.kind);
+  if (sheet) useWorkspace.setState(withSheet({ ...sheet, scenario, step: step ?? sheet.step }));
+}
+
 /** Shows a scenario in its view, as a new entry in the browser's history. */
 export function openScenario(scenario: Scenario, step = 0): void {
   useWorkspace.setState(({ visits }) => ({

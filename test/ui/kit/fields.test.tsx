@@ -18,15 +18,35 @@ test.each([
   expect(onChange).not.toHaveBeenCalled();
   expect(screen.getByText(reason)).toBeDefined();
   fireEvent.blur(input);
+  expect([input.value, onChange.mock.calls]).toEqual([text, []]);
+  fireEvent.keyDown(input, { key: 'Escape' });
   expect([input.value, input.getAttribute('aria-invalid')]).toEqual(['8', 'false']);
 });
 
-test('a number can be typed through values that are out of range', async () => {
+test.each([
+  ['12', []],
+  ['12{Enter}', [[12]]],
+  ['12{Tab}', [[12]]],
+  ['12{ArrowUp}', [[13]]],
+  ['12{Escape}{Tab}', []],
+  ['120{Enter}{Tab}', []],
+])('typing %s into a number field reports %j', async (keys, calls) => {
   const onChange = vi.fn<(value: unknown) => void>();
-  render(<NumberField label="Blocks" value={20} min={10} max={64} onChange={onChange} />);
+  render(<NumberField label="Counters" value={6} min={0} max={16} onChange={onChange} />);
   await userEvent.clear(screen.getByRole('spinbutton'));
-  await userEvent.keyboard('32');
-  expect(onChange.mock.calls).toEqual([[32]]);
+  await userEvent.keyboard(keys);
+  expect(onChange.mock.calls).toEqual(calls);
+});
+
+test('a pasted number is complete, and a new value replaces a draft', async () => {
+  const onChange = vi.fn<(value: unknown) => void>();
+  const field = (value) => <NumberField label="N" min={0} max={16} {...{ value, onChange }} />;
+  const { rerender } = render(field(6));
+  await userEvent.clear(screen.getByRole('spinbutton'));
+  await userEvent.paste('9');
+  await userEvent.keyboard('x');
+  rerender(field(7));
+  expect([screen.getByRole('spinbutton').value, onChange.mock.calls]).toEqual(['7', [[9]]]);
 });
 
 test('choices report their values with their types', async () => {
