@@ -1,12 +1,19 @@
 #!/bin/sh
 # sudo sh lock-owner-kprobe.sh perf.data COMMAND...
-# Records lock waits and their owners with perf. Needs 64-bit Linux 5.19 or later; no BPF.
+# Records lock waits and their owners with perf. Needs 64-bit Linux 5.19 or later, not PREEMPT_RT.
 # Each *_owner event comes just before its thread's contention_begin, with the word that points to
 # the owner's task_struct. task_addr follows each sched_switch, with that of the task that left.
 set -eu
 if [ $# -lt 2 ]; then echo "usage: sudo sh $0 perf.data COMMAND..." >&2; exit 2; fi
 out=$1
 shift
+# There a mutex and an rwsem are built on an rtmutex, whose owner's offset depends on the config.
+case $(uname -v) in *PREEMPT_RT*)
+  echo "$0: this is a PREEMPT_RT kernel, whose locks keep their owners elsewhere. Record without them:" >&2
+  echo "  perf record -a -e 'lock:contention_*,sched:sched_switch,sched:sched_waking' -- COMMAND" >&2
+  exit 1
+  ;;
+esac
 tracing=/sys/kernel/tracing
 if [ ! -w $tracing/dynamic_events ]; then
   echo "$0: cannot write $tracing/dynamic_events. Run as root, with tracefs mounted." >&2

@@ -45,6 +45,8 @@ export enum Role {
   TaskAddress = 24,
   BpfLockBegin = 25,
   BpfLockEnd = 26,
+  MmapLockStart = 27,
+  MmapLockReturn = 28,
 }
 
 export interface KnownEvent<Name extends string = string> {
@@ -117,10 +119,12 @@ export const SOFT_IRQ_ENTRY = layout({ vector: ['int', 'vec'] });
 export const MARKER = layout({ text: ['string', 'buf'] });
 export const LOCK_BEGIN = layout({ lock: LOCK, flags: ['int', 'flags'] });
 export const LOCK_END = layout({ lock: LOCK, ret: ['int', 'ret'] });
+/** Of the futex2 calls, none has `op`, futex_wake has `nr`, and futex_waitv has only its list's address. */
 export const FUTEX_ENTER = layout({
-  address: ['word', 'uaddr'],
+  address: ['word', 'uaddr', 'waiters'],
   op: ['int', 'op'],
-  value: ['int', 'val'],
+  value: ['int', 'val', 'nr'],
+  timeout: ['word', 'utime'],
 });
 export const FUTEX_EXIT = layout({ ret: ['int', 'ret'] });
 export const OWNER_WORDS = layout({
@@ -161,8 +165,10 @@ const BY_NAME: [RegExp, Role, KnownEvent][] = [
   [/^(print|tracing_mark_write)$/, Role.Marker, MARKER],
   [/^(lock_)?contention_begin$/, Role.LockBegin, LOCK_BEGIN],
   [/^(lock_)?contention_end$/, Role.LockEnd, LOCK_END],
-  [/^(sys_enter|syscall_entry)_futex(_time32)?$/, Role.FutexEnter, FUTEX_ENTER],
-  [/^(sys|syscall)_exit_futex(_time32)?$/, Role.FutexExit, FUTEX_EXIT],
+  [/^(sys_enter|syscall_entry)_futex(_time32|_wait|_waitv|_wake)?$/, Role.FutexEnter, FUTEX_ENTER],
+  [/^(sys|syscall)_exit_futex(_time32|_wait|_waitv|_wake)?$/, Role.FutexExit, FUTEX_EXIT],
+  [/^mmap_lock_start_locking$/, Role.MmapLockStart, NO_SLOTS],
+  [/^mmap_lock_acquire_returned$/, Role.MmapLockReturn, NO_SLOTS],
   [/^lock_owner$/, Role.OwnerWords, OWNER_WORDS],
   [/^(mutex|read|write)_owner$/, Role.OwnerWord, OWNER_WORD],
   [/^task_addr$/, Role.TaskAddress, TASK_ADDRESS],

@@ -68,6 +68,11 @@ export class TraceSink {
     return this.events.count + (this.sieve?.leftOut ?? 0);
   }
 
+  /** What the files before this one have written, for a companion to line itself up with. */
+  soFar() {
+    return { events: this.events.finish(), types: this.types };
+  }
+
   declareType(declaration: EventTypeDeclaration): EventType {
     if (this.types.length === MAX_TYPES) {
       throw new InputError(`The file has more than ${formatCount(MAX_TYPES)} kinds of event.`);

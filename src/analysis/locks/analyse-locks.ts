@@ -62,6 +62,8 @@ function describeWait(contention: Contention, wait: Wait): string {
   const { lock, flags, owner } = contention.waits;
   const mode = modeOfFlags(flags[wait]);
   const what = contention.lockLabel(lock[wait]) + (mode ? ` (${mode})` : '');
+  const queued = contention.queueLabel(wait);
+  if (queued) return `${what}, ${queued}`;
   if (owner[wait] === NO_CLAIM) return `${what}, owner unknown`;
   const evidence = isRead(owner[wait]) ? '' : ' (inferred)';
   return `${what}, held by ${contention.holderLabel(holderOf(owner[wait]))}${evidence}`;

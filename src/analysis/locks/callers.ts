@@ -8,7 +8,7 @@ const SPINNING = '(do_)?raw_(spin|read|write)_|(native_|pv_)?queued_|arch_(spin|
 const KERNEL_LOCKING = RegExp(`^_*(${TRACING}|${SLEEPING}|${SPINNING})`);
 const USER_LOCKING = /futex|lll_|pthread_(mutex|cond|rwlock)|^_*(GI_+)?syscall|sem_(timed)?wait/;
 
-const functionOf = (symbol: string) => symbol.replace(/[+.].*/, '');
+export const functionOf = (symbol: string) => symbol.replace(/[+.].*/, '');
 const isKernelFrame = ({ address, module }: Frame) =>
   module?.startsWith('[kernel') === true || (address !== undefined && address >> 63n === 1n);
 

@@ -7,12 +7,6 @@ import { KernelEvents } from './kernel-events';
 import { OwnerWords } from './owner-words';
 import { WaitTracker } from './wait-tracker';
 
-export interface Collected {
-  tracker: WaitTracker;
-  /** bpftrace's lines were left out, because their times fit no event of the recording beside them. */
-  clocksDiffer: boolean;
-}
-
 /** Calls without their exits would all look like open waits. */
 const futexCalls = (trace: Trace) =>
   countOf(trace, Role.FutexExit) > 0 ? countOf(trace, Role.FutexEnter) : 0;
@@ -21,22 +15,17 @@ export function mostWaits(trace: Trace): number {
   return (countOf(trace, Role.LockBegin) || countOf(trace, Role.BpfLockBegin)) + futexCalls(trace);
 }
 
-/** Returns also how many of bpftrace's words fall inside the recording, and how many found their wait. */
-function replay(schedule: Schedule, words: OwnerWords, usesBpf: boolean) {
+export function collectWaits(schedule: Schedule): WaitTracker {
   const { trace } = schedule;
   const { order, events } = trace;
   const roles = rolesByType(trace);
   const tracker = new WaitTracker(schedule, mostWaits(trace));
-  const kernel = new KernelEvents(tracker, words);
+  const kernel = new KernelEvents(tracker, new OwnerWords(schedule));
   // Beside the tracepoints themselves, bpftrace's lines only add the owner.
   const bpfAlone = countOf(trace, Role.LockBegin) === 0 && countOf(trace, Role.BpfLockBegin) > 0;
   const wakeRole = countOf(trace, Role.Waking) > 0 ? Role.Waking : Role.Wakeup;
   const hasFutexes = futexCalls(trace) > 0;
-  const isOwn = (row: number) => bpfAlone || roles[events.type[row]] < Role.BpfLockBegin;
-  const first = order.findIndex(isOwn);
-  const last = order.findLastIndex(isOwn);
-  let bpfWords = 0;
-  for (let index = first; index <= last; index++) {
+  for (let index = 0; index < order.length; index++) {
     const row = order[index];
     const role = roles[events.type[row]];
     if (role === wakeRole) kernel.wake(row);
@@ -46,22 +35,13 @@ function replay(schedule: Schedule, words: OwnerWords, usesBpf: boolean) {
     else if (role === Role.FutexEnter && hasFutexes) futexEnter(tracker, row);
     else if (role === Role.FutexExit) futexExit(tracker, row);
     else if (role === Role.OwnerWords || role === Role.OwnerWord) kernel.word(row, role);
-    else if (role === Role.BpfLockBegin && usesBpf) {
-      bpfWords++;
+    else if (role === Role.MmapLockStart || role === Role.MmapLockReturn)
+      kernel.mmapLock(row, role);
+    else if (role === Role.BpfLockBegin) {
       if (bpfAlone) kernel.begin(row, role);
       kernel.word(row, role);
     }
   }
-  tracker.finish(order[last]);
-  return { tracker, bpfWords, matchedWords: kernel.matchedWords };
-}
-
-export function collectWaits(schedule: Schedule): Collected {
-  const words = new OwnerWords(schedule);
-  const { tracker, bpfWords, matchedWords } = replay(schedule, words, true);
-  const hasBpf = countOf(schedule.trace, Role.BpfLockBegin) > 0;
-  const clocksDiffer = hasBpf && matchedWords <= bpfWords / 2;
-  const isBeside = countOf(schedule.trace, Role.LockBegin) > 0;
-  if (!clocksDiffer || !isBeside) return { tracker, clocksDiffer: false };
-  return { tracker: replay(schedule, words, false).tracker, clocksDiffer };
+  tracker.finish(order[order.length - 1]);
+  return tracker;
 }

@@ -5,7 +5,9 @@ import { Callers } from './callers';
 import { Holder } from './claim';
 import { collectWaits } from './collect-waits';
 import { holderLanes, inferOwners } from './holders';
-import { addressOf, isFutex, wordOf, type Lock, type LockIndex } from './lock-table';
+import { findMmapLocks, MMAP_LOCK } from './mmap-locks';
+import { dropStaleReaders, writersAhead } from './queued-readers';
+import { addressOf, hasAddress, isFutex, wordOf, type Lock, type LockIndex } from './lock-table';
 import { NO_THREAD, NO_WAIT, type Wait, type Waits } from './waits';
 
 /** Every wait of a trace, and who held each lock over time. */
@@ -17,17 +19,22 @@ export class Contention {
   /** A lane for each thread, holding its outermost wait for a lock, or NO_WAIT. */
   readonly waiting: Lanes;
   readonly callers: Callers;
-  readonly clocksDiffer: boolean;
+  /** For a reader's wait that no writer is known to hold up by holding: the waiting writer ahead of it, or NO_THREAD. */
+  readonly writerAhead: Int32Array;
+  private readonly mmapLockCount: number;
 
   constructor(readonly schedule: Schedule) {
-    const { tracker, clocksDiffer } = collectWaits(schedule);
+    const tracker = collectWaits(schedule);
     this.locks = tracker.locks.all;
     this.waits = tracker.waits;
-    this.clocksDiffer = clocksDiffer;
     this.holders = holderLanes(tracker);
     inferOwners(tracker, this.holders);
+    this.writerAhead = writersAhead(this.waits, this.locks);
+    dropStaleReaders(this.waits, this.writerAhead);
     this.waiting = this.waitingLanes();
     this.callers = new Callers(schedule.trace, this.waits);
+    if (schedule.trace.hasStacks) findMmapLocks(this.locks, this.waits, this.callers);
+    this.mmapLockCount = this.locks.filter(({ isMmapLock }) => isMmapLock).length;
   }
 
   lockOf(wait: Wait): Lock {
@@ -43,14 +50,18 @@ export class Contention {
     return slice < 0 ? NO_WAIT : this.waiting.value[slice];
   }
 
-  /** Its symbol, if kallsyms has one. */
-  symbolOf(lock: LockIndex): string | undefined {
-    const { high, low } = this.locks[lock];
-    return isFutex(this.locks[lock]) ? undefined : this.schedule.trace.symbolOf(wordOf(high, low));
+  /** Its symbol, if kallsyms has one, or `mmap_lock`. */
+  symbolOf(index: LockIndex): string | undefined {
+    const lock = this.locks[index];
+    if (isFutex(lock) || !hasAddress(lock)) return undefined;
+    return lock.isMmapLock ? MMAP_LOCK : this.schedule.trace.symbolOf(wordOf(lock.high, lock.low));
   }
 
-  nameOf(lock: LockIndex): string {
-    return this.symbolOf(lock) ?? addressOf(this.locks[lock]);
+  nameOf(index: LockIndex): string {
+    const lock = this.locks[index];
+    if (!hasAddress(lock)) return '(address hidden)';
+    if (lock.isMmapLock && this.mmapLockCount > 1) return `${MMAP_LOCK} ${addressOf(lock)}`;
+    return this.symbolOf(index) ?? addressOf(lock);
   }
 
   /** "mutex 0xffff8df205b55100". */
@@ -67,6 +78,14 @@ export class Contention {
     if (holder >= 0) return threads.labelOf(threads.all[holder]);
     if (holder === Holder.Readers) return 'readers';
     return holder === Holder.HandOver ? 'changing hands' : 'unknown';
+  }
+
+  /** "queued behind the waiting writer mapper[12]", or undefined. */
+  queueLabel(wait: Wait): string | undefined {
+    const writer = this.writerAhead[wait];
+    return writer === NO_THREAD
+      ? undefined
+      : `queued behind the waiting writer ${this.holderLabel(writer)}`;
   }
 
   private waitingLanes(): Lanes {

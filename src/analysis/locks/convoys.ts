@@ -1,5 +1,6 @@
 import type { Contention } from './contention';
 import { isWokenByOwner } from './lock-kinds';
+import { hasAddress } from './lock-table';
 import type { Wait } from './waits';
 
 /** `turnovers` tells a queue that keeps refilling from a crowd behind one long hold. */
@@ -29,6 +30,7 @@ export function worstConvoy({ waits, locks }: Contention): Convoy | undefined {
   for (let wait = 0; wait < waits.count; wait++) {
     const { index, kind } = locks[waits.lock[wait]];
     if (!waits.isFinished(wait) || !(kind === 'futex' || isWokenByOwner(kind))) continue;
+    if (!hasAddress(locks[index])) continue;
     const period = (current[index] ??= { first: wait, fromNs: 0, toNs: -1, waits: 0, waitNs: 0 });
     if (waits.beginNs(wait) > period.toNs) {
       consider(period);

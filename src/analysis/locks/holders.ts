@@ -2,14 +2,16 @@
 import { LaneLog } from '../lane-log';
 import type { Lanes } from '../lanes';
 import { Holder, holderOf, inferredClaim, NO_CLAIM, readClaim, type Claim } from './claim';
-import { Mark, type Marks } from './marks';
+import { Flag } from './lock-kinds';
+import { Mark } from './marks';
+import { spinOwners } from './spin-owners';
 import type { WaitTracker } from './wait-tracker';
 import { NO_WAIT, Outcome } from './waits';
 
 const NO_MARK = -1;
 
 /** Who held the lock from one mark to the next, or to the end of the trace. */
-function claimBetween(marks: Marks, left: number, right: number): Claim {
+function claimBetween({ marks, waits }: WaitTracker, left: number, right: number): Claim {
   const leftKind = marks.kind(left);
   const rightKind = right === NO_MARK ? Mark.First : marks.kind(right);
   const had = leftKind === Mark.Acquired || leftKind === Mark.Read;
@@ -22,6 +24,9 @@ function claimBetween(marks: Marks, left: number, right: number): Claim {
     return wasRead ? readClaim(before) : inferredClaim(before);
   }
   if (leftKind === Mark.Read) return readClaim(before);
+  // An rwsem is given to its readers before they are woken.
+  const woken = leftKind === Mark.Released ? marks.wait(left) : NO_WAIT;
+  if (woken !== NO_WAIT && waits.flags[woken] === Flag.Read) return inferredClaim(Holder.Readers);
   // While others wait, the lock seldom changes hands unseen: one of them is woken, or takes it.
   const isWatched = had && marks.waiters(left) > 0;
   if (isWatched && before === Holder.Readers) return inferredClaim(before);
@@ -47,13 +52,27 @@ export function holderLanes(tracker: WaitTracker): Lanes {
   const log = new LaneLog(marks.count);
   const lastMark = new Int32Array(locks.all.length).fill(NO_MARK);
   const lastEntry = new Int32Array(locks.all.length);
+  const spunOn = spinOwners(tracker);
+  /** By lock, the `Spinning` marks since its last other mark. */
+  const spins = locks.all.map((): number[] => []);
+  const fillFromSpins = (lock: number) => {
+    for (const mark of spins[lock]) {
+      const owner = spunOn[marks.wait(mark)];
+      log.append(lock, marks.row(mark), inferredClaim(owner));
+    }
+  };
   const settle = (lock: number, right: number) => {
     const left = lastMark[lock];
     if (left === NO_MARK) return;
     const toNs = right === NO_MARK ? schedule.trace.durationNs : time[marks.row(right)];
     const fromNs = time[marks.row(left)];
     const gap = schedule.losses.within(fromNs, toNs);
-    if (!gap) return log.correct(lastEntry[lock], claimBetween(marks, left, right));
+    if (!gap) {
+      const claim = claimBetween(tracker, left, right);
+      log.correct(lastEntry[lock], claim);
+      if (claim === NO_CLAIM) fillFromSpins(lock);
+      return;
+    }
     // A word that was read needs no later mark to stand, so it holds until events go missing.
     if (marks.kind(left) !== Mark.Read || gap.fromNs <= fromNs) return;
     log.correct(lastEntry[lock], readClaim(marks.holder(left)));
@@ -62,7 +81,12 @@ export function holderLanes(tracker: WaitTracker): Lanes {
   for (let mark = 0; mark < marks.count; mark++) {
     if (isMisleading(tracker, mark)) continue;
     const lock = marks.lock(mark);
+    if (marks.kind(mark) === Mark.Spinning) {
+      spins[lock].push(mark);
+      continue;
+    }
     settle(lock, mark);
+    spins[lock].length = 0;
     lastMark[lock] = mark;
     lastEntry[lock] = log.append(lock, marks.row(mark), NO_CLAIM);
   }

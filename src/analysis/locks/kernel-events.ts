@@ -3,21 +3,20 @@ import { ABSENT, BPF_LOCK_BEGIN, LOCK_BEGIN, LOCK_END, Role, WAKE } from '../../
 import type { EventColumns, Row } from '../../trace/trace';
 import { wakerAt, wakingThread } from '../wakers';
 import { Holder, NO_CLAIM, readClaim } from './claim';
-import { Flag, isWokenByOwner, kindOfFlags, ownerFieldOf } from './lock-kinds';
-import { isFutex } from './lock-table';
+import { futexWakeup } from './futex-events';
+import { Flag, isWokenByOwner, kindOfFlags, ownerFieldOf, SPINNING_MUTEX } from './lock-kinds';
+import { hasAddress, isFutex, type Lock } from './lock-table';
 import { Mark } from './marks';
 import type { OwnerWords } from './owner-words';
 import type { Waiter, WaitTracker } from './wait-tracker';
 import { NO_WAIT, Outcome, type Wait } from './waits';
 
-/** bpftrace and perf stamp one tracepoint microseconds apart, unless their clocks differ. */
+/** bpftrace and perf stamp one tracepoint microseconds apart. */
 const SAME_HIT_NS = 1e6;
 /** Every lock event has the lock's address in its first slots. */
 const LOCK_AT = LOCK_BEGIN.at.lock;
 
 export class KernelEvents {
-  /** How many owner words found their wait. */
-  matchedWords = 0;
   private readonly events: EventColumns;
 
   constructor(
@@ -45,7 +44,12 @@ export class KernelEvents {
       tracker.abandon(waiter, wait, row);
       wait = NO_WAIT;
     }
-    if (wait === NO_WAIT) wait = tracker.begin(waiter, lock, flags, row);
+    if (wait === NO_WAIT) {
+      wait = tracker.begin(waiter, lock, flags, row);
+      if (flags === SPINNING_MUTEX)
+        tracker.mark(Mark.Spinning, lock.index, row, Holder.Unknown, wait);
+      if (lock.kind === 'rwsem' && waiter.mmapWait !== undefined) waiter.mmapWait = wait;
+    } else tracker.waits.stoppedSpinning[wait] = 1;
     if (!ownerFieldOf(flags)) return;
     waiter.beginRow = row;
     if (waiter.earlyWord >= 0) this.takeWord(waiter, wait, waiter.earlyWord, row);
@@ -56,8 +60,8 @@ export class KernelEvents {
     const { tracker } = this;
     const { args, argStart } = this.events;
     const at = argStart[row];
-    const lock = tracker.locks.findKernel(args[at + LOCK_AT], args[at + LOCK_AT + 1]);
     const waiter = tracker.waiterAt(row);
+    const lock = this.endedLock(waiter, args[at + LOCK_AT], args[at + LOCK_AT + 1]);
     const wait = lock ? tracker.openOn(waiter, lock) : NO_WAIT;
     if (!lock || wait === NO_WAIT) return;
     const ret = args[at + LOCK_END.at.ret];
@@ -72,6 +76,16 @@ export class KernelEvents {
       flags === Flag.Read ? Holder.Readers : waiter.thread,
       wait,
     );
+  }
+
+  /** The rwsem that a thread waits for between mmap_lock's two tracepoints is that lock. */
+  mmapLock(row: Row, role: number): void {
+    const { tracker } = this;
+    const waiter = tracker.waiterAt(row);
+    const wait = waiter.mmapWait ?? NO_WAIT;
+    waiter.mmapWait = role === Role.MmapLockStart ? NO_WAIT : undefined;
+    if (role === Role.MmapLockStart || wait === NO_WAIT || tracker.lossIn(wait, row)) return;
+    tracker.locks.all[tracker.waits.lock[wait]].isMmapLock = true;
   }
 
   /** A kprobe's word comes before its contention_begin, an event probe's after it, and bpftrace's either way. */
@@ -96,13 +110,21 @@ export class KernelEvents {
     const lock = locks.all[waits.lock[wait]];
     const waker = wakingThread(wakerAt(schedule, row));
     if (!waker || waker === woken) return;
-    // A futex's wake calls show who released it, unless that was another process.
     const counts = isFutex(lock)
-      ? waker.pid > 0 && lock.pid > 0 && waker.pid !== lock.pid
+      ? futexWakeup(tracker, wait, waker, row)
       : isWokenByOwner(kindOfFlags(waits.flags[wait]));
     const wakerWaits = tracker.waiterOf(waker.index);
     if (!counts || (wakerWaits && tracker.openOn(wakerWaits, lock) !== NO_WAIT)) return;
     tracker.mark(Mark.Released, lock.index, row, waker.index, wait);
+  }
+
+  /** Waits nest, so an end with no address is that of the innermost. */
+  private endedLock({ open }: Waiter, high: number, low: number): Lock | undefined {
+    const { locks, waits } = this.tracker;
+    if (high !== 0 || low !== 0) return locks.findKernel(high, low);
+    const innermost = open.at(-1);
+    const lock = innermost === undefined ? undefined : locks.all[waits.lock[innermost]];
+    return lock && !hasAddress(lock) ? lock : undefined;
   }
 
   /** False if the word in `wordRow` is not about this wait. */
@@ -118,7 +140,6 @@ export class KernelEvents {
     const hasOwnClock = schedule.trace.types[type[wordRow]].role === Role.BpfLockBegin;
     if (hasOwnClock && Math.abs(time[wordRow] - time[waiter.beginRow]) > SAME_HIT_NS) return false;
 
-    this.matchedWords++;
     const holder = this.words.holder(wordRow, waits.flags[wait]);
     if (waits.wordRow[wait] < 0 && waiter.beginRow === waits.beginRow[wait]) {
       waits.wordRow[wait] = wordRow;

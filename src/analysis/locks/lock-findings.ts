@@ -8,7 +8,7 @@ import type { Contention } from './contention';
 import { worstConvoy } from './convoys';
 import type { Deadlock } from './deadlocks';
 import { findInversions } from './inversions';
-import type { LockIndex } from './lock-table';
+import { hasAddress, type LockIndex } from './lock-table';
 import { blameOf, blockedBySlice, type Blame, type Tally } from './totals';
 import { NO_THREAD, Outcome, type Wait } from './waits';
 
@@ -82,7 +82,7 @@ function convoy(contention: Contention): Finding[] {
   if (!worst) return [];
   const { first, fromNs, toNs, waits, waitNs } = worst;
   const place = placeOf(contention, first);
-  const message = `Convoy on ${contention.lockLabel(place.lock)} ${when(contention, fromNs)}: its queue never emptied for ${formatDuration(toNs - fromNs)}, through ${plural(waits, 'wait')}, with ${(waitNs / (toNs - fromNs)).toFixed(1)} threads waiting on average.`;
+  const message = `Convoy on ${contention.lockLabel(place.lock)} ${when(contention, fromNs)}: its queue never emptied for ${formatDuration(toNs - fromNs)}, through ${plural(waits, 'wait')}, with ${(waitNs / (toNs - fromNs)).toFixed(1)} threads waiting on average.${queuedReaders(contention, place.lock)}`;
   return [{ kind: 'convoy', severity: 'delay', message, weightNs: waitNs, ...place, toNs }];
 }
 
@@ -111,6 +111,23 @@ function meanwhile(
     : '';
 }
 
+/** A sentence on the readers that queued behind a waiting writer, if any did. */
+function queuedReaders(contention: Contention, lock: LockIndex): string {
+  const { waits, writerAhead } = contention;
+  const byWriter = new Map<number, number>();
+  let count = 0;
+  for (let wait = 0; wait < waits.count; wait++) {
+    const writer = writerAhead[wait];
+    if (writer === NO_THREAD || waits.lock[wait] !== lock) continue;
+    byWriter.set(writer, (byWriter.get(writer) ?? 0) + 1);
+    count++;
+  }
+  if (count === 0) return '';
+  const [[commonest]] = [...byWriter].sort((a, b) => b[1] - a[1]);
+  const often = byWriter.size > 1 ? 'most often ' : '';
+  return ` In ${plural(count, 'wait')} of the whole trace, a reader queued behind a waiting writer, ${often}${contention.holderLabel(commonest)}.`;
+}
+
 function heavyLock(
   contention: Contention,
   blockedNs: Float64Array,
@@ -122,12 +139,12 @@ function heavyLock(
   const total = `${plural(tally.contended + tally.unfinished, 'wait')} for ${contention.lockLabel(lock)} took ${formatDuration(allNs)}`;
   const common = { severity: 'delay', weightNs: allNs, ...placeOf(contention, longest) } as const;
   if (!blame || blame.ns < DOMINANT_SHARE * allNs) {
-    const message = `${total}, the longest ${formatDuration(contention.waits.lengthNs(longest))}.`;
+    const message = `${total}, the longest ${formatDuration(contention.waits.lengthNs(longest))}.${queuedReaders(contention, lock)}`;
     return { kind: 'lock-contention', message, ...common };
   }
   const evidence = blame.readNs >= blame.ns / 2 ? '' : ' (inferred)';
   const share = blame.ns === allNs ? 'all' : formatPercent(Math.min(blame.ns / allNs, 0.99), 0);
-  const message = `${total}; ${contention.holderLabel(blame.holder)} held it${evidence} for ${share} of that${meanwhile(contention, blockedNs, blame)}.`;
+  const message = `${total}; ${contention.holderLabel(blame.holder)} held it${evidence} for ${share} of that${meanwhile(contention, blockedNs, blame)}.${queuedReaders(contention, lock)}`;
   return { kind: 'lock-holder', message, ...common };
 }
 
@@ -170,7 +187,8 @@ export function lockFindings(
   const blockedNs = blockedBySlice(contention, wholeTrace(schedule));
   const heavy = [...tallies]
     .filter(
-      ([lock, { waitNs }]) => waitNs >= NOTABLE_NS.blocked && locks[lock].kind !== 'condition',
+      ([lock, { waitNs }]) =>
+        waitNs >= NOTABLE_NS.blocked && locks[lock].kind !== 'condition' && hasAddress(locks[lock]),
     )
     .sort(([, a], [, b]) => b.allNs - a.allNs)
     .slice(0, LOCKS_REPORTED)

@@ -1,8 +1,11 @@
 /** The flags of lock:contention_begin (LCB_F_*). */
 export const Flag = { Spin: 1, Read: 2, Write: 4, Rt: 8, PerCpu: 16, Mutex: 32 } as const;
 
+/** How a mutex's wait begins. */
+export const SPINNING_MUTEX = Flag.Mutex | Flag.Spin;
+
 /** Stand in for the flags of a wait that is a futex call. */
-export const FUTEX_FLAGS = { plain: -1, inheriting: -2 } as const;
+export const FUTEX_FLAGS = { plain: -1, inheriting: -2, vector: -3 } as const;
 
 export type LockKind =
   | 'mutex'
@@ -34,6 +37,7 @@ const KINDS = new Map<number, LockKind>([
   [Flag.Mutex | Flag.Spin, 'mutex'],
   [FUTEX_FLAGS.plain, 'futex'],
   [FUTEX_FLAGS.inheriting, 'futex'],
+  [FUTEX_FLAGS.vector, 'condition'],
 ]);
 
 export const kindOfFlags = (flags: number): LockKind => KINDS.get(flags) ?? 'unknown';

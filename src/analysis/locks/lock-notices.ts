@@ -3,7 +3,7 @@ import { Role } from '../../trace/known-events';
 import { UNKNOWN_TID, type Notice, type Trace } from '../../trace/trace';
 import { countOf } from '../recorded-events';
 import type { Contention } from './contention';
-import { isFutex } from './lock-table';
+import { hasAddress, isFutex } from './lock-table';
 import { Outcome } from './waits';
 
 export function* futexExitNotices(trace: Trace): Generator<Notice> {
@@ -24,17 +24,19 @@ export function lacksOwnerWords({ locks, waits }: Contention): boolean {
 
 export function* lockNotices(contention: Contention): Generator<Notice> {
   const { locks, waits, schedule } = contention;
-  if (contention.clocksDiffer) {
+  if (!locks.every(hasAddress)) {
     yield {
-      kind: 'owner-clock',
+      kind: 'lock-addresses-hidden',
       message:
-        "bpftrace's lines fit no waits of this recording, so its owners are left out. They are from another run, or on another clock: record with perf record -k mono, or trace-cmd record -C mono.",
+        "This file hides the addresses of kernel locks, as Perfetto's do. Each wait is timed, but locks of one kind cannot be told apart, so their owners are unknown.",
+      command:
+        "sudo perf record -a -g -e 'lock:contention_*,sched:sched_switch,sched:sched_waking' -- sleep 5",
     };
   } else if (lacksOwnerWords(contention)) {
     const how =
       countOf(schedule.trace, Role.Waking, Role.Wakeup) > 0
-        ? 'are inferred from who woke their waiters, or unknown'
-        : 'are mostly unknown, since there are no wakeups to infer them from either';
+        ? 'are inferred from who woke their waiters or ran while they spun, or unknown'
+        : 'are often unknown, since there are no wakeups to infer them from either';
     yield {
       kind: 'no-lock-owners',
       message: `No owner words were recorded, so the owners of kernel locks ${how}. The scripts in the Locks tab, and in perfloupe's recipes folder, record them.`,

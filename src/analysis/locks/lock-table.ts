@@ -12,6 +12,7 @@ export interface Lock {
   kind: LockKind;
   /** A futex's process, or UNKNOWN_TID. */
   pid: number;
+  isMmapLock: boolean;
 }
 
 export const wordOf = (high: number, low: number) =>
@@ -19,8 +20,12 @@ export const wordOf = (high: number, low: number) =>
 
 export const addressOf = ({ high, low }: Lock) => `0x${wordOf(high, low).toString(16)}`;
 
+/** Where a file hides addresses, one `Lock` at address 0 stands for all locks of a kind. */
+export const hasAddress = ({ high, low }: Lock) => high !== 0 || low !== 0;
+
 /** Names a lock in links, where its index would not last. */
-export const keyOf = (lock: Lock) => addressOf(lock) + (lock.pid > 0 ? `@${lock.pid}` : '');
+export const keyOf = (lock: Lock) =>
+  (hasAddress(lock) ? addressOf(lock) : lock.kind) + (lock.pid > 0 ? `@${lock.pid}` : '');
 
 export const isFutex = ({ kind }: Lock) => kind === 'futex' || kind === 'condition';
 
@@ -41,6 +46,7 @@ export class WordMap<Value> {
 export class LockTable {
   readonly all: Lock[] = [];
   private readonly kernel = new WordMap<Lock>();
+  private readonly hidden: Partial<Record<LockKind, Lock>> = {};
   private readonly futexes = new WordMap<{ latest: Lock; byPid: Map<number, Lock> }>();
 
   findKernel(high: number, low: number): Lock | undefined {
@@ -48,6 +54,7 @@ export class LockTable {
   }
 
   kernelLock(high: number, low: number, kind: LockKind): Lock {
+    if (high === 0 && low === 0) return (this.hidden[kind] ??= this.add(0, 0, kind, UNKNOWN_TID));
     return (
       this.kernel.get(high, low) ??
       this.kernel.set(high, low, this.add(high, low, kind, UNKNOWN_TID))
@@ -75,7 +82,7 @@ export class LockTable {
   }
 
   private add(high: number, low: number, kind: LockKind, pid: number): Lock {
-    const lock = { index: this.all.length, high, low, kind, pid };
+    const lock = { index: this.all.length, high, low, kind, pid, isMmapLock: false };
     this.all.push(lock);
     return lock;
   }

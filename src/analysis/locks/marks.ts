@@ -12,6 +12,8 @@ export const Mark = {
   Released: 2,
   /** The owner word was read. */
   Read: 3,
+  /** A wait for a mutex began. That shows an owner only if the wait turns out to spin to its end. */
+  Spinning: 4,
 } as const;
 
 const FIELDS = 6;

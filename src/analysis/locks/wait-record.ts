@@ -17,6 +17,8 @@ export function waitRecord(contention: Contention, wait: Wait) {
   const holder = holderOf(waits.owner[wait]);
   const named = holder >= 0 ? threads.all[holder] : undefined;
   const hasOwner = lock.kind !== 'condition';
+  const ahead = contention.writerAhead[wait];
+  const writer = ahead === NO_THREAD ? undefined : threads.all[ahead];
   const word = ownerWordAt(trace, waits.wordRow[wait], waits.flags[wait]);
   return {
     tid: waiter?.tid ?? trace.events.tid[waits.beginRow[wait]],
@@ -33,6 +35,8 @@ export function waitRecord(contention: Contention, wait: Wait) {
     owner: hasOwner && named ? named.tid : null,
     ownerComm: hasOwner && named ? threads.nameOf(named) : null,
     heldByReaders: holder === Holder.Readers,
+    behindWriter: writer?.tid ?? null,
+    behindWriterComm: writer ? threads.nameOf(writer) : null,
     evidence: evidenceOf(hasOwner ? waits.owner[wait] : NO_CLAIM),
     ownerWord: word === undefined ? null : `0x${word.toString(16)}`,
     waker: !hasOwner && named ? named.tid : null,

@@ -1,7 +1,7 @@
 import { State } from '../../base/thread-state';
 import type { Row } from '../../trace/trace';
 import type { Schedule } from '../schedule';
-import { LockTable, type Lock } from './lock-table';
+import { hasAddress, LockTable, type Lock } from './lock-table';
 import { Mark, Marks } from './marks';
 import { Holder } from './claim';
 import { NO_THREAD, NO_WAIT, Outcome, Waits, type Wait } from './waits';
@@ -19,6 +19,12 @@ export class Waiter {
   earlyWord: Row = -1;
   /** The latest futex wait that it returned from. */
   lastFutexWait: Wait = NO_WAIT;
+  /** It is inside a futex call that wakes others. */
+  isWaking = false;
+  /** Its futex wait was woken by a thread that was exiting, and not in a futex call. */
+  wokenByExit: Wait = NO_WAIT;
+  /** Its latest wait for an rwsem since an mmap_lock_start_locking. Undefined outside one. */
+  mmapWait: Wait | undefined;
 
   constructor(readonly thread: number) {}
 }
@@ -105,6 +111,7 @@ export class WaitTracker {
   }
 
   mark(kind: number, lock: number, row: Row, holder: number, wait: Wait): void {
+    if (kind !== Mark.First && !hasAddress(this.locks.all[lock])) return;
     this.lastMarkNs[lock] = this.schedule.trace.events.time[row];
     this.marks.add(kind, lock, row, holder, wait, this.queued[lock]);
   }

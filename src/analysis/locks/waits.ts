@@ -34,6 +34,8 @@ export class Waits {
   readonly wordRow: Int32Array;
   /** A `Claim`: who held the lock as the wait began. */
   readonly owner: Int32Array;
+  /** 1 for a mutex's wait that began again, as it does before it sleeps. */
+  readonly stoppedSpinning: Uint8Array;
   /** Those whose thread lives on, and is not seen to leave them. A loss may hide that it did. */
   readonly neverLeft = new Set<Wait>();
   private readonly time: Float64Array;
@@ -47,6 +49,7 @@ export class Waits {
     this.endRow = new Uint32Array(capacity);
     this.outcome = new Uint8Array(capacity);
     this.wordRow = new Int32Array(capacity);
+    this.stoppedSpinning = new Uint8Array(capacity);
     this.owner = new Int32Array(capacity);
   }
 

@@ -13,10 +13,13 @@ function lengthOf({ beginNs, endNs, outcome }: WaitRecord): string {
   return outcome === 'failed' ? `gave up, ${length}` : length;
 }
 
-function ownerOf({ kind, owner, ownerComm, heldByReaders, waker }: WaitRecord): string {
+function ownerOf(wait: WaitRecord): string {
+  const { kind, owner, ownerComm, heldByReaders, behindWriter, behindWriterComm, waker } = wait;
   if (kind === 'condition') return waker === null ? 'none' : `none, woken by ${waker}`;
   if (owner !== null) return `${ownerComm || 'unnamed'}[${owner}]`;
-  return heldByReaders ? 'readers' : 'unknown';
+  const holder = heldByReaders ? 'readers' : 'unknown';
+  if (behindWriter === null) return holder;
+  return `${holder}; behind waiting writer ${behindWriterComm || 'unnamed'}[${behindWriter}]`;
 }
 
 const COLUMNS: Column<WaitRecord>[] = [

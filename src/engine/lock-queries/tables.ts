@@ -4,7 +4,7 @@ import { kindOfFlags, modeOfFlags, ownerFieldOf } from '../../analysis/locks/loc
 import { isFutex, keyOf, type LockIndex } from '../../analysis/locks/lock-table';
 import { ownerWordAt } from '../../analysis/locks/owner-words';
 import { forWaitsIn, tallyBy } from '../../analysis/locks/totals';
-import { OUTCOME_KEYS, type Wait } from '../../analysis/locks/waits';
+import { NO_THREAD, OUTCOME_KEYS, type Wait } from '../../analysis/locks/waits';
 import type { TimeRange } from '../../analysis/thread-stats';
 
 const MAX_ROWS = 20_000;
@@ -107,6 +107,7 @@ export function longestWaits(contention: Contention, filter: Filter) {
     const word = ownerWordAt(schedule.trace, waits.wordRow[wait], waits.flags[wait]);
     const field = ownerFieldOf(waits.flags[wait]);
     const owner = contention.holderLabel(holderOf(waits.owner[wait]));
+    const writer = contention.writerAhead[wait];
     const isCondition = contention.isCondition(wait);
     return {
       wait,
@@ -114,7 +115,11 @@ export function longestWaits(contention: Contention, filter: Filter) {
       waiter: contention.waiterLabel(waits.thread[wait]),
       lock: contention.nameOf(waits.lock[wait]),
       outcome: OUTCOME_KEYS[waits.outcome[wait]],
-      owner: isCondition ? `none; waker ${owner}` : owner,
+      owner: isCondition
+        ? `none; waker ${owner}`
+        : writer === NO_THREAD
+          ? owner
+          : `behind writer ${contention.holderLabel(writer)}; held by ${owner}`,
       evidence: isCondition ? null : evidenceOf(waits.owner[wait]),
       word: word === undefined || !field ? null : { text: `0x${word.toString(16)}`, layout: field },
     };

@@ -1,17 +1,20 @@
 /** The output of lock-owner.bt: a line when a wait for a lock begins, and one when it ends. */
 import { Context } from '../../base/event-context';
 import { InputError } from '../../base/input-error';
+import { formatDuration } from '../../base/units';
 import { cachedSource, type ByteSource } from '../../trace/byte-source';
 import type { EventType } from '../../trace/event-type';
 import { MAX_CPUS, type TraceSink } from '../../trace/sink';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import type { Reader } from '../format';
+import { lineUp, type Fit, type Hit } from './line-up';
 import { lineAt, Lines } from '../text/lines';
 import { UnreadLines } from '../text/unread-lines';
 import { asUtf8 } from '../text/utf16';
 
 type Values = Record<string, string>;
 
+const FORMAT = 'bpftrace lock owners';
 const LAYOUT_VERSION = '1';
 /** Tabs in the file; blanks when it was copied from a terminal. */
 const GAP = '(?:\\t| {1,8})';
@@ -46,7 +49,16 @@ function declare(sink: TraceSink, source: ByteSource, name: string, pattern: Reg
   });
 }
 
-function writeEvent(sink: TraceSink, type: EventType, values: Values, line: Lines): void {
+const timeOf = ({ clock }: TraceSink, { ns }: Values) =>
+  clock.fromSeconds(Number(ns.slice(0, -9)), Number(ns.slice(-9)));
+
+function writeEvent(
+  sink: TraceSink,
+  type: EventType,
+  values: Values,
+  time: number,
+  line: Lines,
+): void {
   const { args, strings } = sink;
   for (const { field, kind, at } of type.slots) {
     const value = values[field];
@@ -58,9 +70,8 @@ function writeEvent(sink: TraceSink, type: EventType, values: Values, line: Line
     // The owner's name ends the line, so without a line end it may be cut.
     else if (line.terminated) args[at] = strings.intern(value);
   }
-  const { ns, cpu, comm } = values;
+  const { cpu, comm } = values;
   const tid = Number(values.tid);
-  const time = sink.clock.fromSeconds(Number(ns.slice(0, -9)), Number(ns.slice(-9)));
   sink.event(type, time, Number(cpu), tid, Context.Task, line.place);
   if (tid > 0) sink.describeTask(tid, UNKNOWN_TID, strings.intern(comm), time);
 }
@@ -78,9 +89,39 @@ function readSideLine(text: string, sink: TraceSink, fileName: string): boolean 
   return lost !== null || /^(#|Attach(ing|ed) \d+ probes?|\^C$)/.test(text);
 }
 
+const ALONE: Fit = { offsetNs: 0, fromNs: -Infinity, toNs: Infinity };
+
+/** Where the lines belong in the recording that was read before them. Undefined if nowhere. */
+function fitBeside(sink: TraceSink, line: Lines): Fit | undefined {
+  const hits: Hit[] = [];
+  while (line.next()) {
+    const values = PATTERNS.bpf_lock_begin.exec(line.text)?.groups;
+    if (!values) continue;
+    const [cpu, tid, flags] = [values.cpu, values.tid, values.flags].map(Number);
+    hits.push({ time: timeOf(sink, values), cpu, tid, flags });
+  }
+  const fit = lineUp(hits, sink.soFar());
+  if (!fit && hits.length > 0) {
+    sink.notice({
+      kind: 'owner-clock',
+      message:
+        "bpftrace's lines fit no waits of this recording, so they are left out. Run both tools at the same time, and record lock:contention_begin, by which the two are lined up.",
+    });
+  } else if (fit && fit.offsetNs !== 0) {
+    sink.notice({
+      kind: 'owner-clock-shifted',
+      message: `bpftrace's clock was ${formatDuration(Math.abs(fit.offsetNs))} ${fit.offsetNs < 0 ? 'ahead of' : 'behind'} the recording's. Its lines were lined up by the waits that both files hold.`,
+    });
+  }
+  return fit;
+}
+
 export const read: Reader = ({ file, sink, host, chunkBytes }) => {
   const source = asUtf8(file.source, host);
   const again = cachedSource(source);
+  const lines = () => new Lines(source, 0, source.size, chunkBytes);
+  const fit = sink.count > 0 ? fitBeside(sink, lines()) : ALONE;
+  if (!fit) return FORMAT;
   const kinds = Object.entries(PATTERNS).map(([name, pattern]) => ({
     pattern,
     type: declare(sink, again, name, pattern),
@@ -90,16 +131,17 @@ export const read: Reader = ({ file, sink, host, chunkBytes }) => {
     for (const { pattern, type } of kinds) {
       const values = pattern.exec(text)?.groups;
       if (!values || Number(values.cpu) >= MAX_CPUS) continue;
-      writeEvent(sink, type, values, line);
+      const time = timeOf(sink, values) + fit.offsetNs;
+      if (time >= fit.fromNs && time <= fit.toNs) writeEvent(sink, type, values, time, line);
       return true;
     }
     return text === '' ? !line.tooLong : readSideLine(text, sink, file.name);
   };
 
   const unread = new UnreadLines();
-  const line = new Lines(source, 0, source.size, chunkBytes);
+  const line = lines();
   line.onChunk = (place) => sink.progress(place / source.size);
   while (line.next()) if (!readLine(line)) unread.add(line);
   unread.report(sink);
-  return 'bpftrace lock owners';
+  return FORMAT;
 };

@@ -16,6 +16,8 @@ const COUNT = /^(\d{1,15})(?:\s+|$)/;
 const TIME = /^(\d{1,15}(?:[.,]\d{1,9})?)\s{0,8}(ns|us|ms|s|m|h)(?:\s+|$)/i;
 /** -v prints each row's stack under it. */
 const STACK_LINE = /^0x[\da-f]+\s/;
+/** Newer perf's -o adds a table of where the owners were, with no heading of its own. */
+const OWNER_STACKS = /^=+ ?owner stack trace ?=+$/i;
 
 function alignedRow({ columns }: Heading, text: string): ReportRow | undefined {
   const row: ReportRow = {};
@@ -72,10 +74,13 @@ export const read: Reader = ({ file, sink, host, chunkBytes }) => {
   const rows: ReportRow[] = [];
   let unread = 0;
   let hasMoreTables = false;
+  let ownerStacks: number | undefined;
   while (!hasMoreTables && line.next()) {
     const text = withoutNuls(line.text);
     const row = rowOf(heading, text);
-    if (row) rows.push(row);
+    if (row && ownerStacks !== undefined) ownerStacks++;
+    else if (row) rows.push(row);
+    else if (OWNER_STACKS.test(text)) ownerStacks = 0;
     else if (headingOf(text)?.unknown === '') hasMoreTables = true;
     else if (/^\d/.test(text) && !STACK_LINE.test(text)) unread++;
     if (rows.length > MAX_ROWS) {
@@ -88,6 +93,10 @@ export const read: Reader = ({ file, sink, host, chunkBytes }) => {
   if (unread > 0) {
     const message = `Left out ${plural(unread, 'line')} of ${file.name} that did not fit the table's heading.`;
     sink.notice({ kind: 'unread-lines', message });
+  }
+  if (ownerStacks) {
+    const message = `Left out ${plural(ownerStacks, 'row')} under "owner stack trace". They split the same wait time by what the owners were doing, and are not more waits.`;
+    sink.notice({ kind: 'owner-stacks', message });
   }
   if (hasMoreTables) {
     const message = `${file.name} holds several tables, and only the first is shown.`;

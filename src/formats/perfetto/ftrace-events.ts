@@ -28,6 +28,10 @@ interface Declared {
 const mayBeLacking = ({ role }: EventType, { field }: Slot) =>
   field === 'success' || (role === Role.Rename && field === 'pid');
 
+/** Perfetto hides a `void *` behind a small index, which starts again and again. It names nothing. */
+const isInterned = ({ field }: Slot, { high, low }: Wire) =>
+  high === 0 && low >>> 16 === 0 && (field === 'lock_addr' || field === 'uaddr');
+
 /** The FtraceEvent messages of a bundle: all but those in `compact_sched`. */
 export class FtraceEvents {
   private readonly byNumber = new Map<number, Declared>();
@@ -120,7 +124,7 @@ export class FtraceEvents {
     else if (wire.type === BYTES) args[slot.at] = ABSENT;
     else if (slot.kind === 'word') {
       args[slot.at] = wire.high;
-      args[slot.at + 1] = wire.low;
+      args[slot.at + 1] = isInterned(slot, wire) ? 0 : wire.low;
     } else args[slot.at] = wire.low;
   }
 

@@ -30,7 +30,7 @@ export const fieldNamesOf = (template: string): string[] =>
   Array.from(template.matchAll(PLACEHOLDER), ([, field]) => field);
 
 function flagsEnd(bytes: Uint8Array, at: number, end: number): number {
-  while (at < end && bytes[at] > Char.CloseParen) at++;
+  while (at < end && bytes[at] > Char.Comma) at++;
   return at;
 }
 

@@ -48,9 +48,14 @@ const FORMS: Partial<Record<Role, string[]>> = {
   ],
   [Role.LockEnd]: ['{lock_addr:hex} (ret={ret})', 'lock_addr={lock_addr:hex} ret={ret}'],
   [Role.FutexEnter]: [
+    'uaddr: {uaddr:hex}, op: {op:hex}, val: {val:hex}, utime: {utime:hex},',
     'uaddr: {uaddr:hex}, op: {op:hex}, val: {val:hex},',
+    'uaddr: {uaddr:hex}{}, {op:flags}, val: {val}',
+    'uaddr: {uaddr:hex} ({}), {op:flags}',
+    'op={op:flags} uaddr={uaddr:hex} val={val} utime={utime:hex}',
     'op={op:flags} uaddr={uaddr:hex} val={val}',
     'op={op:flags} uaddr={uaddr:hex}',
+    '{}uaddr={uaddr:hex} op={op} val={val} utime={utime:hex}',
     '{}uaddr={uaddr:hex} op={op} val={val}',
   ],
   [Role.FutexExit]: ['{}ret={ret}', '{ret:hex}'],
@@ -62,6 +67,15 @@ const FORMS: Partial<Record<Role, string[]>> = {
 const FORMS_BY_NAME = new Map([
   // trace-cmd and perf put the function that wrote a marker before its text.
   ['print', ['ip={ip:text} buf={buf:text}', '{ip:text}: {buf:text}', '{buf:text}']],
+  [
+    'sys_enter_futex_wait',
+    ['uaddr: {uaddr:hex}, val: {val:hex},', '{}uaddr={uaddr:hex} val={val}'],
+  ],
+  [
+    'sys_enter_futex_wake',
+    ['uaddr: {uaddr:hex}, mask: {mask:hex}, nr: {nr:hex},', '{}uaddr={uaddr:hex} {}nr={nr}'],
+  ],
+  ['sys_enter_futex_waitv', ['waiters: {waiters:hex},', '{}waiters={waiters:hex} ']],
   ['ipi_entry', ['({reason:text})', 'reason={reason:text}', '']],
 ]);
 

@@ -1,8 +1,10 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { graph, instant, totals } from '../../../src/engine/areas/locks';
+import { loadTrace } from '../../../src/engine/load-trace';
 import { holdAnalysis } from '../../../src/engine/open-analysis';
-import { unpackFixture } from '../../support/events';
-import { samplePath } from '../../support/read';
+import { filesOf, memoryHost, unpackFixture } from '../../support/events';
+import { fixturePath, samplePath } from '../../support/read';
 import { analysePaths, recorded, unzipped, waitsOf } from './support';
 
 const EPROBE = samplePath('owner-eprobe-6.12.trace.dat.xz');
@@ -52,10 +54,29 @@ describe('owners', () => {
     expect(analysis.notices.map(({ kind }) => kind)).toContain('owner-clock');
   });
 
+  test.each([3600e9, 20e6, -5e9])("are read when bpftrace's clock is off by %d ns", async (ns) => {
+    const [lines] = Object.values(
+      await unpackFixture('recorded/owner-bpftrace-6.12/bpftrace.txt.xz'),
+    );
+    const shifted = Buffer.from(lines)
+      .toString()
+      .replace(/(?<=\tns=)\d+/g, (time) => String(Number(time) + ns));
+    const perf = recorded('owner-bpftrace-6.12/perf.data.xz');
+    const files = filesOf({ 'perf.data.xz': fs.readFileSync(perf), 'owners.txt': shifted });
+    const analysis = await loadTrace(files, { host: memoryHost });
+    expect(score(analysis, 'owner-bpftrace-6.12').right).toBeGreaterThan(0.97);
+    expect(kinds(analysis)).toContain('deadlock');
+    expect(analysis.schedule.trace.durationNs).toBe(
+      (await analysePaths(perf)).schedule.trace.durationNs,
+    );
+    expect(analysis.notices.map(({ kind }) => kind)).toContain('owner-clock-shifted');
+  });
+
   test('are inferred without words, and no deadlock is claimed', () => {
     const isSlow = ({ name, endNs }) => endNs !== null && name !== 'hot_mutex';
     expect(score(stacks, 'perf-lock-stacks-6.12').wrong).toBeLessThan(0.03);
-    expect(score(stacks, 'perf-lock-stacks-6.12', isSlow).right).toBeGreaterThan(0.85);
+    expect(score(stacks, 'perf-lock-stacks-6.12').right).toBeGreaterThan(0.85);
+    expect(score(stacks, 'perf-lock-stacks-6.12', isSlow).right).toBeGreaterThan(0.95);
     expect(kinds(stacks)).toContain('open-wait');
     expect(kinds(stacks)).not.toContain('deadlock');
   });
@@ -138,6 +159,34 @@ test("callers are the module's functions in perf script's stacks", async () => {
   expect(new Set(waitsOf(await analysePaths(STACKS)).map(({ caller }) => caller))).toEqual(
     new Set([null]),
   );
+});
+
+test('mmap_lock is named by its callers, and its readers queue behind waiting writers', async () => {
+  const analysis = await analysePaths(recorded('perf-mmap-lock-6.1/script-ns.txt.xz'));
+  const waits = waitsOf(analysis).filter(({ kind }) => kind === 'rwsem');
+  expect(new Set(waits.map(({ symbol }) => symbol))).toEqual(new Set(['mmap_lock']));
+  const shutOut = waits.filter(({ mode, heldByReaders }) => mode === 'read' && heldByReaders);
+  expect(shutOut.length).toBeGreaterThanOrEqual(600);
+  for (const { behindWriter, beginNs } of shutOut) {
+    const ahead = waits.findLast((wait) => wait.tid === behindWriter && +wait.beginNs <= +beginNs);
+    expect(ahead.mode).toBe('write');
+    expect(+ahead.endNs).toBeGreaterThan(+beginNs);
+  }
+  expect(analysis.findings[0].message).toMatch(
+    /mmap_lock.*behind a waiting writer, most often mapper/,
+  );
+});
+
+test("Perfetto's indexes name no lock, and its waits are still timed", async () => {
+  const analysis = await analysePaths(fixturePath('locks/interned-locks.pftrace'));
+  expect(
+    waitsOf(analysis).map(({ lock, owner, beginNs, endNs }) => [lock, owner, endNs - beginNs]),
+  ).toEqual([
+    ['0x0', null, 2e6],
+    ['0x0', null, 1e6],
+  ]);
+  expect(analysis.locks.findings).toEqual([]);
+  expect(analysis.notices.map(({ kind }) => kind)).toContain('lock-addresses-hidden');
 });
 
 test('the chain of the sample ends at a sleeping thread', () => {

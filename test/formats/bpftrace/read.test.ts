@@ -62,13 +62,26 @@ describe('lock-owner.bt', () => {
     await expect(readContent(later)).rejects.toThrow(/version 2/);
   });
 
-  test('beside a recording it shares the clock', async () => {
-    const recording = memoryFile(perfLine(`sched:sched_switch: ${SWITCH}`), 'script.txt');
-    const trace = await readTrace([recording, memoryFile(OWNERS)], { host: nodeHost });
-    expect(eventsOf(trace).map(({ name, ns }) => [name, ns])).toEqual([
+  test('beside a recording with no waits, it must fit the threads on the CPUs, and never stretches it', async () => {
+    const switches = ['81.000100', '81.000250'].map((time) =>
+      perfLine(`sched:sched_switch: ${SWITCH}`, time),
+    );
+    const beside = (owners) =>
+      readTrace([memoryFile(switches.join(''), 'script.txt'), memoryFile(owners)], {
+        host: nodeHost,
+      });
+    expect(eventsOf(await beside(OWNERS)).map(({ name, ns }) => [name, ns])).toEqual([
+      ['sched_switch', 81_000_100_000n],
       ['bpf_lock_begin', 81_000_200_001n],
       ['sched_switch', 81_000_250_000n],
-      ['bpf_lock_end', 81_000_300_002n],
     ]);
+    for (const other of [
+      OWNERS.replaceAll('ns=81', 'ns=3681'),
+      OWNERS.replaceAll('tid=71', 'tid=9'),
+    ]) {
+      const trace = await beside(other);
+      expect(eventsOf(trace)).toHaveLength(2);
+      expect(noticeOf(trace, 'owner-clock')).toBeDefined();
+    }
   });
 });

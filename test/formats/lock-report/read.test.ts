@@ -84,3 +84,16 @@ test('beside a recording, the recording opens', async () => {
   const trace = '  a-1 [000] ..... 1.000000: contention_begin: ffff888000001000 (flags=MUTEX)\n';
   expect((await summaryOfFiles({ 'locks.txt': saved('lock-contention'), trace })).events).toBe(1);
 });
+
+test("owners' stacks are not more waiters", async () => {
+  const { lockReport, notices } = await summaryOfFiles({
+    'locks.txt': [
+      ' contended   total wait     max wait     avg wait         type   caller',
+      '        40      2.00 ms     90.00 us     50.00 us        mutex   crate_take+0x31',
+      '=== owner stack trace ===',
+      '        25      1.50 ms     90.00 us     60.00 us        mutex   crate_sort+0x1f0',
+    ].join('\n'),
+  });
+  expect(lockReport.rows).toMatchObject([{ caller: 'crate_take+0x31' }]);
+  expect(notices.map(({ kind }) => kind)).toContain('owner-stacks');
+});

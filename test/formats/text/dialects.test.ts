@@ -80,8 +80,14 @@ describe('bodies', () => {
     ['contention_begin: 0xc1234560 (flags=)', { lock_addr: 0xc1234560n, flags: 0 }],
     ['contention_begin: 0x10 (flags=RT|0x40)', { lock_addr: 16n, flags: 72 }],
     ['contention_end: 0xffff8a2f02c71c28 (ret=-4)', { lock_addr: 0xffff8a2f02c71c28n, ret: -4 }],
-    ['sys_futex(uaddr: 7ffe0babe8fc, op: 89, val: 10, utime: 0, uaddr2: 0, val3: ff)', futex],
-    ['sys_enter_futex: __syscall_nr=202 uaddr=0x7ffe0babe8fc op=0x89 val=0x10 utime=0x0', futex],
+    [
+      'sys_futex(uaddr: 7ffe0babe8fc, op: 89, val: 10, utime: 0, uaddr2: 0, val3: ff)',
+      { ...futex, utime: 0n },
+    ],
+    [
+      'sys_enter_futex: __syscall_nr=202 uaddr=0x7ffe0babe8fc op=0x89 val=0x10 utime=0x0',
+      { ...futex, utime: 0n },
+    ],
     ['sys_futex -> 0xffffffffffffff92', { ret: -110 }],
     ['sys_exit_futex: __syscall_nr=202 ret=-110', { ret: -110 }],
     ['softirq_entry: vec=1 [action=TIMER]', { vec: 1 }],
