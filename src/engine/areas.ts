@@ -8,6 +8,7 @@ const AREAS = {
   ring: () => import('./areas/ring'),
   threads: () => import('./areas/threads'),
   race: () => import('./areas/race'),
+  recording: () => import('./areas/recording'),
 };
 
 export type Area = keyof typeof AREAS;

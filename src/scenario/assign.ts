@@ -1,15 +1,6 @@
 import * as v from 'valibot';
 import { ASSIGN_LIMITS } from '../base/assign-limits';
-import { scenarioHeader, wholeNumber } from './parse';
-
-function fields<const Entries extends v.ObjectEntries>(entries: Entries) {
-  const names = Object.keys(entries).join(', ');
-  return v.strictObject(entries, (issue) =>
-    issue.expected === 'never'
-      ? `is not a field here; the fields are ${names}`
-      : `must be an object with the fields ${names}`,
-  );
-}
+import { fields, scenarioHeader, shortText, wholeNumber } from './parse';
 
 function counterList(most: number) {
   return v.pipe(
@@ -18,14 +9,10 @@ function counterList(most: number) {
   );
 }
 
-function text(most: number) {
-  return v.pipe(v.string('must be text'), v.maxLength(most, `may have at most ${most} characters`));
-}
-
 const flag = v.optional(v.boolean('must be true or false'));
 
 const eventSchema = fields({
-  name: text(ASSIGN_LIMITS.nameLength),
+  name: shortText(ASSIGN_LIMITS.nameLength),
   general: counterList(ASSIGN_LIMITS.general),
   fixed: v.optional(counterList(ASSIGN_LIMITS.fixed)),
   /** Topdown metric N is the pseudo-counter at bit 48+N. */
@@ -67,7 +54,7 @@ export const assignSchema = v.pipe(
   fields({
     ...scenarioHeader('assign'),
     /** Where the scenario came from, such as a pass of a `perf stat` rotation. */
-    title: v.optional(text(ASSIGN_LIMITS.nameLength)),
+    title: v.optional(shortText(ASSIGN_LIMITS.nameLength)),
     counters: countersSchema,
     maxGeneral: v.optional(wholeNumber(0, ASSIGN_LIMITS.maxGeneral)),
     stackDepth: v.optional(wholeNumber(0, ASSIGN_LIMITS.stackDepth)),

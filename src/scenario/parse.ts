@@ -21,6 +21,23 @@ export function wholeNumber(min: number, max: number) {
   );
 }
 
+export function shortText(most: number) {
+  return v.pipe(v.string('must be text'), v.maxLength(most, `may have at most ${most} characters`));
+}
+
+/** A position of the player. */
+export const playerStep = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+
+/** Strict, so that a misspelt optional field is not silently taken for its default. */
+export function fields<const Entries extends v.ObjectEntries>(entries: Entries) {
+  const names = Object.keys(entries).join(', ');
+  return v.strictObject(entries, (issue) =>
+    issue.expected === 'never'
+      ? `is not a field here; the fields are ${names}`
+      : `must be an object with the fields ${names}`,
+  );
+}
+
 /** Refuses with the path of the first thing that is wrong. */
 export function parseWith<Schema extends v.GenericSchema>(
   schema: Schema,

@@ -33,6 +33,7 @@ function study<State extends object>(
     survey,
     lattice: latticeOf(start),
     example,
+    exampleIfSwitched: closestRun(otherStart, badRun),
     ...played,
     /** These moves, as near as they can be made with the fix switched the other way. */
     movesIfSwitched: isComplete
@@ -47,7 +48,7 @@ export function play(edited: RaceScenario) {
   const { race } = scenario;
   switch (race) {
     case 'wakeup-state':
-      return { race, ...study(wakeupState, scenario) };
+      return { race, ...study((fixed) => wakeupState(fixed, scenario.observed), scenario) };
     case 'alert-swap':
       return { race, ...study(alertSwap, scenario) };
     case 'last-match':

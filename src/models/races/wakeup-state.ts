@@ -1,3 +1,4 @@
+import type { ObservedSleep } from '../../scenario/race';
 import { type Behaviour, optionAt, type Program, type Race } from './race';
 
 type TaskState = 'RUNNING' | 'INTERRUPTIBLE' | 'WAKING';
@@ -19,13 +20,29 @@ export interface WakeupState {
   wakeup: boolean;
 }
 
-function programs(fixed: boolean): Record<'A' | 'B', Program> {
+/** What the narration calls the task and the CPUs. In the code the task is always `p`. */
+function namesOf(observed?: ObservedSleep) {
+  return {
+    cpuA: `CPU ${observed?.sleeperCpu ?? 'A'}`,
+    cpuB: `CPU ${observed?.wakerCpu ?? 'B'}`,
+    task: observed?.sleeper ?? 'Task p',
+    sleeperRole: observed ? `p is ${observed.sleeper}` : 'task p goes to sleep',
+    wakerRole: observed?.waker ? `the waker is ${observed.waker}` : 'wakes p',
+  };
+}
+
+type Names = ReturnType<typeof namesOf>;
+
+function programs(
+  fixed: boolean,
+  { cpuA, cpuB, sleeperRole, wakerRole }: Names,
+): Record<'A' | 'B', Program> {
   const schedule = '__schedule';
   const wake = 'try_to_wake_up';
   return {
     A: {
-      name: 'CPU A',
-      role: 'task p goes to sleep',
+      name: cpuA,
+      role: sleeperRole,
       lines: [
         { id: 'A1', code: 'p.state = INTERRUPTIBLE', fn: 'set_current_state' },
         { id: 'A2', code: 'lock rq; prev_state = p.state', fn: schedule },
@@ -41,8 +58,8 @@ function programs(fixed: boolean): Record<'A' | 'B', Program> {
       ],
     },
     B: {
-      name: 'CPU B',
-      role: 'wakes p',
+      name: cpuB,
+      role: wakerRole,
       lines: [
         { id: 'B1', code: 'if p is not asleep: give up', fn: wake },
         { id: 'B2', code: 'emit sched_waking', fn: wake },
@@ -67,82 +84,85 @@ function recordSwitch(state: WakeupState, fixed: boolean) {
   return { changes: { a: 'A6', recorded } as const, text, harm: read === 'WAKING' };
 }
 
-const sleeper = (fixed: boolean): Behaviour<WakeupState, SleeperLine> => ({
+const sleeper = (fixed: boolean, { cpuA, task }: Names): Behaviour<WakeupState, SleeperLine> => ({
   A1: () => ({
     changes: { a: 'A2', state: 'INTERRUPTIBLE' },
-    text: 'Task p marks itself as asleep, and calls schedule().',
+    text: `${task} marks itself as asleep, and calls schedule().`,
   }),
   A2: ({ state }) => ({
     changes: { a: 'A3', rqLocked: true, prevState: state },
-    text: `CPU A locks its run queue and reads p's state: TASK_${state}.`,
+    text: `${cpuA} locks its run queue and reads p's state: TASK_${state}.`,
   }),
   A3: ({ prevState }) =>
     prevState === 'RUNNING'
-      ? { changes: { a: 'A4' }, text: 'Task p was woken already, so it stays on the run queue.' }
+      ? { changes: { a: 'A4' }, text: `${task} was woken already, so it stays on the run queue.` }
       : {
           changes: { a: 'A4', onRq: false, slept: true },
-          text: 'CPU A takes p off the run queue: p really sleeps.',
+          text: `${cpuA} takes p off the run queue: p really sleeps.`,
         },
-  A4: () => ({ changes: { a: 'A5' }, text: 'CPU A picks another task to run.' }),
+  A4: () => ({ changes: { a: 'A5' }, text: `${cpuA} picks another task to run.` }),
   A5: (state) => recordSwitch(state, fixed),
   A6: () => ({
     changes: { a: null, onCpu: false, rqLocked: false },
-    text: 'CPU A switches to the other task, clears on_cpu and unlocks its run queue.',
+    text: `${cpuA} switches to the other task, clears on_cpu and unlocks its run queue.`,
   }),
 });
 
-const WAKER: Behaviour<WakeupState, WakerLine> = {
+const waker = ({ cpuA, cpuB, task }: Names): Behaviour<WakeupState, WakerLine> => ({
   B1: ({ state }) =>
     state === 'RUNNING'
-      ? { changes: { b: null }, text: 'CPU B finds p running, so there is nothing to wake.' }
-      : { changes: { b: 'B2' }, text: "CPU B takes p's pi_lock, sees a sleep state and goes on." },
-  B2: () => ({ changes: { b: 'B3', waking: true }, text: 'CPU B emits sched_waking.' }),
+      ? { changes: { b: null }, text: `${cpuB} finds p running, so there is nothing to wake.` }
+      : {
+          changes: { b: 'B2' },
+          text: `${cpuB} takes p's pi_lock, sees a sleep state and goes on.`,
+        },
+  B2: () => ({ changes: { b: 'B3', waking: true }, text: `${cpuB} emits sched_waking.` }),
   B3: ({ onRq }) =>
     onRq
       ? {
           changes: { b: 'B3′' },
-          text: 'CPU B reads on_rq = 1, so it will try to cancel the sleep under the run queue lock.',
+          text: `${cpuB} reads on_rq = 1, so it will try to cancel the sleep under the run queue lock.`,
         }
       : {
           changes: { b: 'B4' },
-          text: 'CPU B reads on_rq = 0, so it goes on without the run queue lock.',
+          text: `${cpuB} reads on_rq = 0, so it goes on without the run queue lock.`,
         },
   'B3′': ({ rqLocked, onRq }) => {
-    if (rqLocked) return { blocked: 'CPU A holds the run queue lock until A6.' };
+    if (rqLocked) return { blocked: `${cpuA} holds the run queue lock until A6.` };
     return onRq
       ? {
           changes: { b: null, state: 'RUNNING', wakeup: true },
-          text: 'Task p is still queued, so CPU B sets it running and emits sched_wakeup: the sleep is cancelled.',
+          text: `${task} is still queued, so ${cpuB} sets it running and emits sched_wakeup: the sleep is cancelled.`,
         }
       : {
           changes: { b: 'B4' },
-          text: 'Under the lock, CPU B finds that p has left the run queue after all.',
+          text: `Under the lock, ${cpuB} finds that p has left the run queue after all.`,
         };
   },
   B4: ({ recorded }) => ({
     changes: { b: 'B5', state: 'WAKING' },
-    text: `CPU B writes TASK_WAKING, ${recorded ? 'after' : 'before'} CPU A has emitted sched_switch.`,
+    text: `${cpuB} writes TASK_WAKING, ${recorded ? 'after' : 'before'} ${cpuA} has emitted sched_switch.`,
   }),
   B5: ({ onCpu }) =>
     onCpu
-      ? { blocked: 'Task p is on CPU A until A6 clears on_cpu.' }
-      : { changes: { b: 'B6' }, text: 'Task p has left CPU A, so the wakeup can go on.' },
+      ? { blocked: `${task} is on ${cpuA} until A6 clears on_cpu.` }
+      : { changes: { b: 'B6' }, text: `${task} has left ${cpuA}, so the wakeup can go on.` },
   B6: () => ({
     changes: { b: null, state: 'RUNNING', onRq: true, wakeup: true },
-    text: 'Task p goes on a run queue, is set running, and sched_wakeup is emitted.',
+    text: `${task} goes on a run queue, is set running, and sched_wakeup is emitted.`,
   }),
-};
+});
 
-const ENDINGS = {
+const endings = ({ task }: Names) => ({
   misreported: {
     bad: true,
     label: 'Sleep recorded as R',
-    message: 'Task p slept, but the trace shows it as runnable all along.',
+    message: `${task} slept, but the trace shows it as runnable all along.`,
   },
   slept: {
     bad: false,
     label: 'Sleep recorded as S',
-    message: 'Task p slept and was woken, and the trace says so.',
+    message: `${task} slept and was woken, and the trace says so.`,
   },
   cancelled: {
     bad: false,
@@ -154,14 +174,19 @@ const ENDINGS = {
     label: 'Nothing to wake',
     message: 'The waker came before the sleep and gave up. The S in the trace is true.',
   },
-};
+});
 
 /** sched_switch reads the task's state a second time while try_to_wake_up writes TASK_WAKING. */
-export function wakeupState(fixed: boolean): Race<WakeupState, keyof typeof ENDINGS> {
-  const sleeping = sleeper(fixed);
+export function wakeupState(
+  fixed: boolean,
+  observed?: ObservedSleep,
+): Race<WakeupState, keyof ReturnType<typeof endings>> {
+  const names = namesOf(observed);
+  const { cpuA, cpuB, task } = names;
+  const [sleeping, waking] = [sleeper(fixed, names), waker(names)];
   return {
-    programs: programs(fixed),
-    setting: 'Task p runs on CPU A and is about to sleep, while CPU B is about to wake it.',
+    programs: programs(fixed, names),
+    setting: `${task} runs on ${cpuA} and is about to sleep, while ${cpuB} is about to wake it.`,
     start: {
       a: 'A1',
       b: 'B1',
@@ -178,7 +203,7 @@ export function wakeupState(fixed: boolean): Race<WakeupState, keyof typeof ENDI
     option: (state, actor) =>
       actor === 'A'
         ? optionAt(sleeping, state.a, state, 'It runs another task now.')
-        : optionAt(WAKER, state.b, state, 'try_to_wake_up has returned.'),
+        : optionAt(waking, state.b, state, 'try_to_wake_up has returned.'),
     variables: (state) => [
       { name: 'p.state', value: state.state },
       { name: 'p.on_rq', value: state.onRq ? '1' : '0' },
@@ -186,7 +211,7 @@ export function wakeupState(fixed: boolean): Race<WakeupState, keyof typeof ENDI
       { name: 'rq lock', value: state.rqLocked ? 'held by A' : 'free' },
       { name: 'prev_state', value: state.prevState ?? '–', owner: 'A' },
     ],
-    endings: ENDINGS,
+    endings: endings(names),
     endingOf({ slept, recorded, wakeup }) {
       if (!slept) return 'cancelled';
       if (recorded === 'R') return 'misreported';

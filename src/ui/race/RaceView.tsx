@@ -1,5 +1,5 @@
 import { Hand, Telescope } from 'lucide-react';
-import { useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import { formatCount } from '../../base/units';
 import type { RacePlay } from '../../engine/areas/race';
 import type { Actor } from '../../models/races/race';
@@ -11,13 +11,16 @@ import { Player, type PlayerControls } from '../kit/Player';
 import { Term } from '../kit/Term';
 import { useKeys } from '../kit/use-keys';
 import { Hint, Section, StepNote, Verdict, Workbench } from '../kit/Workbench';
-import { editScenario, useScenario } from '../shell/workspace';
+import { editScenario, openScenario, useScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
 import { Decoder } from './Decoder';
+import { withFix, withMove, withRace, withRun } from './edits';
 import { Endings } from './Endings';
 import { EXAMPLES, FIXES, scenarioOf } from './examples';
+import { ObservedSleepFacts } from './ObservedSleepFacts';
 import { RunMap } from './RunMap';
 import { Stage } from './Stage';
+import { useQueuedEdits, type QueuedEdit } from './use-queued-edits';
 
 function SurveyVerdict({ play }: { play: RacePlay }) {
   const { bad, interleavings, shortestBad } = play.survey;
@@ -43,32 +46,30 @@ interface Props {
   play: RacePlay;
   /** The step asked for, which an answer that is an edit behind may not have yet. */
   step: number;
-  isCurrent: boolean;
+  onEdit: (edit: QueuedEdit) => void;
   onStep: (step: number) => void;
 }
 
-function Explorer({ scenario, play, step, isCurrent, onStep }: Props) {
+function Explorer({ scenario, play, step, onEdit, onStep }: Props) {
   const player = useRef<PlayerControls>(null);
   const index = Math.min(step, play.steps.length - 1);
-  const { text, fn, move, ending, choices } = play.steps[index];
+  const { text, fn, move, ending } = play.steps[index];
   const marks = [...play.steps.keys()].filter((at) => play.steps[at].move?.harm);
 
+  const { race, observed } = scenario;
+  useEffect(() => player.current?.setPlaying(false), [race]);
+
   const makeMove = (actor: Actor) => {
-    if (!isCurrent || choices[actor].kind !== 'move') return;
     player.current?.setPlaying(false);
-    editScenario({ ...scenario, moves: play.moves.slice(0, index) + actor }, { step: index + 1 });
+    onEdit((place, answer) => withMove(place, answer, actor));
   };
   const playRun = (moves: string | undefined) => {
-    editScenario({ ...scenario, moves }, { step: 0 });
+    onEdit((place) => withRun(place, moves));
     player.current?.setPlaying(moves !== '');
   };
-  const switchFix = (fixed: boolean) => {
-    const moves = scenario.moves === undefined ? undefined : play.movesIfSwitched;
-    // The end of a run is what the fix changes, so whoever is there stays there.
-    editScenario(
-      { ...scenario, fixed, moves },
-      { step: ending ? play.movesIfSwitched.length : index },
-    );
+  const chooseRace = (example: RaceScenario) => {
+    const place = withRace({ scenario, step }, example.race);
+    openScenario(place.scenario, place.step);
   };
   useKeys({ a: () => makeMove('A'), b: () => makeMove('B') });
 
@@ -76,16 +77,17 @@ function Explorer({ scenario, play, step, isCurrent, onStep }: Props) {
     <Workbench
       inputs={
         <>
-          <ExampleList examples={EXAMPLES} current={scenarioOf(scenario.race)} />
+          <ExampleList examples={EXAMPLES} current={scenarioOf(race)} onOpen={chooseRace} />
           <div>
             <Switch
               label={<strong>Upstream fix</strong>}
               value={scenario.fixed}
-              onChange={switchFix}
+              onChange={() => onEdit(withFix)}
             />
-            <Hint>{FIXES[scenario.race]}</Hint>
+            <Hint>{FIXES[race]}</Hint>
           </div>
-          {scenario.race === 'wakeup-state' && (
+          {race === 'wakeup-state' && observed && <ObservedSleepFacts {...observed} />}
+          {race === 'wakeup-state' && (
             <Decoder
               input={scenario.decoder}
               onChange={(decoder) => editScenario({ ...scenario, decoder }, { merge: 'decoder' })}
@@ -147,7 +149,8 @@ function Explorer({ scenario, play, step, isCurrent, onStep }: Props) {
 
 export default function RaceView() {
   const { scenario, step, setStep } = useScenario('race', EXAMPLES[0].scenario);
-  const { value: play, error, pending } = useEngine('race', 'play', [scenario]);
+  const { value: play, question, error } = useEngine('race', 'play', [scenario]);
+  const onEdit = useQueuedEdits(question?.[0], play);
   if (error) return <Verdict tone="bad">{error}</Verdict>;
-  return play && <Explorer {...{ scenario, play, step }} isCurrent={!pending} onStep={setStep} />;
+  return play && <Explorer {...{ scenario, play, step, onEdit }} onStep={setStep} />;
 }
