@@ -119,7 +119,7 @@ export function longestWaits(contention: Contention, filter: Filter) {
         ? `none; waker ${owner}`
         : writer === NO_THREAD
           ? owner
-          : `behind writer ${contention.holderLabel(writer)}; held by ${owner}`,
+          : `behind writer ${contention.holderLabel(writer)}`,
       evidence: isCondition ? null : evidenceOf(waits.owner[wait]),
       word: word === undefined || !field ? null : { text: `0x${word.toString(16)}`, layout: field },
     };

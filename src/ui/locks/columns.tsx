@@ -101,7 +101,7 @@ export function waitColumns(onInspect: (word: Word) => void): Column<WaitRow>[] 
     },
     named('waiter', 'Waiter'),
     named('lock', 'Lock'),
-    named('owner', 'Owner'),
+    { ...named('owner', 'Owner'), width: 'minmax(6rem, 1.9fr)' },
     {
       id: 'evidence',
       title: 'Evidence',

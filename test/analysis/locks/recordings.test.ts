@@ -5,7 +5,7 @@ import { loadTrace } from '../../../src/engine/load-trace';
 import { holdAnalysis } from '../../../src/engine/open-analysis';
 import { filesOf, memoryHost, unpackFixture } from '../../support/events';
 import { fixturePath, samplePath } from '../../support/read';
-import { analysePaths, recorded, unzipped, waitsOf } from './support';
+import { analysePaths, analyseText, recorded, unzipped, waitsOf } from './support';
 
 const EPROBE = samplePath('owner-eprobe-6.12.trace.dat.xz');
 const STACKS = recorded('perf-lock-stacks-6.12/perf.data.xz');
@@ -209,4 +209,23 @@ test('the inversion is found on the plain mutex only, and the convoy on the pool
   ]);
   expect(messages('convoy')).toEqual([expect.stringContaining('0x5612b9c96200')]);
   expect(futexes.locks.totals.at(-1).kind).toBe('condition');
+});
+
+test('on a mutex that is contended naturally, inferred owners agree with the hidden words', async () => {
+  // perf bench epoll ctl -t 4, under the event-probe recipe.
+  const [bytes] = Object.values(
+    await unpackFixture('recorded/epoll-natural-6.12/report-t-l-start.txt.xz'),
+  );
+  const text = Buffer.from(bytes).toString();
+  const read = waitsOf(await analyseText(text));
+  const inferred = waitsOf(
+    await analyseText(text.replace(/^.* (lock_owner|task_addr): .*\n/gm, '')),
+  );
+  const verdicts = read.flatMap(({ evidence, owner, tid }, wait) =>
+    evidence === 'read' && owner !== tid && inferred[wait].owner !== null
+      ? [inferred[wait].owner === owner]
+      : [],
+  );
+  expect(verdicts.length).toBeGreaterThan(400);
+  expect(verdicts.filter(Boolean).length / verdicts.length).toBeGreaterThan(0.97);
 });
