@@ -1,11 +1,12 @@
 import type { Notice, Trace } from '../trace/trace';
+import { coverageNotices } from './coverage-notices';
 import { ranked, type Finding } from './finding';
 import type { Lanes } from './lanes';
 import { analyseLocks, type LockAnalysis } from './locks/analyse-locks';
 import { buildSchedule, type Schedule } from './schedule';
 import { scheduleFindings } from './schedule-findings';
 import { scheduleNotices } from './schedule-notices';
-import { interruptLanes, markerLanes, type Markers } from './spans';
+import { markerLanes, type Markers } from './spans';
 import {
   surveyThreads,
   wholeTrace,
@@ -38,26 +39,34 @@ export function findingsWithin(
     kind === 'uninterruptible-sleep' &&
     toNs === schedule.trace.durationNs &&
     (locks.lanes?.value[locks.lanes.sliceAt(thread, toNs - 1)] ?? -1) >= 0;
+  const isToldByLocks = ({ kind, thread, fromNs, toNs }: Finding) =>
+    kind === 'uninterruptible-sleep' &&
+    locks.findings.some(
+      (told) => told.thread === thread && told.fromNs <= fromNs && told.toNs >= toNs,
+    );
   const ofSchedule = scheduleFindings(schedule, survey).filter(
-    (finding) => !isStuckOnLock(finding),
+    (finding) => !isStuckOnLock(finding) && !isToldByLocks(finding),
   );
   return ranked([...ofSchedule, ...locks.findings.filter(touches)]);
 }
 
 export function analyse(trace: Trace): Analysis {
-  // First, since it tells which wakeups came from interrupts.
-  const interrupts = interruptLanes(trace);
   const schedule = buildSchedule(trace);
   const locks = analyseLocks(schedule);
   const whole = wholeTrace(schedule);
   const survey = surveyThreads(schedule, whole);
   return {
     schedule,
-    interrupts,
+    interrupts: schedule.interrupts,
     markers: markerLanes(schedule),
     locks,
     stats: survey.stats,
     findings: findingsWithin(schedule, locks, whole, survey),
-    notices: [...trace.notices, ...scheduleNotices(schedule), ...locks.notices],
+    notices: [
+      ...trace.notices,
+      ...coverageNotices(schedule),
+      ...scheduleNotices(schedule),
+      ...locks.notices,
+    ],
   };
 }

@@ -3,7 +3,7 @@ import type { ThreadIndex } from './threads';
 /** Something to look at first. */
 export interface Finding {
   kind: string;
-  /** One sentence. */
+  /** A sentence, and at most two short ones after it. */
   message: string;
   /** `fault`: something is broken. `delay`: time was lost. `note`: worth knowing. */
   severity: 'fault' | 'delay' | 'note';

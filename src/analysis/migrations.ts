@@ -12,7 +12,7 @@ export interface Migration {
 /** Finds the sched_migrate_task events of one task. */
 export class Migrations {
   private readonly roles: Uint8Array;
-  private readonly recorded: boolean;
+  readonly recorded: boolean;
 
   constructor(private readonly trace: Trace) {
     this.roles = rolesByType(trace);
@@ -20,21 +20,32 @@ export class Migrations {
   }
 
   of(tid: number, fromNs: number, toNs: number): Migration[] {
+    const moves: Migration[] = [];
+    this.visit(fromNs, toNs, (moved, row) => moved === tid && moves.push(this.at(row)));
+    return moves;
+  }
+
+  /** Every task's rows, in time order. */
+  rowsByTid(): Map<number, Row[]> {
+    const rows = new Map<number, Row[]>();
+    this.visit(0, Infinity, (tid, row) => rows.get(tid)?.push(row) ?? rows.set(tid, [row]));
+    return rows;
+  }
+
+  at(row: Row): Migration {
+    const { args, argStart } = this.trace.events;
+    const { fromCpu, toCpu } = MIGRATE.at;
+    return { row, fromCpu: args[argStart[row] + fromCpu], toCpu: args[argStart[row] + toCpu] };
+  }
+
+  private visit(fromNs: number, toNs: number, take: (tid: number, row: Row) => unknown): void {
     const { trace, roles } = this;
     const { type, time, args, argStart } = trace.events;
-    const moves: Migration[] = [];
-    if (!this.recorded) return moves;
+    if (!this.recorded) return;
     for (let index = orderIndexAt(trace, fromNs); index < trace.order.length; index++) {
       const row = trace.order[index];
       if (time[row] > toNs) break;
-      const at = argStart[row];
-      if (roles[type[row]] !== Role.Migrate || args[at + MIGRATE.at.tid] !== tid) continue;
-      moves.push({
-        row,
-        fromCpu: args[at + MIGRATE.at.fromCpu],
-        toCpu: args[at + MIGRATE.at.toCpu],
-      });
+      if (roles[type[row]] === Role.Migrate) take(args[argStart[row] + MIGRATE.at.tid], row);
     }
-    return moves;
   }
 }

@@ -1,25 +1,25 @@
 import { CPU_IDLE, State, STATE_COUNT } from '../base/thread-state';
 import { formatDuration, formatPercent, formatTimestamp, plural } from '../base/units';
-import { longestIdle, occupants, queuesOf } from './cpu-usage';
+import { longestIdle, queuesOf } from './cpu-usage';
 import type { Finding } from './finding';
-import type { Slice } from './lanes';
 import type { Schedule } from './schedule';
 import { endIsSeen } from './slice-ends';
+import { cpuStalls, mainRival, sleepStalls, type Stall, type Wait } from './stalls';
 import { NO_SLICE } from './state-scan';
-import type { Survey, TimeRange } from './thread-stats';
-import type { ThreadIndex } from './threads';
+import type { Survey } from './thread-stats';
 import { describeWaker, wakerOf } from './wakers';
 import { kernelHasRace } from './wakeup-race';
 
 const FINDINGS_PER_KIND = 3;
-const IDLE_CANDIDATES = 10;
+const PREEMPTION_FINDINGS = 2;
+/** How many threads' waits of one kind are looked into. */
+const CANDIDATES = 10;
 const NOTABLE_NS = { wakeup: 100e3, preemption: 10e6, idleCpu: 1e6, uninterruptible: 10e6 };
 
-interface Wait extends TimeRange {
-  thread: ThreadIndex;
-  slice: Slice;
-  weightNs: number;
-}
+const OTHERS_NAMED = 3;
+/** Kernel threads that are bound to the CPU in their name. */
+const PER_CPU_THREAD =
+  /^(ksoftirqd|migration|cpuhp|idle_inject|watchdog|rcuc|ktimers|ktimersoftd|irq_work|backlog_napi|timerlatu?|osnoise)\/\d+$|^kworker\/\d+:/;
 
 /** Every thread's longest slice in the state, longest first. */
 function longestWaits({ states }: Schedule, { longest }: Survey, state: State): Wait[] {
@@ -34,8 +34,8 @@ function longestWaits({ states }: Schedule, { longest }: Survey, state: State): 
   return waits.sort((a, b) => b.weightNs - a.weightNs);
 }
 
-const worst = (waits: Wait[], floorNs: number, count = FINDINGS_PER_KIND) =>
-  waits.slice(0, count).filter(({ weightNs }) => weightNs >= floorNs);
+const worst = (waits: Wait[], floorNs: number) =>
+  waits.slice(0, CANDIDATES).filter(({ weightNs }) => weightNs >= floorNs);
 
 function phrases(schedule: Schedule, { thread, slice, fromNs, weightNs }: Wait) {
   const { threads, trace } = schedule;
@@ -49,11 +49,7 @@ function phrases(schedule: Schedule, { thread, slice, fromNs, weightNs }: Wait) 
 
 /** Completes a sentence with who had the CPU that the thread was waiting for. */
 function meanwhile(schedule: Schedule, wait: Wait): string {
-  const [top] = queuesOf(schedule, wait.thread, wait.slice)
-    .flatMap((queued) =>
-      occupants(schedule, queued.cpu, queued).map((held) => ({ ...held, cpu: queued.cpu })),
-    )
-    .sort((a, b) => b.ns - a.ns);
+  const top = mainRival(schedule, wait);
   if (!top || top.thread < CPU_IDLE) return '';
   const share =
     top.ns === wait.weightNs ? 'all' : formatPercent(Math.min(top.ns / wait.weightNs, 0.99), 0);
@@ -73,40 +69,83 @@ function finding(
   return { kind, message, severity, weightNs, thread, fromNs, toNs };
 }
 
-function wakeupLatency(schedule: Schedule, wait: Wait): Finding {
-  const { who, howLong, when } = phrases(schedule, wait);
-  const message = `${who} waited ${howLong} for a CPU after its wakeup ${when}${meanwhile(schedule, wait)}.`;
-  return finding('wakeup-latency', 'delay', wait, message);
+/** A further sentence that names the stall's other threads, if it has any. */
+function company({ threads }: Schedule, { others }: Stall, how: string): string {
+  if (others.length === 0) return '';
+  const names = others
+    .slice(0, OTHERS_NAMED)
+    .map(({ thread }) => threads.labelOf(threads.all[thread]));
+  const named = new Intl.ListFormat('en-GB').format(
+    others.length > OTHERS_NAMED ? [...names, 'others'] : names,
+  );
+  return ` ${how} ${named}.`;
 }
 
-function preemption(schedule: Schedule, wait: Wait): Finding {
-  const { who, howLong, when } = phrases(schedule, wait);
-  const message = `${who} was preempted for ${howLong} ${when}${meanwhile(schedule, wait)}.`;
-  return finding('preemption', 'delay', wait, message);
+/** The wait, among those of threads that may move, during which another CPU was idle longest. */
+function idleElsewhere(schedule: Schedule, waits: Wait[]) {
+  const { threads } = schedule;
+  return waits
+    .filter(({ thread }) => !PER_CPU_THREAD.test(threads.nameOf(threads.all[thread])))
+    .map((wait) => {
+      const own = queuesOf(schedule, wait.thread, wait.slice).map(({ cpu }) => cpu);
+      return { wait, ...longestIdle(schedule, wait, own) };
+    })
+    .sort((a, b) => b.ns - a.ns)
+    .find(({ ns }) => ns >= NOTABLE_NS.idleCpu);
 }
 
-function uninterruptible(schedule: Schedule, wait: Wait): Finding {
-  const { who, howLong, when } = phrases(schedule, wait);
-  const waker = wakerOf(schedule, wait.thread, wait.slice);
-  const unwoken = endIsSeen(schedule, wait.thread, wait.slice)
+function cpuFindings(schedule: Schedule, woken: Wait[], preempted: Wait[]): Finding[] {
+  const isPreemption = ({ slice }: Wait) => schedule.states.value[slice] === State.Preempted;
+  const stalls = cpuStalls(schedule, [
+    ...worst(woken, NOTABLE_NS.wakeup),
+    ...worst(preempted, NOTABLE_NS.preemption),
+  ]);
+  const reported = [
+    ...stalls.filter((stall) => !isPreemption(stall)).slice(0, FINDINGS_PER_KIND),
+    ...stalls.filter(isPreemption).slice(0, PREEMPTION_FINDINGS),
+  ];
+  const told = new Set(reported.flatMap(({ others }) => others.map(({ slice }) => slice)));
+  const untold = [woken, preempted]
+    .flatMap((waits) => worst(waits, NOTABLE_NS.idleCpu))
+    .filter(({ slice }) => !told.has(slice));
+  const idle = idleElsewhere(schedule, untold);
+  const sat =
+    idle &&
+    `CPU ${idle.cpu} sat idle for ${formatDuration(idle.ns)}; the trace does not show whether the thread's affinity allowed that CPU.`;
+
+  const findings = reported.map((stall) => {
+    const { who, howLong, when } = phrases(schedule, stall);
+    const what = isPreemption(stall)
+      ? `was preempted for ${howLong}`
+      : `waited ${howLong} for a CPU after its wakeup`;
+    const more =
+      company(schedule, stall, 'That also held up') +
+      (stall.slice === idle?.wait.slice ? ` Meanwhile ${sat}` : '');
+    const message = `${who} ${what} ${when}${meanwhile(schedule, stall)}.${more}`;
+    return finding(isPreemption(stall) ? 'preemption' : 'wakeup-latency', 'delay', stall, message);
+  });
+  if (!idle || reported.some(({ slice }) => slice === idle.wait.slice)) return findings;
+  const { who, howLong, when } = phrases(schedule, idle.wait);
+  return [
+    ...findings,
+    finding(
+      'idle-cpu',
+      'note',
+      idle.wait,
+      `${who} was runnable for ${howLong} ${when} while ${sat}`,
+    ),
+  ];
+}
+
+function uninterruptible(schedule: Schedule, stall: Stall): Finding {
+  const { who, howLong, when } = phrases(schedule, stall);
+  const waker = wakerOf(schedule, stall.thread, stall.slice);
+  const unwoken = endIsSeen(schedule, stall.thread, stall.slice)
     ? ', which includes any wait for a CPU, since its wakeup was not recorded'
     : '';
   const ending = waker ? `, until it was woken by ${describeWaker(schedule, waker)}` : unwoken;
-  const message = `${who} slept uninterruptibly for ${howLong} ${when}${ending}.`;
-  return finding('uninterruptible-sleep', 'delay', wait, message);
-}
-
-function idleCpu(schedule: Schedule, waits: Wait[]): Finding[] {
-  const [best] = waits
-    .map((wait) => {
-      const own = queuesOf(schedule, wait.thread, wait.slice).map(({ cpu }) => cpu);
-      return { wait, idle: longestIdle(schedule, wait, own) };
-    })
-    .sort((a, b) => b.idle.ns - a.idle.ns);
-  if (!best || best.idle.ns < NOTABLE_NS.idleCpu) return [];
-  const { who, howLong, when } = phrases(schedule, best.wait);
-  const message = `${who} was runnable for ${howLong} ${when} while CPU ${best.idle.cpu} sat idle for ${formatDuration(best.idle.ns)}; the trace does not show whether its affinity allowed that CPU.`;
-  return [finding('idle-cpu', 'note', best.wait, message)];
+  const message = `${who} slept uninterruptibly for ${howLong} ${when}${ending}.${company(schedule, stall, 'That also ended the sleep of')}`;
+  return finding('uninterruptible-sleep', 'delay', stall, message);
 }
 
 function misreported(schedule: Schedule, [longest]: Wait[]): Finding[] {
@@ -126,18 +165,13 @@ function misreported(schedule: Schedule, [longest]: Wait[]): Finding[] {
 
 export function scheduleFindings(schedule: Schedule, survey: Survey): Finding[] {
   const of = (state: State) => longestWaits(schedule, survey, state);
-  const woken = of(State.Runnable);
-  const preempted = of(State.Preempted);
-  const runnable = [woken, preempted].flatMap((waits) =>
-    worst(waits, NOTABLE_NS.idleCpu, IDLE_CANDIDATES),
+  const sleeps = sleepStalls(
+    schedule,
+    worst(of(State.Uninterruptible), NOTABLE_NS.uninterruptible),
   );
   return [
     ...misreported(schedule, of(State.Misreported)),
-    ...worst(woken, NOTABLE_NS.wakeup).map((wait) => wakeupLatency(schedule, wait)),
-    ...worst(preempted, NOTABLE_NS.preemption, 2).map((wait) => preemption(schedule, wait)),
-    ...worst(of(State.Uninterruptible), NOTABLE_NS.uninterruptible).map((wait) =>
-      uninterruptible(schedule, wait),
-    ),
-    ...idleCpu(schedule, runnable),
+    ...cpuFindings(schedule, of(State.Runnable), of(State.Preempted)),
+    ...sleeps.slice(0, FINDINGS_PER_KIND).map((stall) => uninterruptible(schedule, stall)),
   ];
 }

@@ -2,10 +2,10 @@ import { formatCount, plural } from '../base/units';
 import { Role } from '../trace/known-events';
 import type { Notice, Trace } from '../trace/trace';
 import { countOf, countsByName } from './recorded-events';
+import { recorderOf } from './recorders';
 import type { Schedule } from './schedule';
 import { kernelHasRace } from './wakeup-race';
 
-const RECORD = 'sudo perf sched record -- sleep 5';
 const NAMES_LISTED = 5;
 
 function contents(trace: Trace): string {
@@ -16,7 +16,8 @@ function contents(trace: Trace): string {
   return listed.join(', ') + (more > 0 ? ` and ${plural(more, 'other kind')} of event` : '');
 }
 
-function* coverageNotices({ trace }: Schedule): Generator<Notice> {
+function* missingEventNotices({ trace }: Schedule): Generator<Notice> {
+  const recorder = recorderOf(trace);
   const has = (...roles: Role[]) => countOf(trace, ...roles) > 0;
   if (trace.facts.lockReport) {
     yield {
@@ -29,8 +30,8 @@ function* coverageNotices({ trace }: Schedule): Generator<Notice> {
   if (!has(Role.Switch, Role.SwitchRecord)) {
     yield {
       kind: 'no-sched-events',
-      message: `This recording has no context switches, so there is no schedule to draw. It holds ${contents(trace)}. perf sched record captures switches.`,
-      command: RECORD,
+      message: `This recording has no context switches, so there is no schedule to draw. It holds ${contents(trace)}. This command records them.`,
+      command: recorder.record(),
     };
     return;
   }
@@ -39,7 +40,7 @@ function* coverageNotices({ trace }: Schedule): Generator<Notice> {
       kind: 'switch-records-only',
       message:
         "perf's switch records say only whether a thread was preempted. Every other switch is shown as sleeping, though it may have been uninterruptible, or an exit.",
-      command: RECORD,
+      command: recorder.record(),
     };
   }
   if (!has(Role.Waking, Role.Wakeup)) {
@@ -47,66 +48,37 @@ function* coverageNotices({ trace }: Schedule): Generator<Notice> {
       kind: 'no-wakeups',
       message:
         'No wakeups were recorded, so wakers and wakeup latency are unknown, and each sleep includes the wait for a CPU that followed it.',
-      command: RECORD,
+      command: recorder.record(),
     };
   } else if (!has(Role.Waking)) {
     yield {
       kind: 'no-waking',
       message:
         "Only sched_wakeup was recorded. It may fire on the woken thread's CPU, and then does not show the waker. sched_waking always does.",
+      command: recorder.record('wakeups'),
     };
   } else if (!has(Role.Wakeup) && kernelHasRace(trace.facts.kernel)) {
     yield {
       kind: 'race-undetectable',
       message: `Linux ${trace.facts.kernel} can record a sleep as R. Telling those apart needs sched_wakeup beside sched_waking, so some preempted time may really be sleep.`,
-      command: 'sudo perf sched record -e sched:sched_wakeup -- sleep 5',
-    };
-  }
-  if (trace.facts.perTask) {
-    yield {
-      kind: 'per-task',
-      message: has(Role.SwitchRecord)
-        ? 'Only some tasks were recorded. Other tasks, and wakeups that came from them or from interrupts, are missing.'
-        : 'Only some tasks were recorded, so most switches to them are missing, and those times are unknown. Record with -a, or add --switch-events.',
-      command: RECORD,
+      command: recorder.record('wakeups'),
     };
   }
   if (!has(Role.IrqEntry, Role.SoftIrqEntry) && !trace.facts.schedulerOnly) {
     yield {
       kind: 'no-interrupts',
       message: 'Interrupts were not recorded, so running time includes the time spent in them.',
-      command: "sudo perf sched record -e 'irq:*' -- sleep 5",
+      command: recorder.record('interrupts'),
     };
   }
 }
 
-function* damageNotices({ trace, brokenChains, skewedSwitches }: Schedule): Generator<Notice> {
-  const { lost, gaps, facts } = trace;
-  if (lost > 0 || gaps.length > 0) {
-    const uncounted = gaps.some(({ count }) => count === null);
-    const amount =
-      lost > 0 ? plural(lost, 'event was', 'events were') : 'An unknown number of events were';
-    const where = gaps.length > 0 ? `, in ${plural(gaps.length, 'gap')}` : '';
-    const cause = uncounted ? ' or overwritten' : '';
-    const effect =
-      gaps.length > 0
-        ? "A gap counts as nobody's time, and a thread that was off the CPUs then is unknown until its next event."
-        : 'The file does not say when.';
-    yield {
-      kind: 'lost-events',
-      message: `${amount} lost${cause}${where}. ${effect} Record with larger buffers (perf -m, trace-cmd -b, buffer_size_kb).`,
-    };
-  }
-  if (brokenChains > 0 && !facts.perTask) {
-    yield {
-      kind: 'missing-switches',
-      message: `${plural(brokenChains, 'switch takes', 'switches take')} a task off a CPU that it was not seen to get, so events are missing or were filtered out. The time before each is unknown.`,
-    };
-  }
+function* clockNotices({ trace, skewedSwitches }: Schedule): Generator<Notice> {
   if (skewedSwitches > 0) {
     yield {
       kind: 'clock-skew',
-      message: `${plural(skewedSwitches, 'time')} a thread starts on one CPU before it leaves another: the CPUs' clocks disagree. Use a global clock (perf -k mono, trace-cmd -C mono).`,
+      message:
+        `${plural(skewedSwitches, 'time')} a thread starts on one CPU before it leaves another: the CPUs' clocks disagree. ${recorderOf(trace).globalClock}`.trim(),
     };
   }
 }
@@ -135,5 +107,5 @@ function* stateNotices({ trace, decoder }: Schedule): Generator<Notice> {
 }
 
 export function scheduleNotices(schedule: Schedule): Notice[] {
-  return [...damageNotices(schedule), ...stateNotices(schedule), ...coverageNotices(schedule)];
+  return [...clockNotices(schedule), ...stateNotices(schedule), ...missingEventNotices(schedule)];
 }

@@ -2,14 +2,17 @@ import { inBlocks } from '../trace/hot-loops';
 import * as known from '../trace/known-events';
 import { ABSENT, Role } from '../trace/known-events';
 import { UNKNOWN_TID, type Row, type Trace } from '../trace/trace';
+import { CoverageIndex } from './coverage-index';
+import { gapsAtBrokenChains, silentCpuGaps } from './inferred-gaps';
 import type { Lanes } from './lanes';
 import { ownerFieldOf } from './locks/lock-kinds';
-import type { LossIndex } from './loss-index';
 import { Migrations } from './migrations';
 import { countOf, rolesByType } from './recorded-events';
+import { interruptLanes } from './spans';
 import { StateDecoder } from './state-decoder';
 import { StateTracker } from './state-tracker';
 import type { ThreadTable } from './threads';
+import { forgetUnseenWaits } from './unseen-waits';
 import { forgetUnseenRuns } from './unseen-runs';
 
 /** Who ran where, and what every thread was doing, at each instant of a trace. */
@@ -21,7 +24,9 @@ export interface Schedule {
   /** A lane for each CPU, holding a thread's index, CPU_IDLE or CPU_UNKNOWN. */
   cpus: Lanes;
   decoder: StateDecoder;
-  losses: LossIndex;
+  coverage: CoverageIndex;
+  /** A lane for each CPU, holding the row that began its interrupt, if any were recorded. */
+  interrupts: Lanes | undefined;
   migrations: Migrations;
   earlyWakers: ReadonlyMap<Row, Row>;
   brokenChains: number;
@@ -82,7 +87,7 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
   const { lives } = tracker;
   const roles = rolesByType(trace);
   const records = switchRecordRule(trace);
-  const lastBeforeLoss = new Set(trace.gaps.map((gap) => gap.previousRow));
+  const lastBeforeLoss = new Set(tracker.coverage.gaps.map((gap) => gap.previousRow));
   const hasLoss = lastBeforeLoss.size > 0;
   const { prevTid, prevComm, prevState, nextTid, nextComm } = known.SWITCH.at;
   const { tid: wokenTid, comm: wokenComm, success } = known.WAKE.at;
@@ -125,7 +130,7 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
       } else {
         const tid = tids[row];
         if (tid === UNKNOWN_TID) tids[row] = cpu.tid;
-        else if (tid > 0 && tid !== cpu.tid) lives.mentioned(tid, row);
+        else if (tid !== cpu.tid) tracker.seenOn(cpu, tid, row);
 
         if (role >= Role.Waking && role <= Role.WakeupNew) {
           const woken = args[at + wokenTid];
@@ -148,24 +153,29 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
 
 export function buildSchedule(trace: Trace): Schedule {
   const decoder = new StateDecoder(trace);
-  const tracker = new StateTracker(trace);
+  const gaps = [...trace.coverage.gaps, ...silentCpuGaps(trace)];
+  // Before the replay, since it tells which wakeups came from interrupts.
+  const interrupts = interruptLanes(trace, gaps);
+  const tracker = new StateTracker(trace, new CoverageIndex(gaps, trace.coverage.perTask));
   replay(trace, tracker, decoder);
-  const { lives, losses, earlyWakers, brokenChains, skewedSwitches, misreportedSleeps } = tracker;
+  const { lives, earlyWakers, chainBreaks, skewedSwitches, misreportedSleeps } = tracker;
   const threads = lives.table;
   threads.applyHints();
   const schedule = {
     trace,
     threads,
-    states: losses.blank(lives.finish()),
+    states: lives.finish(),
     cpus: tracker.finishCpus(),
     decoder,
-    losses,
+    coverage: tracker.coverage.including(gapsAtBrokenChains(trace, chainBreaks)),
+    interrupts,
     migrations: new Migrations(trace),
     earlyWakers,
-    brokenChains,
+    brokenChains: chainBreaks.length,
     skewedSwitches,
     misreportedSleeps,
   };
   forgetUnseenRuns(schedule);
+  schedule.states = forgetUnseenWaits(schedule);
   return schedule;
 }

@@ -1,8 +1,9 @@
-import { State } from '../base/thread-state';
+import { isAsleep, State } from '../base/thread-state';
 import { Role } from '../trace/known-events';
 import type { Slice } from './lanes';
 import type { Schedule } from './schedule';
 import type { ThreadIndex } from './threads';
+import { isWakeupOf } from './wake-events';
 
 /** False where the trace ends, or loses sight of the thread, before the slice does. */
 export function endIsSeen(
@@ -12,8 +13,9 @@ export function endIsSeen(
 ): boolean {
   if (states.isLast(thread, slice)) return false;
   if (states.value[slice + 1] !== State.Unknown) return true;
-  // A run has a known end even if what follows its switch out is unknown.
+  // A run or a sleep has a known end even if what follows its switch out or wakeup is unknown.
   const row = states.row[slice + 1];
+  if (isAsleep(states.value[slice])) return isWakeupOf(trace, row, threads.all[thread].tid);
   const isSwitch = trace.types[trace.events.type[row]].role === Role.Switch;
   return (
     states.value[slice] === State.Running &&

@@ -1,10 +1,11 @@
 import { Context } from '../base/event-context';
+import type { Gap } from '../trace/coverage';
 import { ABSENT, IRQ_ENTRY, MARKER, Role, SOFT_IRQ_ENTRY } from '../trace/known-events';
 import { UNKNOWN_CPU, type Row, type Trace } from '../trace/trace';
 import { LaneLog } from './lane-log';
 import type { Lanes } from './lanes';
 import { countOf, rolesByType } from './recorded-events';
-import type { Schedule } from './schedule';
+import type { ThreadTable } from './threads';
 
 /** In a lane of spans, while none is open. Other values are the row that opened the innermost one. */
 export const NO_SPAN = -1;
@@ -51,13 +52,13 @@ class SpanLog {
  * A lane for each CPU, if interrupts were recorded. Events inside one get its context where their
  * format has none, as in LTTng.
  */
-export function interruptLanes(trace: Trace): Lanes | undefined {
+export function interruptLanes(trace: Trace, gaps: readonly Gap[]): Lanes | undefined {
   const entries = countOf(trace, Role.IrqEntry, Role.SoftIrqEntry);
   if (entries === 0) return undefined;
   const { type, cpu: cpus, context } = trace.events;
   const roles = rolesByType(trace);
   const spans = new SpanLog(2 * entries);
-  const lastBeforeLoss = new Set(trace.gaps.map((gap) => gap.previousRow));
+  const lastBeforeLoss = new Set(gaps.map((gap) => gap.previousRow));
   const hasExits = [countOf(trace, Role.IrqExit) > 0, countOf(trace, Role.SoftIrqExit) > 0];
   for (const row of trace.order) {
     const role = roles[type[row]];
@@ -120,7 +121,13 @@ export function markerText(trace: Trace, row: Row): string {
     .trimEnd();
 }
 
-export function markerLanes({ trace, threads }: Schedule): Markers | undefined {
+export function markerLanes({
+  trace,
+  threads,
+}: {
+  trace: Trace;
+  threads: ThreadTable;
+}): Markers | undefined {
   const count = countOf(trace, Role.Marker);
   if (count === 0) return undefined;
   const { type, tid, time } = trace.events;

@@ -2,13 +2,14 @@ import { CPU_IDLE, CPU_UNKNOWN, isAsleep, State } from '../base/thread-state';
 import { Role } from '../trace/known-events';
 import type { StringId } from '../trace/string-table';
 import { UNKNOWN_CPU, UNKNOWN_TID, type Row, type Trace } from '../trace/trace';
+import type { CoverageIndex } from './coverage-index';
 import { LaneWriter } from './lane-writer';
 import type { Lanes } from './lanes';
-import { LossIndex } from './loss-index';
 import { countOf } from './recorded-events';
 import { RunCounts } from './run-counts';
 import type { Exit } from './state-decoder';
 import { ThreadLives, type Life } from './thread-lives';
+import { targetCpuOf } from './wake-events';
 import { LATEST_WAKING_NS, raceSignature } from './wakeup-race';
 
 /** A waking longer than this before the switch out belonged to an earlier, cancelled sleep. */
@@ -38,11 +39,10 @@ class Cpu {
  */
 export class StateTracker {
   readonly lives: ThreadLives;
-  readonly losses: LossIndex;
   /** For a runnable slice that does not start at its waking: from its row to the waking's. */
   readonly earlyWakers = new Map<Row, Row>();
-  /** Switches whose outgoing task is not the one that was last switched in. */
-  brokenChains = 0;
+  /** Each switch whose outgoing task is not the one that was last switched in, after the switch before it. */
+  readonly chainBreaks: [Row, Row][] = [];
   /** Times that a thread seemed to start on one CPU before it left another. */
   skewedSwitches = 0;
   misreportedSleeps = 0;
@@ -54,21 +54,23 @@ export class StateTracker {
   private readonly perTask: boolean;
   private readonly hasWakings: boolean;
 
-  constructor(private readonly trace: Trace) {
+  constructor(
+    private readonly trace: Trace,
+    readonly coverage: CoverageIndex,
+  ) {
     const runs = new RunCounts(trace);
     this.lives = new ThreadLives(trace, runs);
     // Besides its runs, a CPU has an unknown slice at its start and at each loss.
     const room = runs.byCpu.map((count) => count + 1);
-    for (const { cpu } of trace.gaps) room[cpu]++;
+    for (const { cpu } of coverage.gaps) room[cpu]++;
     this.cpuLanes = LaneWriter.withRoom(trace, room);
-    this.losses = new LossIndex(trace);
     this.cpus = Array.from(
       { length: trace.cpuCount + 1 },
       (_, number) => new Cpu(number, number < trace.cpuCount),
     );
     this.time = trace.events.time;
     this.isRace = raceSignature(trace);
-    this.perTask = trace.facts.perTask ?? false;
+    this.perTask = coverage.perTask;
     this.hasWakings = countOf(trace, Role.Waking) > 0;
   }
 
@@ -82,12 +84,19 @@ export class StateTracker {
     return cpu;
   }
 
+  /** For an event whose task is not the one that the CPU was last seen to switch to. */
+  seenOn(cpu: Cpu, tid: number, row: Row): void {
+    if (tid > 0) this.lives.mentioned(tid, row);
+    // Two tasks before the first switch: the switches began to be recorded later than this event.
+    if (cpu.untouched && tid !== this.trace.events.tid[cpu.firstRow]) cpu.untouched = false;
+  }
+
   readonly switchOut = (cpu: Cpu, row: Row, tid: number, name: StringId, exit: Exit): void => {
     const { lives, time } = this;
     if (tid < 0) return this.loseTrack(cpu);
     const life = tid > 0 ? lives.alive(tid, row, name) : undefined;
     const isWholeRun = cpu.isKnown ? cpu.tid === tid : life?.state === State.Running;
-    if (!isWholeRun) this.explainSurprise(cpu, tid, life);
+    if (!isWholeRun) this.explainSurprise(cpu, life, row);
     cpu.untouched = false;
     cpu.tid = UNKNOWN_TID;
     cpu.thread = -1;
@@ -121,7 +130,7 @@ export class StateTracker {
     this.occupy(cpu, tid < 0 ? UNKNOWN_TID : tid, life, row);
     if (life === undefined) return;
 
-    if (life.earlyWake >= 0 && isAsleep(life.state) && !this.perTask) {
+    if (life.earlyWake >= 0 && isAsleep(life.state) && this.sawAllSince(life, row)) {
       // Nothing else woke it, so the waking that came as it was leaving the CPU did.
       this.earlyWakers.set(life.sinceRow, life.earlyWake);
       life.state = State.Runnable;
@@ -138,7 +147,10 @@ export class StateTracker {
   /** sched_waking, in the waker's context: the wait for a CPU starts here, as in perf sched. */
   readonly waking = (life: Life, row: Row): void => {
     // Only a sleeper is woken. So it has run unseen, or its R hid a freeze or a wait for an rt lock.
-    if (life.state === State.Runnable || this.isLongAfterPlainR(life, row)) {
+    if (
+      life.state === State.Runnable ||
+      (life.state === State.Preempted && this.sleptUnseen(life, row))
+    ) {
       life.state = State.Unknown;
       life.plainRSwitch = -1;
     }
@@ -186,6 +198,17 @@ export class StateTracker {
     return this.perTask || life.cpu === this.trace.cpuCount;
   }
 
+  /** For a preempted thread that is woken. That is ordinary if it was about to sleep on the same CPU. */
+  private sleptUnseen(life: Life, row: Row): boolean {
+    const ranElsewhere =
+      !this.sawAllSince(life, row) && targetCpuOf(this.trace, row) !== life.lastCpu;
+    return ranElsewhere || this.isLongAfterPlainR(life, row);
+  }
+
+  private sawAllSince(life: Life, row: Row): boolean {
+    return !this.perTask && !this.coverage.gapWithin(this.lives.sinceNs(life), this.time[row]);
+  }
+
   private isLongAfterPlainR({ plainRSwitch }: Life, row: Row): boolean {
     if (plainRSwitch < 0 || this.trace.facts.pluginStates) return false;
     return this.time[row] - this.time[plainRSwitch] > LATEST_WAKING_NS;
@@ -200,7 +223,9 @@ export class StateTracker {
     const { time } = this;
     const waking = this.earlyWaking(life);
     const fromNs = Math.min(time[life.plainRSwitch], waking < 0 ? Infinity : time[waking]);
-    return this.isRace(life.plainRSwitch, waking) && !this.losses.within(fromNs, time[wakeupRow]);
+    return (
+      this.isRace(life.plainRSwitch, waking) && !this.coverage.gapWithin(fromNs, time[wakeupRow])
+    );
   }
 
   private occupy(cpu: Cpu, tid: number, life: Life | undefined, row: Row): void {
@@ -234,9 +259,9 @@ export class StateTracker {
   }
 
   /** A task leaves a CPU that it was not seen to get. */
-  private explainSurprise(cpu: Cpu, tid: number, life: Life | undefined): void {
+  private explainSurprise(cpu: Cpu, life: Life | undefined, row: Row): void {
     const { lives } = this;
-    if (cpu.tid !== UNKNOWN_TID) this.brokenChains++;
+    if (cpu.tid !== UNKNOWN_TID) this.chainBreaks.push([cpu.sinceRow, row]);
     this.loseTrack(cpu);
     if (life) life.state = State.Unknown;
     const ranSinceFirstEvent =

@@ -1,16 +1,14 @@
-import { CPU_UNKNOWN, isWaitingForCpu, State } from '../base/thread-state';
-import { Role, WAKE } from '../trace/known-events';
+import { CPU_UNKNOWN, isAsleep, isWaitingForCpu, State } from '../base/thread-state';
+import { Role } from '../trace/known-events';
 import { countOf } from './recorded-events';
 import type { Schedule } from './schedule';
+import { isWakeupOf, targetCpuOf } from './wake-events';
 
-/** Whether the wakeup that began the slice aimed at a CPU that was not recorded, as with `-C`. */
-function awaitsUnrecordedCpu({ trace, states, cpus }: Schedule, slice: number): boolean {
-  const { type, args, argStart } = trace.events;
+/** Whether the wakeup that began the slice aimed at a CPU that has no events. */
+function awaitsSilentCpu({ trace, states }: Schedule, tid: number, slice: number): boolean {
   const row = states.row[slice];
-  const { role } = trace.types[type[row]];
-  if (role < Role.Waking || role > Role.WakeupNew) return false;
-  const cpu = args[argStart[row] + WAKE.at.targetCpu];
-  return cpu >= cpus.count || (cpu >= 0 && cpus.isEmpty(cpu));
+  const cpu = isWakeupOf(trace, row, tid) ? targetCpuOf(trace, row) : -1;
+  return cpu >= 0 && !(trace.cpuEventCounts[cpu] > 0);
 }
 
 /**
@@ -18,10 +16,12 @@ function awaitsUnrecordedCpu({ trace, states, cpus }: Schedule, slice: number): 
  * missing, as in a recording of one process, those with no end become unknown.
  */
 export function forgetUnseenRuns(schedule: Schedule): void {
-  const { trace, states, cpus, threads, brokenChains } = schedule;
+  const { trace, states, cpus, threads, brokenChains, coverage } = schedule;
   const isPartial =
-    trace.facts.perTask || brokenChains > 0 || countOf(trace, Role.Switch, Role.SwitchRecord) === 0;
-  for (const { index, switchesOut } of threads.all) {
+    coverage.perTask || brokenChains > 0 || countOf(trace, Role.Switch, Role.SwitchRecord) === 0;
+  // perf stops following a task before its last switch, so only a switch in shows that a sleep ended.
+  const missesSwitchesIn = coverage.perTask && countOf(trace, Role.SwitchRecord) === 0;
+  for (const { index, tid, switchesOut } of threads.all) {
     const last = states.end[index] - 1;
     const state = states.value[last];
     if (isPartial && switchesOut === 0) {
@@ -29,7 +29,9 @@ export function forgetUnseenRuns(schedule: Schedule): void {
       states.value.fill(State.Unknown, states.first[index], last + 1);
     } else if (isPartial && (state === State.Running || isWaitingForCpu(state))) {
       states.value[last] = State.Unknown;
-    } else if (state === State.Runnable && awaitsUnrecordedCpu(schedule, last)) {
+    } else if (missesSwitchesIn && isAsleep(state)) {
+      states.value[last] = State.Unknown;
+    } else if (state === State.Runnable && awaitsSilentCpu(schedule, tid, last)) {
       states.value[last] = State.Unknown;
     }
   }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Notice } from '../trace/trace';
 
 const escaped = (character: string) =>
   `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -10,6 +11,21 @@ export function printable(text: string): string {
 
 export function printLines(lines: readonly string[]): void {
   process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+}
+
+export function noticeLines(notices: readonly Notice[]): string[] {
+  return notices.flatMap(({ message, command }) => [
+    `- ${message}`,
+    ...(command ? command.split('\n').map((line) => `    ${line}`) : []),
+  ]);
+}
+
+/** For a command whose own output has no place for them. */
+export function printNotices(notices: readonly Notice[]): void {
+  if (notices.length === 0) return;
+  process.stderr.write(
+    ['Notices', ...noticeLines(notices)].map((line) => `${printable(line)}\n`).join(''),
+  );
 }
 
 /** Keeps a long run from piling its output up in memory, and lets it see a closed pipe. */

@@ -4,8 +4,7 @@ import { UNKNOWN_CPU, type EventColumns, type Row } from './trace';
 /** What is counted in each batch of events while that is still in the processor's cache. */
 export class EventCensus {
   readonly typeCounts = new Uint32Array(MAX_TYPES);
-  /** One more than the highest CPU number. */
-  cpuCount = 0;
+  readonly cpuCounts = new Uint32Array(UNKNOWN_CPU + 1);
   /** Where each run of rising times starts. */
   readonly runStarts: Row[] = [0];
   private lastTime = -Infinity;
@@ -14,15 +13,14 @@ export class EventCensus {
 
   readonly take = (count: number, firstRow: Row): void => {
     const { time, cpu, type } = this.batch;
-    const { typeCounts } = this;
-    let { lastTime, cpuCount } = this;
+    const { typeCounts, cpuCounts } = this;
+    let { lastTime } = this;
     for (let at = 0; at < count; at++) {
       typeCounts[type[at]]++;
-      if (cpu[at] >= cpuCount && cpu[at] !== UNKNOWN_CPU) cpuCount = cpu[at] + 1;
+      cpuCounts[cpu[at]]++;
       if (time[at] < lastTime) this.runStarts.push(firstRow + at);
       lastTime = time[at];
     }
     this.lastTime = lastTime;
-    this.cpuCount = cpuCount;
   };
 }

@@ -2,6 +2,7 @@ import type { Context } from '../base/event-context';
 import type { EventBudget } from './event-budget';
 import { EventCensus } from './event-census';
 import { MAX_SLOTS, type EventType } from './event-type';
+import type { NumberArray } from './grow';
 import { OFF_HEAP_BYTES } from './hot-loops';
 import { ABSENT } from './known-events';
 import type { Memory } from './memory';
@@ -35,6 +36,12 @@ function nextLength(length: number, growth: number): number {
   return Math.ceil(length * Math.max(step, 2));
 }
 
+export function removeRows(column: NumberArray, rows: readonly Row[], count: number): void {
+  rows.forEach((row, removed) =>
+    column.copyWithin(row - removed, row + 1, rows[removed + 1] ?? count),
+  );
+}
+
 /**
  * Gathers events in a small batch, and copies full batches to the columns. The batch's arrays are
  * never replaced, so V8 compiles `add` with them as constants.
@@ -47,7 +54,7 @@ export class EventStore {
   /** Where the latest row's slots start in `slots`. */
   latestSlots = 0;
   private readonly batch = emptyRows(BATCH_ROWS);
-  readonly census = new EventCensus(this.batch);
+  census = new EventCensus(this.batch);
   private batchRows = 0;
   private batchSlots = 0;
   private argCount = 0;
@@ -105,6 +112,15 @@ export class EventStore {
   finish(): EventColumns {
     this.flush();
     return this.columns;
+  }
+
+  /** Takes rows, given in file order, out of the finished columns. */
+  remove(rows: readonly Row[]): void {
+    const { columns } = this;
+    for (const name of ROW_COLUMNS) removeRows(columns[name], rows, columns.count);
+    columns.count -= rows.length;
+    this.census = new EventCensus(columns);
+    this.census.take(columns.count, 0);
   }
 
   private flush(): void {

@@ -1,6 +1,6 @@
 import { Role } from './known-events';
 import type { EventType } from './event-type';
-import type { LossMark } from './gaps';
+import type { Edge, LossMark } from './coverage-log';
 
 /** The part of a recording to keep. Times are seconds from its first event, and both ends count. */
 export interface LoadFilter {
@@ -25,6 +25,7 @@ export class Sieve {
   latest = -Infinity;
   /** For each CPU, the time of its last event in the file so far. */
   private readonly lastTimes = new Float64Array(2 ** 16).fill(-Infinity);
+  private readonly hasEventsPast = { start: new Uint8Array(2 ** 16), end: new Uint8Array(2 ** 16) };
   /** Losses that wait for their CPU's next event, which tells where they end. */
   private readonly openLosses = new Map<number, LossMark[]>();
   private readonly outside = new Set<LossMark>();
@@ -41,6 +42,8 @@ export class Sieve {
     if (time > this.latest) this.latest = time;
     if (this.openLosses.size > 0) this.closeLosses(cpu, time);
     this.lastTimes[cpu] = time;
+    if (time < from) this.hasEventsPast.start[cpu] = 1;
+    if (time > to) this.hasEventsPast.end[cpu] = 1;
     const isKept = time >= from && time <= to && (!schedulerOnly || isScheduler(type.role));
     if (!isKept) this.leftOut++;
     return isKept;
@@ -48,9 +51,15 @@ export class Sieve {
 
   noteLoss(mark: LossMark): void {
     if (this.lastTimes[mark.cpu] > this.rules.to) this.outside.add(mark);
+    if (mark.isFinal) return;
     const open = this.openLosses.get(mark.cpu);
     if (open) open.push(mark);
     else this.openLosses.set(mark.cpu, [mark]);
+  }
+
+  /** Whether the CPU has events before the range, or after it. */
+  goesOn(cpu: number, edge: Edge['edge']): boolean {
+    return this.hasEventsPast[edge][cpu] === 1;
   }
 
   /** Ask once all is read. */

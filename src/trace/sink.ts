@@ -1,17 +1,19 @@
+import type { GapCause } from '../base/coverage';
 import type { Context } from '../base/event-context';
 import { InputError } from '../base/input-error';
 import { DEFAULT_MAX_EVENTS } from '../base/load-limits';
-import { formatCount } from '../base/units';
+import { formatCount, plural } from '../base/units';
 import { Clock } from './clock';
+import { CoverageLog } from './coverage-log';
 import { EventBudget } from './event-budget';
-import { EventStore } from './event-store';
+import { EventStore, removeRows } from './event-store';
 import { eventType, MAX_TYPES, type EventType, type EventTypeDeclaration } from './event-type';
-import { gapsOf, type LossMark } from './gaps';
 import { grown } from './grow';
 import { inBlocks } from './hot-loops';
 import { ABSENT } from './known-events';
 import type { Sieve } from './load-filter';
 import { Memory, type Prefault } from './memory';
+import { strayRows } from './stray-events';
 import { StringTable, type StringId } from './string-table';
 import { orderByTime } from './time-order';
 import { UNKNOWN_CPU, UNKNOWN_TID } from './trace';
@@ -20,7 +22,7 @@ import type { TaskHint, Trace, TraceFacts } from './trace';
 
 /** The kernel's own ceiling for NR_CPUS. */
 export const MAX_CPUS = 8192;
-/** The row of an event that the filter left out. Only callers of `blankEvent` need check for it. */
+/** The row of an event that is left out. Only callers of `blankEvent` need check for it. */
 export const LEFT_OUT = -2;
 
 export interface SinkOptions {
@@ -35,6 +37,7 @@ export class TraceSink {
   readonly clock = new Clock();
   readonly strings = new StringTable();
   readonly facts: TraceFacts = {};
+  readonly coverage = new CoverageLog();
   /** The next event's slots. `event` takes them and leaves ABSENT behind. */
   readonly args: Int32Array;
   readonly slots: Int32Array;
@@ -45,7 +48,7 @@ export class TraceSink {
   private readonly sieve: Sieve | undefined;
   private readonly types: EventType[] = [];
   private readonly notices: Notice[] = [];
-  private readonly lossMarks: LossMark[] = [];
+  private impossibleCpus = 0;
   private lost = 0;
   private readonly taskHints: TaskHint[] = [];
   private readonly lastHints = new Map<number, TaskHint>();
@@ -108,7 +111,7 @@ export class TraceSink {
   ): Row {
     // Short, so that V8 inlines it: a call would box both doubles, for each event.
     if (this.sieve !== undefined && !this.sieve.keeps(type, time, cpu)) return LEFT_OUT;
-    if (cpu >>> 0 >= MAX_CPUS && cpu !== UNKNOWN_CPU) throw tooManyCpus(cpu);
+    if (cpu >>> 0 >= MAX_CPUS && cpu !== UNKNOWN_CPU) return this.skipImpossibleCpu();
     const row = this.events.add(type, cpu, tid, context);
     this.events.locate(time, place);
     return row;
@@ -145,12 +148,13 @@ export class TraceSink {
    * Events were lost between the last event read for `cpu` and its next. `count` is null when the
    * file does not say. With UNKNOWN_CPU only the total is raised.
    */
-  loss(cpu: number, count: number | null): void {
-    this.lost += count ?? 0;
-    if (cpu >>> 0 >= MAX_CPUS) return;
-    const mark = { cpu, count, beforeRow: this.events.count };
-    this.lossMarks.push(mark);
-    this.sieve?.noteLoss(mark);
+  loss(cpu: number, count: number | null, cause: GapCause = 'lost'): void {
+    this.mark(cpu, count, cause, false);
+  }
+
+  /** The buffer of `cpu` that is being read ends here, though the recording went on. */
+  bufferEnds(cpu: number, count: number | null, cause: GapCause): void {
+    this.mark(cpu, count, cause, true);
   }
 
   /** Cheap enough to call for each event: only changes are kept. See TaskHint. */
@@ -175,13 +179,17 @@ export class TraceSink {
   finish(format: string): Trace {
     const { stackPlaces, readStack, symbolLookups, memory } = this;
     const events = this.events.finish();
+    const order = this.orderSoundEvents();
     const { time, count } = events;
-    const { runStarts, typeCounts, cpuCount } = this.events.census;
-    const order = orderByTime(time, count, runStarts, memory);
+    const { typeCounts, cpuCounts } = this.events.census;
+    const cpuCount = cpuCounts.subarray(0, MAX_CPUS).findLastIndex((number) => number > 0) + 1;
+    const cpuEventCounts = cpuCounts.slice(0, cpuCount);
     const firstNs = count > 0 ? time[order[0]] : 0;
     if (firstNs !== 0) subtract(time, count, firstNs);
-    const { lost, lossMarks, taskHints } = this.withinRange();
+    const { lost, taskHints } = this.withinRange();
     for (const hint of taskHints) hint.time -= firstNs;
+    for (const edge of this.coverage.edges)
+      if (edge.lastMissedAt !== undefined) edge.lastMissedAt -= firstNs;
     const durationNs = count > 0 ? time[order[count - 1]] : 0;
     const symbolOf = (address: bigint) =>
       symbolLookups.reduce<string | undefined>((name, find) => name ?? find(address), undefined);
@@ -199,9 +207,13 @@ export class TraceSink {
       types: this.types,
       typeCounts: typeCounts.slice(0, this.types.length),
       cpuCount,
+      cpuEventCounts,
       strings: this.strings,
       lost,
-      gaps: gapsOf(lossMarks, events, durationNs),
+      coverage: this.coverage.finish(
+        { events, order, durationNs, cpuEventCounts },
+        (cpu, edge) => this.sieve?.goesOn(cpu, edge) ?? false,
+      ),
       taskHints,
       facts: this.facts,
       notices: this.notices,
@@ -211,13 +223,50 @@ export class TraceSink {
     };
   }
 
+  private mark(cpu: number, count: number | null, cause: GapCause, isFinal: boolean): void {
+    this.lost += count ?? 0;
+    if (cpu >>> 0 >= MAX_CPUS) return;
+    const mark = { cpu, count, cause, beforeRow: this.events.count, isFinal };
+    this.coverage.marks.push(mark);
+    this.sieve?.noteLoss(mark);
+  }
+
+  private skipImpossibleCpu(): Row {
+    this.impossibleCpus++;
+    return LEFT_OUT;
+  }
+
+  /** Drops the events whose CPU or time is damaged, so that a few bad bits cost only those. */
+  private orderSoundEvents(): Uint32Array {
+    const { events, memory, impossibleCpus } = this;
+    const { columns } = events;
+    const impossible = `${plural(impossibleCpus, 'event')} with a CPU number of ${formatCount(MAX_CPUS)} or more, which Linux does not have`;
+    if (impossibleCpus > columns.count) {
+      throw new InputError(`The file has ${impossible}. It is probably damaged.`);
+    }
+    const skipped = (what: string) =>
+      this.notice({ kind: 'skipped-records', message: `Skipped ${what}.` });
+    if (impossibleCpus > 0) skipped(impossible);
+    const inOrder = () => orderByTime(columns.time, columns.count, events.census.runStarts, memory);
+    const order = inOrder();
+    const stray = strayRows(columns, order, events.census.runStarts);
+    if (stray.length === 0) return order;
+    skipped(
+      `${plural(stray.length, 'event')} with a damaged time, far from all that the CPU recorded before and after`,
+    );
+    this.coverage.noteRemoved(stray, columns.cpu);
+    removeRows(this.stackPlaces, stray, columns.count);
+    events.remove(stray);
+    return inOrder();
+  }
+
   private withinRange() {
-    const { sieve, lost, lossMarks, taskHints } = this;
-    if (!sieve) return { lost, lossMarks, taskHints };
-    const outside = lossMarks.filter((mark) => !sieve.keepsLoss(mark));
+    const { sieve, lost, coverage, taskHints } = this;
+    if (!sieve) return { lost, taskHints };
+    const outside = coverage.marks.filter((mark) => !sieve.keepsLoss(mark));
+    coverage.marks = coverage.marks.filter((mark) => sieve.keepsLoss(mark));
     return {
       lost: outside.reduce((rest, { count }) => rest - (count ?? 0), lost),
-      lossMarks: lossMarks.filter((mark) => sieve.keepsLoss(mark)),
       // A later hint may be about another thread with the same tid.
       taskHints: taskHints.filter(({ time }) => !(time > sieve.rules.to)),
     };
@@ -228,10 +277,4 @@ function subtract(time: Float64Array, count: number, ns: number): void {
   inBlocks(count, (start, end) => {
     for (let row = start; row < end; row++) time[row] -= ns;
   });
-}
-
-function tooManyCpus(cpu: number): InputError {
-  return new InputError(
-    `An event is on CPU ${cpu}, but Linux has at most ${formatCount(MAX_CPUS)}. The file is probably damaged.`,
-  );
 }

@@ -1,4 +1,5 @@
 import type { LockReport } from '../base/lock-report';
+import type { Coverage } from './coverage';
 import type { EventType } from './event-type';
 import type { Memory } from './memory';
 import type { StringId, StringTable } from './string-table';
@@ -34,18 +35,6 @@ export interface Notice {
   command?: string;
 }
 
-/** A time in which one CPU's events are missing. */
-export interface Gap {
-  cpu: number;
-  fromNs: number;
-  toNs: number;
-  /** Null when the file does not say. */
-  count: number | null;
-  /** The CPU's last event before the gap and its first after it, or -1. */
-  previousRow: Row;
-  nextRow: Row;
-}
-
 /** What the file says about a task outside its events' own fields. */
 export interface TaskHint {
   tid: number;
@@ -69,14 +58,13 @@ export interface TraceFacts {
   /** As `uname -r` prints it. */
   kernel?: string;
   host?: string;
+  isAndroid?: boolean;
   cpuCount?: number;
   /** Set for LTTng, whose priorities are 100 lower and whose states depend on its version. */
   lttng?: { version?: [major: number, minor: number, patch: number] };
   stateFormat?: StateFormat;
   /** The states were printed by libtraceevent's plugin, which loses "+" and may swap letters. */
   pluginStates?: boolean;
-  /** Only some tasks were recorded, so their switches in may be missing. */
-  perTask?: boolean;
   /** All other events were left out when it was loaded. */
   schedulerOnly?: boolean;
   /** Where a kernel symbol lay during the recording. It shows a kallsyms from another boot. */
@@ -109,9 +97,11 @@ export interface Trace {
   typeCounts: Uint32Array;
   /** One more than the highest CPU number. */
   cpuCount: number;
+  /** How many events each of those CPUs has. */
+  cpuEventCounts: Uint32Array;
   strings: StringTable;
   lost: number;
-  gaps: readonly Gap[];
+  coverage: Coverage;
   taskHints: readonly TaskHint[];
   facts: TraceFacts;
   notices: readonly Notice[];

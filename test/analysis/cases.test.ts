@@ -45,7 +45,7 @@ test.each(['report-dropped-events', 'ftrace-lost-events'])(
   "%s: the gap is nobody's",
   async (name) => {
     const analysis = await openCase(name);
-    const [gap] = analysis.schedule.trace.gaps;
+    const [gap] = analysis.schedule.trace.coverage.gaps;
     expect(gap.cpu).toBe(1);
     expect(Math.round((gap.toNs - gap.fromNs) / 1e6)).toBe(48);
     expect(occupants(analysis.schedule, 1, gap)).toEqual([

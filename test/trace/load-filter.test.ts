@@ -40,7 +40,7 @@ describe('a load filter', () => {
       .map((s) => waking(s, 0) + lost(0, 2 ** (s - 10)))
       .join('');
     const trace = await readContent(text, { filter: { fromSeconds: 1.5, toSeconds: 3.5 } });
-    expect(trace.gaps.map(({ count }) => count)).toEqual([2, 4, 8]);
+    expect(trace.coverage.gaps.map(({ count }) => count)).toEqual([2, 4, 8]);
     expect(trace.lost).toBe(14);
   });
 

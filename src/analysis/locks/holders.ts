@@ -66,7 +66,7 @@ export function holderLanes(tracker: WaitTracker): Lanes {
     if (left === NO_MARK) return;
     const toNs = right === NO_MARK ? schedule.trace.durationNs : time[marks.row(right)];
     const fromNs = time[marks.row(left)];
-    const gap = schedule.losses.within(fromNs, toNs);
+    const gap = schedule.coverage.gapWithin(fromNs, toNs);
     if (!gap) {
       const claim = claimBetween(tracker, left, right);
       log.correct(lastEntry[lock], claim);

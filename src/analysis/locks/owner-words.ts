@@ -36,12 +36,12 @@ interface Tenant {
 }
 
 /** task_addr follows each sched_switch on its CPU, with the address of the task that left. */
-function tenantsByAddress({ trace, threads }: Schedule): WordMap<Tenant[]> {
+function tenantsByAddress({ trace, threads, coverage }: Schedule): WordMap<Tenant[]> {
   const tenants = new WordMap<Tenant[]>();
   if (countOf(trace, Role.TaskAddress) === 0) return tenants;
   const { type, cpu, tid, time, args, argStart } = trace.events;
   const roles = rolesByType(trace);
-  const firstAfterLoss = new Set(trace.gaps.map((gap) => gap.nextRow));
+  const firstAfterLoss = new Set(coverage.gaps.map((gap) => gap.nextRow));
   const lastSwitch = new Int32Array(2 ** 16).fill(-1);
   for (const row of trace.order) {
     if (firstAfterLoss.size > 0 && firstAfterLoss.has(row)) lastSwitch[cpu[row]] = -1;

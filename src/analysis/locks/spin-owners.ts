@@ -79,7 +79,7 @@ export function spinOwners(tracker: WaitTracker): Int32Array {
     latestMutexWait[waits.thread[wait]] = wait;
     if (waits.outcome[wait] !== Outcome.Ended || waits.stoppedSpinning[wait]) continue;
     if (waits.wordRow[wait] >= 0) continue;
-    if (schedule.losses.within(waits.beginNs(wait), waits.endNs(wait))) continue;
+    if (schedule.coverage.gapWithin(waits.beginNs(wait), waits.endNs(wait))) continue;
     owners[wait] = onlyUserRunning(wait);
   }
   return owners;

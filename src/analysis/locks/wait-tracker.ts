@@ -99,10 +99,10 @@ export class WaitTracker {
 
   /** A gap between the wait's begin and `row` that may hide events of its thread. */
   lossIn(wait: Wait, row: Row) {
-    const { losses, states, trace } = this.schedule;
+    const { coverage, states, trace } = this.schedule;
     const { waits } = this;
     const toNs = trace.events.time[row];
-    const gap = losses.within(waits.beginNs(wait), toNs);
+    const gap = coverage.gapWithin(waits.beginNs(wait), toNs);
     const thread = waits.thread[wait];
     if (!gap || thread === NO_THREAD) return gap;
     const slice = states.sliceAt(thread, waits.beginNs(wait));

@@ -2,7 +2,7 @@ import { reportCell, type LockReport } from '../../base/lock-report';
 import { formatCount, formatDuration, plural } from '../../base/units';
 import { summarize, type Summary } from '../../engine/summary';
 import { loadPaths, type LoadFlags } from '../load';
-import { printJson, printLines, tableLines, type Column } from '../output';
+import { noticeLines, printJson, printLines, tableLines, type Column } from '../output';
 
 const ROWS_SHOWN = 20;
 
@@ -87,13 +87,7 @@ function report({ threads, locks, findings, notices, ...trace }: Summary): strin
       'Locks',
       trace.lockReport ? savedTable(trace.lockReport) : topTable(LOCK_COLUMNS, locks),
     ),
-    ...section(
-      'Notices',
-      notices.flatMap(({ message, command }) => [
-        `- ${message}`,
-        ...(command ? command.split('\n').map((line) => `    ${line}`) : []),
-      ]),
-    ),
+    ...section('Notices', noticeLines(notices)),
   ];
 }
 

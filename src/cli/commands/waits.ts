@@ -1,8 +1,9 @@
 import { once } from 'node:events';
+import { recorderOf } from '../../analysis/recorders';
 import { formatDuration, formatTimestamp } from '../../base/units';
 import { listWaits, type WaitRecord } from '../../engine/wait-list';
 import { loadPaths, type LoadFlags } from '../load';
-import { printable, printLines, tableLines, type Column } from '../output';
+import { printable, printLines, printNotices, tableLines, type Column } from '../output';
 
 /** Waits are printed this many at a time, and a table starts again after as many. */
 const BATCH = 10_000;
@@ -57,13 +58,13 @@ export async function waits(
     isFirst = false;
   }
   const filtered = analysis.notices.find(({ kind }) => kind === 'filtered');
-  if (filtered) process.stderr.write(`${filtered.message}\n`);
+  printNotices(analysis.notices);
   if (json) printLines([isFirst ? '[]' : ']']);
   else if (isFirst && filtered) printLines(['The part that was loaded has no lock waits.']);
   else if (isFirst) {
     printLines([
       'This recording has no lock waits. To record those of the kernel (Linux 5.19 or later):',
-      "  sudo perf record -a -g -e 'lock:contention_*,sched:sched_switch,sched:sched_waking' -- sleep 5",
+      `  ${recorderOf(analysis.schedule.trace).record('locks')}`,
     ]);
   }
 }

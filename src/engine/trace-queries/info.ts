@@ -48,7 +48,12 @@ export function traceInfo({
       ),
     })),
     stats,
-    gaps: trace.gaps.map(({ cpu, fromNs, toNs }) => ({ cpu, fromNs, toNs })),
+    gaps: schedule.coverage.gaps.map(({ cpu, fromNs, toNs, cause }) => ({
+      cpu,
+      fromNs,
+      toNs,
+      cause,
+    })),
     findings,
     notices,
     hasSwitches: countOf(trace, Role.Switch, Role.SwitchRecord) > 0,

@@ -1,6 +1,7 @@
 import type { Lanes } from '../../analysis/lanes';
 import { interruptName, markerText } from '../../analysis/spans';
 import { describeWaker, wakerOf } from '../../analysis/wakers';
+import { GAP_CAUSES } from '../../base/coverage';
 import { CPU_IDLE, State } from '../../base/thread-state';
 import { formatDuration } from '../../base/units';
 import { currentAnalysis } from '../open-analysis';
@@ -64,6 +65,13 @@ function pointOnThread(thread: number, ns: number, slackNs: number): Point | und
 
 function pointOnCpu(cpu: number, ns: number): Point | undefined {
   const { schedule, interrupts } = currentAnalysis();
+  const gap = schedule.coverage.gapOn(cpu, ns, ns + 1);
+  if (gap)
+    return {
+      state: State.Unknown,
+      durationNs: gap.toNs - gap.fromNs,
+      notes: [`Not recorded: ${GAP_CAUSES[gap.cause]}`],
+    };
   const found = spanAt(schedule.cpus, cpu, ns);
   if (!found) return undefined;
   const interrupt = spanAt(interrupts, cpu, ns);

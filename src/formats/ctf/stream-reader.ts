@@ -128,13 +128,13 @@ export class StreamReader {
 
   private cut(file: InputFile): void {
     this.session.cutFiles.push(file);
-    this.session.sink.loss(this.lossCpu, null);
+    this.session.sink.loss(this.lossCpu, null, 'unread');
   }
 
   private damaged(file: InputFile, bytes: number): void {
     this.session.damagedFiles.add(file);
     this.session.damagedBytes += bytes;
-    this.session.sink.loss(this.lossCpu, null);
+    this.session.sink.loss(this.lossCpu, null, 'unread');
   }
 }
 

@@ -18,7 +18,7 @@ const Sample = {
 } as const;
 const Read = { TimeEnabled: 1, TimeRunning: 2, Id: 4, Group: 8, Lost: 16 } as const;
 /** Positions in the attr's bit fields. */
-const Flag = { Freq: 10, EnableOnExec: 12, SampleIdAll: 18 } as const;
+const Flag = { Freq: 10, EnableOnExec: 12, SampleIdAll: 18, WriteBackward: 27 } as const;
 
 const { Identifier, Ip, Tid, Time, Addr, Id, StreamId, Cpu, Period } = Sample;
 /** The 8-byte fields that open a sample, and those that close any other record. */
@@ -28,7 +28,9 @@ const TRAILER_ORDER = [Tid, Time, Id, StreamId, Cpu, Identifier];
 export const RECORD_HEADER_BYTES = 8;
 export const MIN_ATTR_BYTES = 64;
 const FLAGS_OFFSET = 40;
+const TYPE_SOFTWARE = 1;
 const TYPE_TRACEPOINT = 2;
+const SOFTWARE_DUMMY = 9n;
 
 /** Where each field lies, or -1 if it was not recorded. */
 export interface Layout {
@@ -70,6 +72,10 @@ export class Attr {
   /** Only some occurrences were recorded. */
   readonly isSampled: boolean;
   readonly startsOnExec: boolean;
+  /** `--overwrite`: its buffer keeps only the newest records, and is written out newest first. */
+  readonly writesBackward: boolean;
+  /** It only carries side records. */
+  readonly isDummy: boolean;
   /** As the user wrote it, if the file says. */
   name: string | undefined;
   /** The size of the counter values in a sample, and of each group member among them. */
@@ -95,6 +101,8 @@ export class Attr {
     this.isTracepoint = this.type === TYPE_TRACEPOINT && (sampleType & Sample.Raw) !== 0;
     this.isSampled = flag(Flag.Freq) || (getSize(view, 16, little) > 1 && !(sampleType & Period));
     this.startsOnExec = flag(Flag.EnableOnExec);
+    this.writesBackward = flag(Flag.WriteBackward);
+    this.isDummy = this.type === TYPE_SOFTWARE && this.config === SOFTWARE_DUMMY;
 
     const readFormat = lowWord(32);
     const bytesOf = (...bits: number[]) => 8 * bits.filter((bit) => readFormat & bit).length;

@@ -39,6 +39,7 @@ export class Header {
   host: string | undefined;
   kernel: string | undefined;
   cpuCount: number | undefined;
+  onlineCpuCount: number | undefined;
   command: string[] = [];
 
   constructor(readonly little: boolean) {
@@ -51,7 +52,8 @@ export class Header {
     if (feature === Feature.TracingData) this.readTracingData(cursor);
     else if (feature === Feature.Hostname) this.host = string();
     else if (feature === Feature.OsRelease) this.kernel = string();
-    else if (feature === Feature.NrCpus) this.cpuCount = cursor.u32();
+    else if (feature === Feature.NrCpus)
+      [this.cpuCount, this.onlineCpuCount] = [cursor.u32(), cursor.u32()];
     else if (feature === Feature.Cmdline) this.command = cursor.list(cursor.u32(), string);
     else if (feature === Feature.EventDesc) this.readEventNames(cursor);
     else if (feature === Feature.DirFormat) this.isFolder = true;

@@ -5,6 +5,7 @@ import { MAX_CPUS } from '../../trace/sink';
 import type { Reader, ReaderInput } from '../format';
 import { getSize, wholeText } from '../tracepoint/cursor';
 import { cutPiece, unpackStream } from './compressed';
+import { describeCoverage } from './coverage';
 import { readHeader, type Header } from './header';
 import { RecordType, walkRecords, type RecordRange, type WalkEnd } from './record-walk';
 import { Samples, type Reading } from './samples';
@@ -14,12 +15,10 @@ import { Tally } from './tally';
 import { Tasks } from './tasks';
 
 const SAVE_FORMATS = `sudo sh -c 'cat /sys/kernel/tracing/events/*/*/format' > formats.txt`;
-const TASK_OPTION = /^(-[ptu]|--(pid|tid|uid|per-thread)\b)/;
-const CGROUP_OPTION = /^(-G|--cgroup\b)/;
 
 class RecordReader {
   readonly sideRecords: SideRecords;
-  private readonly samples: Samples;
+  readonly samples: Samples;
 
   constructor(
     private readonly input: ReaderInput,
@@ -43,6 +42,7 @@ class RecordReader {
       const inner = await this.walk({ source: unpacked, place, start: 0, end: unpacked.size });
       isWhole &&= inner.stop.offset === unpacked.size;
     }
+    if (!isWhole || header.isUnfinished) sink.coverage.addEdge({ edge: 'end', cause: 'unread' });
     if (stop.isDamaged) {
       const rest = formatBytes(Math.min(end, source.size) - stop.offset);
       const message = `${name} is damaged at byte ${stop.offset}: a record there has an impossible size. The ${rest} of records after it were not read.`;
@@ -78,6 +78,7 @@ class RecordReader {
             else tally.malformed++;
           }
         },
+        damaged: (bytes) => (tally.damagedBytes += bytes),
         progress: (share) => sink.progress(pieces.length > 0 ? 0 : share),
       },
     );
@@ -132,13 +133,6 @@ function threadFiles({ file, others }: ReaderInput): InputFile[] {
   );
 }
 
-function isPerTask({ command, attrs }: Header, followsThreads: boolean | undefined): boolean {
-  const options = command.includes('--') ? command.slice(0, command.indexOf('--')) : command;
-  const has = (pattern: RegExp) => options.some((option) => pattern.test(option));
-  const guess = attrs.list.some((attr) => attr.startsOnExec) || has(TASK_OPTION);
-  return (followsThreads ?? guess) || has(CGROUP_OPTION);
-}
-
 export const read: Reader = async (input) => {
   const { file, sink } = input;
   const header = readHeader(file);
@@ -146,7 +140,8 @@ export const read: Reader = async (input) => {
   const stored = new StoredRecords(header, sink.clock);
   const tasks = new Tasks();
   const tally = new Tally();
-  const records = new RecordReader(input, { sink, header, stored, tasks, tally });
+  const reading = { sink, header, stored, tasks, tally };
+  const records = new RecordReader(input, reading);
   await records.read(file, header.dataStart, header.dataEnd);
   for (const part of header.isFolder ? threadFiles(input) : []) {
     await records.read(part, 0, part.source.size);
@@ -155,8 +150,8 @@ export const read: Reader = async (input) => {
   sink.stacksFrom((place) => stored.stack(place));
   tasks.describeTo(sink);
   const { kernel, host, cpuCount = 0 } = header;
-  const perTask = isPerTask(header, records.sideRecords.followsThreads);
-  Object.assign(sink.facts, { kernel, host, perTask });
+  Object.assign(sink.facts, { kernel, host });
+  describeCoverage(reading, records.samples.kinds, records.sideRecords);
   if (cpuCount > 0 && cpuCount <= MAX_CPUS) sink.facts.cpuCount = cpuCount;
   for (const notice of tally.notices()) sink.notice(notice);
   if (tasks.isNamespaced) {

@@ -20,14 +20,18 @@ export enum RecordType {
   LastOfKernel = 21,
   Attr = 64,
   TracingData = 66,
+  IdIndex = 69,
   Auxtrace = 71,
   ThreadMap = 73,
+  CpuMap = 74,
   EventUpdate = 78,
   Feature = 80,
   Compressed = 81,
   Compressed2 = 83,
   LastOfPerf = 84,
 }
+
+const RECORDS_TO_RESUME = 4;
 
 /** Records in a file or in unpacked data. */
 export interface RecordRange {
@@ -42,6 +46,8 @@ export interface RecordVisitor {
   /** Takes the whole samples from `at` on, and returns where they end. */
   samples(chunk: Chunk, at: number): number;
   other(type: number, chunk: Chunk, at: number, end: number): void;
+  /** No record can be told apart in these bytes. */
+  damaged(bytes: number): void;
   /** Called before each chunk. */
   progress(share: number): void;
 }
@@ -80,6 +86,29 @@ function walkChunk(chunk: Chunk, little: boolean, visitor: RecordVisitor): numbe
   return at;
 }
 
+/** Whether a few records of known types follow each other from `at` on, or up to the chunk's end. */
+function startsRecords({ view, bytes }: Chunk, at: number, little: boolean): boolean {
+  for (let count = 0; count < RECORDS_TO_RESUME; count++) {
+    if (at + RECORD_HEADER_BYTES > bytes.length) return at === bytes.length && count > 0;
+    const type = view.getUint32(at, little);
+    const size = view.getUint16(at + 6, little);
+    const isKnown =
+      (type > 0 && type <= RecordType.LastOfKernel) ||
+      (type >= RecordType.Attr && type <= RecordType.LastOfPerf);
+    if (!isKnown || size < RECORD_HEADER_BYTES) return false;
+    at += size;
+  }
+  return true;
+}
+
+/** Where records start again after a damaged header at the chunk's start, or 0. The kernel aligns them. */
+function resumption(chunk: Chunk, little: boolean): number {
+  for (let at = RECORD_HEADER_BYTES; at < chunk.bytes.length; at += RECORD_HEADER_BYTES) {
+    if (startsRecords(chunk, at, little)) return at;
+  }
+  return 0;
+}
+
 export async function walkRecords(
   { source, place, start, end }: RecordRange,
   { little, chunkBytes, stage }: { little: boolean; chunkBytes: number; stage: Stage },
@@ -101,7 +130,15 @@ export async function walkRecords(
     // The file has shrunk since it was opened.
     if (chunk.bytes.length < wanted) break;
     const size = chunk.view.getUint16(6, little);
-    if (size < RECORD_HEADER_BYTES) return { offset, isDamaged: true };
+    if (size < RECORD_HEADER_BYTES) {
+      const rest = source.read(offset, Math.min(stage.bytes.length, end - offset));
+      const skipped = resumption(stage.load(rest, place + offset), little);
+      if (skipped === 0) return { offset, isDamaged: true };
+      visitor.damaged(skipped);
+      offset += skipped;
+      wanted = RECORD_HEADER_BYTES;
+      continue;
+    }
     if (offset + size > end) break;
     wanted = size;
   }

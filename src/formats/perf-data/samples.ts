@@ -1,6 +1,6 @@
 import { Context } from '../../base/event-context';
 import type { EventType } from '../../trace/event-type';
-import { LEFT_OUT, type TraceSink } from '../../trace/sink';
+import { LEFT_OUT, MAX_CPUS, type TraceSink } from '../../trace/sink';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { FieldDecoder } from '../tracepoint/field-values';
 import type { Chunk } from '../tracepoint/places';
@@ -17,6 +17,8 @@ import type { Tally } from './tally';
 import type { Tasks } from './tasks';
 
 const RAW_SIZE_BYTES = 4;
+/** The top half of the time that `perf record --off-cpu` gives its totals, to sort them last. */
+const DUMMY_TIME_HIGH = 0xffffffff;
 
 export interface Reading {
   sink: TraceSink;
@@ -56,6 +58,7 @@ export class Samples {
     const { place } = chunk;
     const { length } = chunk.bytes;
     const { clock } = sink;
+    const cpuLimit = header.cpuCount || MAX_CPUS;
     const highAt = little ? 4 : 0;
     let end = start;
     for (let at = start; at + RECORD_HEADER_BYTES <= length; at = end) {
@@ -80,7 +83,8 @@ export class Samples {
       if (timeAt < 0) tally.untimed++;
       else {
         const high = view.getUint32(at + timeAt + highAt, little);
-        time = clock.fromWords(high, view.getUint32(at + timeAt + 4 - highAt, little));
+        if (high === DUMMY_TIME_HIGH) tally.offCpuTotals++;
+        else time = clock.fromWords(high, view.getUint32(at + timeAt + 4 - highAt, little));
       }
       const raw = rawAt + RAW_SIZE_BYTES;
       let tid = UNKNOWN_TID;
@@ -95,6 +99,10 @@ export class Samples {
         if (tracepoint === undefined) tid = tasks.globalTid(sampleTid);
       }
       const cpu = cpuAt < 0 ? -1 : view.getInt32(at + cpuAt, little);
+      if (cpu >= cpuLimit) {
+        tally.impossibleCpus++;
+        continue;
+      }
       const row = sink.blankEvent(
         plan.type,
         time,
@@ -109,6 +117,11 @@ export class Samples {
     }
     return end;
   };
+
+  /** The kinds of event that have samples. */
+  get kinds(): Pick<Plan, 'attr' | 'type'>[] {
+    return this.plans.filter((plan) => plan !== undefined);
+  }
 
   private plan(index: number): Plan {
     const { sink, header, stored, tally } = this.reading;

@@ -10,6 +10,7 @@ import { idFrom } from './attr-table';
 import { Feature } from './header';
 import { KERNEL_PID } from './mappings';
 import { RecordType } from './record-walk';
+import { RecordedCpus } from './recorded-cpus';
 import type { Reading } from './samples';
 import { fileNameOffset, isPreemption, isSwitchOut, KERNEL_FILE } from './stored-records';
 
@@ -32,6 +33,7 @@ const EVENT_UPDATE_NAME = 2;
 export class SideRecords {
   /** Whether the recorder followed chosen threads, if it said. */
   followsThreads: boolean | undefined;
+  readonly recordedCpus: RecordedCpus;
   private readonly switchTypes: (EventType | undefined)[] = [];
   /** The trailer of the current record. perf leaves the time out of those that it makes up. */
   private readonly trailer = { pid: 0, tid: 0, cpu: 0, time: NaN };
@@ -39,6 +41,7 @@ export class SideRecords {
 
   constructor(private readonly reading: Reading) {
     this.little = reading.header.little;
+    this.recordedCpus = new RecordedCpus(reading.header);
   }
 
   read(type: number, chunk: Chunk, at: number, end: number): void {
@@ -99,7 +102,9 @@ export class SideRecords {
     } else if (type === RecordType.Lost) {
       const count = getSize(view, at + 16, little);
       tally.lost += count;
-      sink.loss(cpu, count);
+      // A backward buffer loses events only while it is paused, before the oldest that it holds.
+      const isBackward = this.reading.header.attrs.ofTrailer(view, at, end)?.writesBackward;
+      sink.loss(isBackward ? UNKNOWN_CPU : cpu, count);
     } else if (type === RecordType.LostSamples) {
       const isFiltered = view.getUint16(at + 4, little) & MISC_LOST_SAMPLES_BPF;
       if (!isFiltered) tally.lostSamples += getSize(view, at + 8, little);
@@ -149,6 +154,8 @@ export class SideRecords {
       if (attr) attr.name = body.text(body.left);
     } else if (type === RecordType.ThreadMap) {
       this.followsThreads = body.u64() > 0 && idFrom(body) !== -1;
-    } else if (type === RecordType.Auxtrace) tally.hardwareTraces++;
+    } else if (type === RecordType.CpuMap) this.recordedCpus.readCpuMap(body);
+    else if (type === RecordType.IdIndex) this.recordedCpus.readIdIndex(body);
+    else if (type === RecordType.Auxtrace) tally.hardwareTraces++;
   }
 }

@@ -16,6 +16,9 @@ export class Tally {
   unknownIds = 0;
   unknownTypes = 0;
   untimed = 0;
+  offCpuTotals = 0;
+  impossibleCpus = 0;
+  damagedBytes = 0;
   hardwareTraces = 0;
   throttles = 0;
   /** The sums of the LOST and LOST_SAMPLES records, which mostly count the same events. */
@@ -25,17 +28,36 @@ export class Tally {
   readonly withoutFormat: string[] = [];
   readonly thinned: string[] = [];
 
+  get unplaced(): number {
+    return this.lostSamples - this.lost;
+  }
+
   skipMalformed(): void {
     this.malformed++;
   }
 
   notices(): Notice[] {
-    const unplaced = this.lostSamples - this.lost;
+    const { unplaced } = this;
     const all: [count: number, kind: string, message: string][] = [
       [
         this.malformed,
         'skipped-records',
         `Skipped ${plural(this.malformed, 'damaged record')}, too short for the fields that should be there.`,
+      ],
+      [
+        this.damagedBytes,
+        'skipped-records',
+        `Skipped ${plural(this.damagedBytes, 'byte')} after a record with an impossible size, up to where sound records follow.`,
+      ],
+      [
+        this.impossibleCpus,
+        'skipped-records',
+        `Skipped ${plural(this.impossibleCpus, 'damaged record')}, from a CPU that the machine does not have.`,
+      ],
+      [
+        this.offCpuTotals,
+        'no-timestamps',
+        `--off-cpu wrote ${plural(this.offCpuTotals, 'total')} for the whole recording. A total has no time of its own, so all are listed at one instant.`,
       ],
       [
         this.unknownIds,
@@ -65,7 +87,7 @@ export class Tally {
       [
         unplaced,
         'lost-samples',
-        `perf counted ${plural(unplaced, 'lost sample')} that no LOST record places in time. They are in neither the gaps nor the total of lost events.`,
+        `perf counted ${plural(unplaced, 'lost sample')} that no LOST record places in time. They are not in the total of lost events.`,
       ],
       [
         this.withoutFormat.length,

@@ -5,6 +5,7 @@ import type { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
 import { UNKNOWN_TID } from '../../trace/trace';
 import type { PacketStore } from './packet-store';
+import type { SkippedPages } from './skipped-pages';
 import { BYTES, Malformed, type Wire } from './wire';
 
 /** CompactSched's parallel arrays, by field number. All but the time carry the kernel's names. */
@@ -40,7 +41,7 @@ export class CompactSched {
     private readonly store: PacketStore,
   ) {}
 
-  open(message: Wire, place: number, cpu: number): CompactRun {
+  open(message: Wire, place: number, cpu: number, skips?: SkippedPages): CompactRun {
     const columns = this.decode(message);
     const base = (this.places.push(place) - 1) * MAX_ENTRIES;
     const switchTimes = columns.numbers[SWITCHES.time];
@@ -53,6 +54,7 @@ export class CompactSched {
           const nextSwitch = switches < switchTimes.length ? switchTimes[switches] : Infinity;
           const nextWaking = wakings < wakingTimes.length ? wakingTimes[wakings] : Infinity;
           if (Math.min(nextSwitch, nextWaking) >= time) return;
+          skips?.before(Math.min(nextSwitch, nextWaking));
           if (nextWaking <= nextSwitch) this.writeWaking(columns, wakings++, cpu, base);
           else this.writeSwitch(columns, switches++, cpu, base);
         }

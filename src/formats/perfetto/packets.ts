@@ -1,5 +1,7 @@
+import type { GapCause } from '../../base/coverage';
 import { plural } from '../../base/units';
 import { MAX_CPUS, type TraceSink } from '../../trace/sink';
+import { Statistics } from './buffer-stats';
 import { Bundles } from './bundles';
 import type { PacketStore } from './packet-store';
 import { readProcessTree, readSystemInfo } from './system';
@@ -10,14 +12,17 @@ const Packet = {
   bundle: 1,
   processTree: 2,
   sequence: 10,
+  config: 33,
+  ftraceStats: 34,
+  traceStats: 35,
   previousDropped: 42,
   systemInfo: 45,
   deflated: 50,
   machine: 98,
   zstd: 133,
 } as const;
-/** Clocks, interned strings, the configuration, statistics and markers: about the trace, not in it. */
-const BOOKKEEPING = new Set([6, 12, 33, 34, 35, 36, 59, 69, 89]);
+/** Clocks, interned strings, service events and markers: about the trace, not in it. */
+const BOOKKEEPING = new Set([6, 12, 36, 59, 69, 89]);
 
 export interface CompressedPackets {
   bytes: Uint8Array;
@@ -30,6 +35,7 @@ export class Packets {
   private otherMachines = 0;
   private machine: number | undefined;
   private readonly bundles: Bundles;
+  private readonly statistics = new Statistics();
   /** The CPUs whose bundles each writer has sent. */
   private readonly cpusOf = new Map<number, Set<number>>();
 
@@ -50,12 +56,12 @@ export class Packets {
   /** Which CPU's events went with it is unknown. */
   skipDamaged(): void {
     this.damaged++;
-    for (const sequence of this.cpusOf.keys()) this.loseFrom(sequence);
+    for (const sequence of this.cpusOf.keys()) this.loseFrom(sequence, 'unread');
   }
 
   /** The CPUs are forgotten, since a second mark before their next events would add nothing. */
-  private loseFrom(sequence: number): void {
-    for (const cpu of this.cpusOf.get(sequence) ?? []) this.sink.loss(cpu, null);
+  private loseFrom(sequence: number, cause: GapCause): void {
+    for (const cpu of this.cpusOf.get(sequence) ?? []) this.sink.loss(cpu, null, cause);
     this.cpusOf.delete(sequence);
   }
 
@@ -73,7 +79,7 @@ export class Packets {
     }
     if (machine !== (this.machine ??= machine)) this.otherMachines++;
     else {
-      if (followsDrop) this.loseFrom(sequence);
+      if (followsDrop) this.loseFrom(sequence, 'lost');
       this.readData(trace.message(), base, sequence);
     }
     return undefined;
@@ -89,17 +95,26 @@ export class Packets {
         if (cpu < MAX_CPUS) this.cpusOf.set(sequence, cpus.add(cpu));
       } else if (packet.field === Packet.processTree) readProcessTree(packet.message(), this.sink);
       else if (packet.field === Packet.systemInfo) readSystemInfo(packet.message(), this.sink);
+      else if (packet.field === Packet.config) this.statistics.readConfig(packet.message());
+      else if (packet.field === Packet.ftraceStats)
+        this.statistics.readFtraceStats(packet.message());
+      else if (packet.field === Packet.traceStats) this.statistics.readTraceStats(packet.message());
       else holdsOtherData ||= !BOOKKEEPING.has(packet.field);
     }
     if (holdsOtherData) this.otherData++;
   }
 
-  reportSkipped(): void {
+  finish(): void {
+    this.statistics.report(this.sink, this.bundles.markedCpus);
     const report = (kind: string, count: number, noun: string, rest: string) => {
       if (count > 0) this.sink.notice({ kind, message: `Skipped ${plural(count, noun)}${rest}.` });
     };
-    const { damaged, incomplete } = this.bundles;
+    const { damaged, incomplete, errors } = this.bundles;
     report('skipped-records', this.damaged + damaged, 'damaged packet', '');
+    if (errors > 0) {
+      const message = `Perfetto could not parse ${plural(errors, 'page')} of the kernel's buffer to the end, and left the rest out.`;
+      this.sink.notice({ kind: 'skipped-records', message });
+    }
     report('skipped-records', incomplete, 'ftrace event', ' with no time or no payload');
     report('skipped-records', this.otherMachines, 'packet', ' from other machines than the first');
     report(

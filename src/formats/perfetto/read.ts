@@ -64,6 +64,7 @@ export const read: Reader = async ({ file: { name, source }, sink, host, chunkBy
       const cause = isSound || rest < MAX_HEADER_BYTES ? 'cut short' : 'damaged';
       const message = `${name} is ${cause}. It was read up to there, and the last ${plural(rest, 'byte')} skipped.`;
       sink.notice({ kind: 'truncated', message });
+      sink.coverage.addEdge({ edge: 'end', cause: 'unread' });
       break;
     }
     trace.bytes = window.at(offset, trace.position);
@@ -75,6 +76,6 @@ export const read: Reader = async ({ file: { name, source }, sink, host, chunkBy
     offset += trace.position;
   }
   store.finish();
-  packets.reportSkipped();
+  packets.finish();
   return 'Perfetto';
 };

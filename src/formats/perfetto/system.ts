@@ -5,7 +5,7 @@ import type { Wire } from './wire';
 const ProcessTree = { process: 1, thread: 2 } as const;
 const Process = { pid: 1, cmdline: 3 } as const;
 const Thread = { tid: 1, name: 2, tgid: 3 } as const;
-const UTSNAME = 1;
+const SystemInfo = { utsname: 1, androidFingerprint: 2 } as const;
 const RELEASE = 3;
 
 function readProcess(process: Wire, sink: TraceSink): void {
@@ -40,6 +40,9 @@ export function readProcessTree(tree: Wire, sink: TraceSink): void {
 }
 
 export function readSystemInfo(info: Wire, sink: TraceSink): void {
-  const utsname = info.find(UTSNAME) ? info.message() : undefined;
-  if (utsname?.find(RELEASE)) sink.facts.kernel ??= utsname.text;
+  while (info.next()) {
+    if (info.field === SystemInfo.androidFingerprint) sink.facts.isAndroid = true;
+    const utsname = info.field === SystemInfo.utsname ? info.message() : undefined;
+    if (utsname?.find(RELEASE)) sink.facts.kernel ??= utsname.text;
+  }
 }

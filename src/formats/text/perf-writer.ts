@@ -92,7 +92,7 @@ export class PerfWriter implements DialectWriter {
 
   private meaningOf(printed: string): Meaning {
     if (/^PERF_RECORD_SWITCH(_CPU_WIDE)?$/.test(printed)) {
-      if (printed === 'PERF_RECORD_SWITCH') this.sink.facts.perTask = true;
+      if (printed === 'PERF_RECORD_SWITCH') this.sink.coverage.perTask = true;
       return this.events.kind(printed, switchFields);
     }
     if (printed.startsWith('PERF_RECORD_')) return 'side record';

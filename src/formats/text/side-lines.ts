@@ -10,12 +10,19 @@ function setCpuCount([count]: string[], { facts }: TraceSink): void {
   if (Number(count) <= MAX_CPUS) facts.cpuCount = Number(count);
 }
 
-function setPerTask(_: string[], { facts }: TraceSink): void {
-  facts.perTask = true;
+function setPerTask(_: string[], { coverage }: TraceSink): void {
+  coverage.perTask = true;
+}
+
+function setOverwritten(_: string[], { coverage }: TraceSink): void {
+  coverage.addEdge({ edge: 'start', cause: 'overwritten' });
 }
 
 function countOverwritten([kept, written]: string[], sink: TraceSink): void {
-  sink.loss(UNKNOWN_CPU, Math.max(0, Number(written) - Number(kept)));
+  const overwritten = Number(written) - Number(kept);
+  if (overwritten <= 0) return;
+  sink.loss(UNKNOWN_CPU, overwritten);
+  setOverwritten([], sink);
 }
 
 const RULES: Rule[] = [
@@ -37,6 +44,7 @@ const RULES: Rule[] = [
   [/^# os release : (.+)/, ([kernel], { facts }) => (facts.kernel = kernel)],
   [/^# nrcpus avail : (\d+)/, setCpuCount],
   [/^# event : .*, enable_on_exec = 1/, setPerTask],
+  [/^# event : .*, write_backward = 1/, setOverwritten],
   [/^# cmdline : (?:(?! -- ).)* (?:-[pt] ?\d|--[pt]id[= ])/, setPerTask],
   [/^PERF_RECORD_FINISHED_(ROUND|INIT)$/, nothing],
 ];

@@ -1,14 +1,17 @@
 import { InputError } from '../../base/input-error';
 import { plural } from '../../base/units';
 import { cachedSource, sourceWindow, type ByteSource } from '../../trace/byte-source';
+import { UNKNOWN_CPU } from '../../trace/trace';
 import type { ReaderInput } from '../format';
 import { Cursor, unlessCut } from '../tracepoint/cursor';
 import { BEST_BLOCK_BYTES, ReadAhead } from '../read-ahead';
 import { Stage, STAGED_BYTES } from '../tracepoint/stage';
 import type { Unpacker } from './compression';
 import type { Contents } from './contents';
+import { parseCpuStats } from './cpu-stats';
 import { Entries } from './entries';
 import { checkedPageSize, Pages } from './pages';
+import { Repeats } from './repeats';
 import type { StoredEntries } from './stored-entries';
 
 /** One CPU's plain pages, as far as they are there. */
@@ -70,7 +73,10 @@ export async function readBuffers(
   const pageBytesOf = (buffer: number) => checkedPageSize(contents.buffers[buffer].pageBytes);
   const largestPage = runs.reduce((most, { buffer }) => Math.max(most, pageBytesOf(buffer)), 0);
   const stage = new Stage(STAGED_BYTES + largestPage);
-  const entries = new Entries(sink, contents.tracing, stored, stage);
+  const hasInstances = runs.some(({ buffer }) => buffer !== runs[0].buffer);
+  const repeats = hasInstances ? new Repeats(contents.clocks.size <= 1) : undefined;
+  const entries = new Entries(sink, contents.tracing, stored, stage, repeats);
+  const stats = parseCpuStats(contents.cpuStats);
   const pages = new Pages(contents, sink, entries);
   const totalBytes = runs.reduce((sum, { size }) => sum + size, 0);
   let doneBytes = 0;
@@ -82,6 +88,7 @@ export async function readBuffers(
     const staged = wholePages(STAGED_BYTES);
     if (name) stored.instances.push({ name, start: place + offset, end: place + offset + size });
     entries.startCpu(buffer);
+    const { markedPages } = pages;
     const ahead = new ReadAhead(source, { start: offset, end: offset + size, size: step });
     for (let done = 0; done < size; done += step) {
       const bytes = await ahead.from(offset + done);
@@ -92,7 +99,13 @@ export async function readBuffers(
       }
       doneBytes += bytes.length;
     }
-    if (isCut) sink.loss(cpu, null);
+    const { overrun = 0, dropped = 0 } = stats.get(name)?.get(cpu) ?? {};
+    if (overrun > 0 && pages.markedPages === markedPages && !isCut) {
+      sink.loss(UNKNOWN_CPU, overrun);
+      sink.coverage.addEdge({ edge: 'start', cause: 'overwritten', cpu });
+    }
+    if (isCut) sink.bufferEnds(cpu, null, 'unread');
+    else if (dropped > 0) sink.bufferEnds(cpu, dropped, 'buffer-full');
   }
   for (const notice of entries.notices()) sink.notice(notice);
   if (pages.damagedPages > 0) {

@@ -1,6 +1,5 @@
 import { CONTEXT_COUNT, contextOfFlags } from '../../base/event-context';
 import { plural } from '../../base/units';
-import { Role } from '../../trace/known-events';
 import { LEFT_OUT, type TraceSink } from '../../trace/sink';
 import type { Notice } from '../../trace/trace';
 import type { Chunk } from '../tracepoint/places';
@@ -8,6 +7,7 @@ import { SlotFiller } from '../tracepoint/slot-filler';
 import type { Stage } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
 import type { TracingData } from '../tracepoint/tracing-data';
+import type { Repeats } from './repeats';
 import type { StoredEntries } from './stored-entries';
 
 const NO_ROW = -1;
@@ -26,10 +26,6 @@ export class Entries {
   /** By context, since an interrupt's events may come between an event and its stack. */
   private readonly rowsAwaitingStack = new Int32Array(CONTEXT_COUNT);
   private readonly filler: SlotFiller;
-  /** The buffer that each type was last seen in. */
-  private readonly buffers: number[] = [];
-  private buffer = 0;
-  private readonly repeated = new Set<string>();
   private withoutFormat = 0;
   private malformed = 0;
   private strayStacks = 0;
@@ -39,6 +35,8 @@ export class Entries {
     private readonly tracing: TracingData,
     private readonly stored: StoredEntries,
     readonly stage: Stage,
+    /** Where several buffer instances have events. */
+    private readonly repeats: Repeats | undefined,
   ) {
     this.filler = new SlotFiller(sink, tracing, stage);
     const stack = tracing.formats.named('kernel_stack');
@@ -48,7 +46,7 @@ export class Entries {
   }
 
   startCpu(buffer: number): void {
-    this.buffer = buffer;
+    this.repeats?.startCpu(buffer);
     this.forgetRows();
   }
 
@@ -66,16 +64,23 @@ export class Entries {
     const index = (this.indexes[id] || this.plan(id)) - 1;
     if (index < 0 || at + this.tracepoints[index].minBytes > end) return this.skip(index);
     const tracepoint = this.tracepoints[index];
-    if (this.buffers[index] !== this.buffer) this.noteOtherBuffer(index);
     const context = tracepoint.contextOf(bytes, at);
+    const { repeats } = this;
+    const original = repeats?.find(tracepoint.format, bytes.subarray(at, end), cpu, this.time);
+    if (original !== undefined) {
+      this.rowsAwaitingStack[context] = original;
+      return;
+    }
     const tid = tracepoint.tid(view, at, little);
     const place = chunk.place + entry;
     const row = this.sink.blankEvent(tracepoint.type, this.time, cpu, tid, context, place);
     if (row !== LEFT_OUT) this.filler.fill(tracepoint.type.id, at, end);
     this.rowsAwaitingStack[context] = row;
+    repeats?.remember(tracepoint.format, cpu, this.time, row);
   };
 
   notices(): Notice[] {
+    const repeated = this.repeats?.count ?? 0;
     const all: [count: number, kind: string, message: string][] = [
       [
         this.withoutFormat,
@@ -93,9 +98,9 @@ export class Entries {
         `Skipped ${plural(this.strayStacks, 'call stack')} whose event is not in the file.`,
       ],
       [
-        this.repeated.size,
+        repeated,
         'repeated-events',
-        `More than one buffer instance holds ${[...this.repeated].join(', ')}. An event that two instances recorded is counted twice, which distorts the figures. Enable each event in one instance only.`,
+        `Left out ${plural(repeated, 'copy', 'copies')} of events that another buffer instance holds too, so that each counts once.`,
       ],
     ];
     return all.filter(([count]) => count > 0).map(([, kind, message]) => ({ kind, message }));
@@ -115,18 +120,11 @@ export class Entries {
     this.rowsAwaitingStack[context] = NO_ROW;
   }
 
-  private noteOtherBuffer(index: number): void {
-    const { name, role } = this.tracepoints[index].type;
-    if (role !== Role.Other && role !== Role.Marker) this.repeated.add(name);
-    this.buffers[index] = this.buffer;
-  }
-
   private plan(id: number): number {
     const { tracing, filler, stored } = this;
     const format = tracing.formats.get(id);
     if (!format) return 0;
     const tracepoint = new Tracepoint(format, filler, stored.fieldsOf(format));
-    this.buffers.push(this.buffer);
     return (this.indexes[id] = this.tracepoints.push(tracepoint));
   }
 }

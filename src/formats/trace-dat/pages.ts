@@ -42,6 +42,8 @@ export function recordBounds({ view }: Chunk, little: boolean): [number, number]
 
 export class Pages {
   damagedPages = 0;
+  /** Pages that the kernel marked as following a loss. */
+  markedPages = 0;
   private readonly little: boolean;
   private readonly longBytes: number;
   private readonly dataOffset: number;
@@ -78,12 +80,13 @@ export class Pages {
       const count = () =>
         longBytes === 8 ? getSize(view, end, little) : view.getUint32(end, little);
       sink.loss(cpu, isStored ? count() : null);
+      this.markedPages++;
       this.entries.forgetRows();
     }
     const isSound = fits && this.readEntries(chunk, start, Math.min(end, limit), cpu);
     if (isSound || (fits && end > limit)) return;
     this.damagedPages++;
-    sink.loss(cpu, null);
+    sink.loss(cpu, null, 'unread');
   }
 
   /** False if an entry runs past the end. */

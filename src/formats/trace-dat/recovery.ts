@@ -1,5 +1,6 @@
 import { Cursor, unlessCut } from '../tracepoint/cursor';
 import type { Contents, CpuData } from './contents';
+import { parseCpuStats } from './cpu-stats';
 
 /*
  * A version 7 file that is cut short has lost the list of its CPUs' data. The data is still in the
@@ -7,13 +8,8 @@ import type { Contents, CpuData } from './contents';
  */
 
 function cpusWithEvents({ cpuStats, cpuCount }: Contents): number[] {
-  const cpus: number[] = [];
-  for (const stats of cpuStats) {
-    const cpu = Number(/^CPU: (\d+)/m.exec(stats)?.[1]);
-    // An instance's statistics follow under a heading.
-    if (Number.isNaN(cpu) || stats.includes('Buffer:')) break;
-    if (/^(entries|read events): [1-9]/m.test(stats)) cpus.push(cpu);
-  }
+  const top = [...(parseCpuStats(cpuStats).get('') ?? [])];
+  const cpus = top.filter(([, { hasEvents }]) => hasEvents).map(([cpu]) => cpu);
   return cpus.length > 0 ? cpus : Array.from({ length: cpuCount }, (_, cpu) => cpu);
 }
 

@@ -16,7 +16,11 @@ export class Tracepoint {
   private readonly tidAt: number;
   private readonly flagsAt: number;
 
-  constructor(format: EventFormat, filler: SlotFiller, fields: (place: number) => Field[]) {
+  constructor(
+    readonly format: EventFormat,
+    filler: SlotFiller,
+    fields: (place: number) => Field[],
+  ) {
     const { sink } = filler;
     const byName = new Map(format.fields.map((field) => [field.name, field]));
     this.type = sink.declareType({ name: format.name, fieldNames: [...byName.keys()], fields });

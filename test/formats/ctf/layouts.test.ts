@@ -104,7 +104,9 @@ describe('losses', () => {
     });
 
   test('overwritten packets are a gap of unknown size', async () => {
-    const { gaps } = await read({ sequence: 0 }, { sequence: 1 }, { sequence: 5 });
+    const {
+      coverage: { gaps },
+    } = await read({ sequence: 0 }, { sequence: 1 }, { sequence: 5 });
     expect(gaps).toMatchObject([{ fromNs: 10, toNs: 20, count: null }]);
   });
 
@@ -129,7 +131,7 @@ describe('losses', () => {
       'request',
       'sched_switch',
     ]);
-    expect(trace).toMatchObject({ lost: 9, gaps: [], notices: [] });
+    expect(trace).toMatchObject({ lost: 9, coverage: { gaps: [] }, notices: [] });
   });
 });
 

@@ -64,7 +64,7 @@ describe('an LTTng recording', () => {
     const trace = await readFiles(lossy);
     expect(trace.lost).toBe(expectedOf('lttng-context-lost-6.1').lost);
     const { cpu, type, args, argStart, count } = trace.events;
-    const afterGap = new Set(trace.gaps.map(({ nextRow }) => nextRow));
+    const afterGap = new Set(trace.coverage.gaps.map(({ nextRow }) => nextRow));
     const running = new Map();
     const unexplained = [];
     for (let row = 0; row < count; row++) {

@@ -94,7 +94,10 @@ describe.each(MACHINES)('%s', (_, machine) => {
       },
       { name: 'PERF_RECORD_SWITCH', ns: 300n, tid: 10, fields: { out: '0', preempt: '0' } },
     ]);
-    expect(trace).toMatchObject({ lost: 40, gaps: [{ cpu: 2, fromNs: 0, toNs: 200, count: 40 }] });
+    expect(trace).toMatchObject({
+      lost: 40,
+      coverage: { gaps: [{ cpu: 2, fromNs: 0, toNs: 200, count: 40 }] },
+    });
     expect(noticesOf(trace)).toEqual([expect.stringContaining('5 lost samples')]);
   });
 });
@@ -171,8 +174,14 @@ test.each([
   }
 });
 
-test('reading stops at a record of size 0', async () => {
+test('a record of size 0 costs only itself', async () => {
   const trace = await readContent(perf.file([aSwitch, u64(0), aSwitch]));
+  expect(trace.events.count).toBe(2);
+  expect(noticesOf(trace)).toEqual([expect.stringContaining('Skipped 8 bytes')]);
+});
+
+test('reading stops where no sound record follows a damaged one', async () => {
+  const trace = await readContent(perf.file([aSwitch, u64(0, 0, 0)]));
   expect(trace.events.count).toBe(1);
   expect(noticesOf(trace)).toEqual([expect.stringContaining('damaged at byte')]);
 });

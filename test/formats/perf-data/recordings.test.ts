@@ -29,7 +29,10 @@ test.each([S390, PIPE, ZSTD, LOST, PROCESS, SWITCHES, STACKS])(
     const trace = await open(name);
     expect(totalsOf(trace)).toEqual(expectedTotals(name));
     expect(trace.notices).toEqual([]);
-    expect(trace.facts).toMatchObject({ cpuCount: 4, perTask: name === PROCESS });
+    expect(trace).toMatchObject({
+      facts: { cpuCount: 4 },
+      coverage: { perTask: name === PROCESS },
+    });
   },
 );
 
@@ -80,7 +83,11 @@ test('call chains have the kernel symbols and user files that perf script prints
 });
 
 test('each LOST record becomes a gap on its CPU', async () => {
-  const { gaps, events, lost } = await open(LOST);
+  const {
+    coverage: { gaps },
+    events,
+    lost,
+  } = await open(LOST);
   expect(gaps.reduce((sum, { count }) => sum + count!, 0)).toBe(lost);
   expect(gaps.filter(({ cpu, nextRow }) => nextRow >= 0 && events.cpu[nextRow] !== cpu)).toEqual(
     [],

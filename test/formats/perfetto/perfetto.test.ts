@@ -243,7 +243,7 @@ describe('a run is not joined across', () => {
     ['a damaged packet', [...Array(8).fill([]), first, Buffer.from([0x0f]), second()]],
     ['arrays of unequal length', [first, bundle(0, [4, [[1, 20]]]), second()]],
   ])('%s', async (_, packets) => {
-    expect((await read(...packets)).gaps).toMatchObject([{ cpu: 0, fromNs: 0, toNs: 40 }]);
+    expect((await read(...packets)).coverage.gaps).toMatchObject([{ cpu: 0, fromNs: 0, toNs: 40 }]);
     const { threads } = await summaryOfFiles({ trace: traceOf(...packets) });
     expect(threads.find(({ tid }) => tid === 7).runningNs).toBe(0);
   });
@@ -259,7 +259,7 @@ describe('a run is not joined across', () => {
           ],
           second(),
         )
-      ).gaps,
+      ).coverage.gaps,
     ).toEqual([]);
   });
 });

@@ -188,7 +188,7 @@ describe('losses', () => {
   ])('%s', async (marker, line, count) => {
     const trace = await readContent(around(marker, line));
     expect(trace).toMatchObject({ lost: count ?? 0, notices: [], events: { count: 2 } });
-    expect(trace.gaps).toMatchObject([{ cpu: 2, fromNs: 0, toNs: 200_000, count }]);
+    expect(trace.coverage.gaps).toMatchObject([{ cpu: 2, fromNs: 0, toNs: 200_000, count }]);
   });
 });
 
@@ -199,7 +199,7 @@ describe('a recording of some tasks only', () => {
     ['# cmdline : /usr/bin/perf record -a -- make -p 71\n', undefined],
   ])('%s', async (header, perTask) => {
     const trace = await readContent(header + perfLine(`sched:sched_switch: ${SWITCH}`));
-    expect(trace.facts.perTask).toBe(perTask);
+    expect(trace.coverage.perTask).toBe(perTask ?? false);
   });
 });
 

@@ -69,7 +69,9 @@ describe('recordings', () => {
   });
 
   test('a wrapped buffer marks the CPUs that the kernel names', async () => {
-    const { gaps } = await readRecorded('ftrace-overrun-6.12/trace');
+    const {
+      coverage: { gaps },
+    } = await readRecorded('ftrace-overrun-6.12/trace');
     expect(gaps.map(({ cpu, fromNs, count }) => [cpu, fromNs, count])).toEqual([
       [2, 0, null],
       [0, 0, null],

@@ -35,7 +35,7 @@ describe.each(MACHINES)('%s', (_, machine) => {
         { ns: 3000n },
         { ns: 4000n },
       ]);
-      expect(trace.gaps).toMatchObject([
+      expect(trace.coverage.gaps).toMatchObject([
         { cpu: 1, fromNs: 0, toNs: 1995, count: 12 },
         { cpu: 1, count: null },
       ]);
@@ -144,9 +144,10 @@ test('a clock that does not count nanoseconds gets a notice', async () => {
   expect(noticesOf(trace)).toEqual([expect.stringMatching(/^clock-unit.*x86-tsc/)]);
 });
 
-test('scheduler events in two instances get a notice', async () => {
+test('an event that two instances hold counts once', async () => {
   const trace = await readContent(dat.version6({ ...onePage, again: onePage[''] }));
-  expect(noticesOf(trace)).toEqual([expect.stringMatching(/^repeated-events.*sched_switch/)]);
+  expect(trace.events.count).toBe(1);
+  expect(noticesOf(trace)).toEqual([expect.stringMatching(/^repeated-events: Left out 1 copy/)]);
 });
 
 test.each([

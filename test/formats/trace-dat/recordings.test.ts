@@ -71,7 +71,9 @@ test('every event has its own stack, as trace-cmd prints it', async () => {
 });
 
 test('a wrapped buffer starts with a gap, of the size that trace-cmd prints', async () => {
-  const { gaps } = await open(WRAPPED);
+  const {
+    coverage: { gaps },
+  } = await open(WRAPPED);
   expect(gaps).toMatchObject(
     [
       [0, 1180],
@@ -93,7 +95,9 @@ describe.each([V6, WRAPPED, S390_ZSTD])('%s cut short', (name) => {
     expect(count).toBeLessThan(whole.events.count);
     expect(cpu.subarray(0, count)).toEqual(whole.events.cpu.subarray(0, count));
     expect(tid.subarray(0, count)).toEqual(whole.events.tid.subarray(0, count));
-    expect(cut.gaps).toContainEqual(expect.objectContaining({ cpu: 3, toNs: cut.durationNs }));
+    expect(cut.coverage.gaps).toContainEqual(
+      expect.objectContaining({ cpu: 3, toNs: cut.durationNs }),
+    );
     expect(noticesOf(cut)).toEqual([expect.stringMatching(/^truncated/)]);
   });
 

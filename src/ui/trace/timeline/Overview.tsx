@@ -34,21 +34,26 @@ export function Overview({ width, rem }: { width: number; rem: number }) {
     });
     if (!surface || !busy) return;
     const { context, xOf } = surface;
+    const cpuCount = new Set([...info.cpus, ...info.gaps.map(({ cpu }) => cpu)]).size || 1;
     context.fillStyle = palette.busy;
     busy.forEach((cpus, column) => {
       const [left, right] = [column, column + 1].map((edge) =>
         xOf((edge * durationNs) / busy.length),
       );
-      context.fillRect(
-        left,
-        height,
-        right - left,
-        (-(height - 3) * cpus) / Math.max(info.cpus.length, 1),
-      );
+      context.fillRect(left, height, right - left, (-(height - 3) * cpus) / cpuCount);
     });
     context.fillStyle = hatchOf(surface, palette.bad);
-    for (const { fromNs, toNs } of info.gaps)
-      context.fillRect(xOf(fromNs), 0, Math.max(xOf(toNs) - xOf(fromNs), 1), height);
+    // From the top, a stripe for each CPU that has gaps.
+    const gapCpus = [...new Set(info.gaps.map(({ cpu }) => cpu))];
+    for (const { cpu, fromNs, toNs } of info.gaps) {
+      const stripe = height / cpuCount;
+      context.fillRect(
+        xOf(fromNs),
+        gapCpus.indexOf(cpu) * stripe,
+        Math.max(xOf(toNs) - xOf(fromNs), 1),
+        stripe,
+      );
+    }
   }, [busy, width, rem, palette, info, durationNs]);
 
   const [from, to] = [

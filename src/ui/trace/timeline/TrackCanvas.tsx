@@ -31,7 +31,7 @@ function usePictures(rows: TimelineRow[], width: number) {
   const stepNs = 2 ** Math.ceil(Math.log2((toNs - fromNs) / width));
   const tileNs = TILE_COLUMNS * stepNs;
   const [first, end] = [Math.floor(fromNs / tileNs) - 1, Math.ceil(toNs / tileNs) + 1];
-  const tracks = rows.flatMap((row) => (row.kind === 'group' ? [] : row.track)).join(' ');
+  const tracks = rows.flatMap((row) => ('track' in row ? row.track : [])).join(' ');
   const columns = (end - first) * TILE_COLUMNS;
   return useTraceAnswer(
     'trace',
@@ -90,7 +90,8 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
     rows.findLast((row) => offsetY >= row.top && offsetY < row.top + row.height);
   const selectAt = async (row: TimelineRow | undefined, ns: number) => {
     if (row?.kind === 'group') return toggleGroup(row.group);
-    const thread = row && (await ask('pointAt', row.track, ns, slackNs))?.thread;
+    const thread =
+      row && 'track' in row ? (await ask('pointAt', row.track, ns, slackNs))?.thread : undefined;
     select(thread === undefined ? null : { thread, ns });
   };
   const onPointerDown = (press: PointerEvent<HTMLCanvasElement>) => {
@@ -108,7 +109,7 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
     const row = rowUnder(move);
     if (move.buttons !== 0) return undefined;
     useTraceView.setState({ cursorNs: nsAt(viewport, share) });
-    return row && row.kind !== 'group'
+    return row && 'track' in row
       ? { track: row.track, share, x: move.clientX, y: move.clientY }
       : undefined;
   };

@@ -15,6 +15,7 @@ function Label({ row }: { row: TimelineRow }) {
     'data-kind': row.kind,
   };
   if (row.kind === 'cpu') return <div {...box} data-nested>{`CPU ${row.cpu}`}</div>;
+  if (row.kind === 'unrecorded') return <div {...box} data-nested>{`CPU ${row.cpus}`}</div>;
   if (row.kind === 'group') {
     const Chevron = row.isCollapsed ? ChevronRight : ChevronDown;
     return (
@@ -60,7 +61,7 @@ export function TrackLabels({ rows, pinnedCount }: { rows: TimelineRow[]; pinned
     <div className={styles.labels}>
       {rows.map((row, index) => (
         <Label
-          key={`${row.kind === 'group' ? row.group : row.track} ${index >= rows.length - pinnedCount}`}
+          key={`${row.kind === 'group' ? row.group : row.kind === 'unrecorded' ? row.kind : row.track} ${index >= rows.length - pinnedCount}`}
           row={row}
         />
       ))}

@@ -19,9 +19,11 @@ export interface Scene {
   path: PathDetails | undefined;
 }
 
+const GAP_LABEL = 'Not recorded';
+
 /** Pinned rows come last, so a thread that shows twice is found where it is pinned. */
 const rowOf = ({ rows }: Scene, track: TrackKey) =>
-  rows.findLast((row) => row.kind !== 'group' && row.track === track);
+  rows.findLast((row) => 'track' in row && row.track === track);
 const middleOf = (row: TimelineRow) => row.top + row.height / 2;
 
 function tint(
@@ -53,19 +55,29 @@ function drawRows(surface: Surface, scene: Scene): void {
       tint(surface, palette.line, 0.7, xOf(ns), row.top, 1, row.height);
     tint(surface, palette.line, 0.5, 0, row.top + row.height - 1, width, 1);
     if (row.kind === 'group') continue;
+    if (row.kind === 'unrecorded') {
+      drawGap(surface, row, { fromNs: 0, toNs: info.durationNs });
+      continue;
+    }
     const picture = pictures?.tracks.get(row.track);
     if (picture) painter?.paint(row, picture);
-    context.fillStyle = hatchOf(surface, palette.bad);
-    for (const { cpu, fromNs, toNs } of row.kind === 'cpu' ? gaps : []) {
-      if (row.track === `c${cpu}`)
-        context.fillRect(
-          xOf(fromNs),
-          row.top + 2,
-          Math.max(xOf(toNs) - xOf(fromNs), 1),
-          row.height - 4,
-        );
-    }
+    for (const gap of row.kind === 'cpu' ? gaps : [])
+      if (row.track === `c${gap.cpu}`) drawGap(surface, row, gap);
   }
+}
+
+function drawGap(surface: Surface, row: TimelineRow, { fromNs, toNs }: TimeRange): void {
+  const { context, palette, xOf, width } = surface;
+  const [left, right] = [Math.max(xOf(fromNs), 0), Math.min(xOf(toNs), width)];
+  const box = [left, row.top + 2, Math.max(right - left, 1), row.height - 4] as const;
+  tint(surface, palette.surface, 1, ...box);
+  context.fillStyle = hatchOf(surface, palette.bad);
+  context.fillRect(...box);
+  const labelWidth = context.measureText(GAP_LABEL).width + 8;
+  if (right - left < labelWidth + 8) return;
+  tint(surface, palette.surface, 1, left + 4, row.top + 4, labelWidth, row.height - 8);
+  context.fillStyle = palette['text-muted'];
+  context.fillText(GAP_LABEL, left + 8, middleOf(row) + 0.5);
 }
 
 function outline(

@@ -6,6 +6,7 @@ import { fontOf } from './surface';
 function textOf(row: TimelineRow): string {
   if (row.kind === 'thread')
     return `${row.isNested ? '    ' : ''}${row.thread.name} ${row.thread.tid}`;
+  if (row.kind === 'unrecorded') return `CPU ${row.cpus}`;
   return row.kind === 'cpu' ? `    CPU ${row.cpu}` : row.title;
 }
 

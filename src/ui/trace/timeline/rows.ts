@@ -1,5 +1,6 @@
 import { bisector } from 'd3';
 import type { ThreadStats } from '../../../analysis/thread-stats';
+import { formatCpuList } from '../../../base/coverage';
 import { State } from '../../../base/thread-state';
 import type { ThreadInfo, TraceInfo } from '../../../engine/trace-queries/info';
 import type { TrackKey } from '../../../engine/trace-queries/tracks';
@@ -15,6 +16,7 @@ const PINNED_SHARE = 0.6;
 
 export type TimelineRow = { top: number; height: number } & (
   | { kind: 'group'; group: number; title: string; size: number; isCollapsed: boolean }
+  | { kind: 'unrecorded'; cpus: string }
   | { kind: 'cpu'; cpu: number; track: TrackKey }
   | { kind: 'thread'; thread: ThreadInfo; track: TrackKey; isNested: boolean; spansHeight: number }
 );
@@ -77,6 +79,7 @@ function stacker(rem: number) {
     group: (id: number, title: string, size: number, isCollapsed: boolean) =>
       rows.push({ kind: 'group', group: id, title, size, isCollapsed, ...place(HEIGHTS.group) }),
     cpu: (cpu: number) => rows.push({ kind: 'cpu', cpu, track: `c${cpu}`, ...place(HEIGHTS.cpu) }),
+    unrecorded: (cpus: string) => rows.push({ kind: 'unrecorded', cpus, ...place(HEIGHTS.cpu) }),
     thread(thread: ThreadInfo, isNested: boolean) {
       const spans = thread.hasMarkers ? HEIGHTS.spans : 0;
       // No spread here: it is slow, and there may be tens of thousands of threads.
@@ -125,6 +128,9 @@ export function scrollingRows(
   if (info.hasSwitches && info.cpus.length > 0) {
     stack.group(CPU_GROUP, 'CPUs', info.cpus.length, closed.has(CPU_GROUP));
     if (!closed.has(CPU_GROUP)) info.cpus.forEach(stack.cpu);
+    const unrecorded = info.gaps.map(({ cpu }) => cpu).filter((cpu) => !info.cpus.includes(cpu));
+    if (unrecorded.length > 0 && !closed.has(CPU_GROUP))
+      stack.unrecorded(formatCpuList(unrecorded));
   }
 
   const processes = new Map<number, ThreadInfo[]>();
