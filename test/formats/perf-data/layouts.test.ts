@@ -209,3 +209,42 @@ test('a --threads recording takes its events from the files beside it', async ()
 test('the first format is named and refused', async () => {
   await expect(readContent(padTo('PERFFILE', 104))).rejects.toThrow(/PERFFILE.*perf script/);
 });
+
+test("--off-cpu's totals do not stretch the trace", async () => {
+  const total = perf.sample(machine.switchRecord(7, 8, 1), { time: 0xffffffff00000000n });
+  const trace = await readContent(perf.file([aSwitch, total]));
+  expect(trace).toMatchObject({ durationNs: 0, events: { count: 2 } });
+  expect(noticesOf(trace)).toEqual([expect.stringContaining('--off-cpu wrote 1 total')]);
+});
+
+test.each([
+  ['a list', [machine.u16(0, 2, 0, 2)], [1, 3]],
+  ['a mask', [machine.u16(1, 1, 4), machine.u32(0b1001)], [1, 2]],
+  ['a range', [machine.u16(2, 0, 1, 3)], [0]],
+  ['any CPU', [machine.u16(0, 1, 0xffff)], []],
+])('a CPU map that is %s tells the CPUs that were left out', async (_, map, cpus) => {
+  const cpuCounts = perf.record(80, [u64(7), machine.u32(4, 4)]);
+  const { coverage } = await readContent(
+    perf.pipe([cpuCounts, perf.record(74, padTo(map, 8)), aSwitch]),
+  );
+  expect(coverage.gaps.map(({ cpu }) => cpu)).toEqual(cpus);
+});
+
+test('CPUs that were offline are not called left out', async () => {
+  const records = [
+    perf.record(80, [u64(7), machine.u32(4, 2)]),
+    perf.record(74, machine.u16(2, 0, 0, 1)),
+    aSwitch,
+  ];
+  expect((await readContent(perf.pipe(records))).coverage.gaps).toEqual([]);
+});
+
+test('an impossible CPU costs only its event', async () => {
+  const damaged = perf.sample(machine.switchRecord(7, 8, 1), { cpu: 65537 });
+  const trace = await readContent(perf.file([aSwitch, damaged, aSwitch]));
+  expect(trace).toMatchObject({
+    events: { count: 2 },
+    cpuCount: 1,
+    notices: [{ kind: 'skipped-records' }],
+  });
+});

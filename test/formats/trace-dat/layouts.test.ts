@@ -173,3 +173,31 @@ test('an unknown version or compression is named and refused', async () => {
   file.write('lzma', file.indexOf('zlib'));
   await expect(readContent(file)).rejects.toThrow(/compressed with "lzma"/);
 });
+
+test('instances with their own times and filters keep each event once', async () => {
+  const toTid = (tid, delta) => dat.entry(machine.switchRecord(7, tid, 1), delta);
+  const trace = await readContent(
+    dat.version6({
+      '': [[dat.page(1000, [toTid(8, 0), toTid(8, 500)])]],
+      other: [[dat.page(1040, [toTid(8, 0), toTid(9, 200), toTid(8, 300), toTid(8, 900)])]],
+    }),
+  );
+  expect(eventsOf(trace).map(({ ns }) => ns)).toEqual([1000n, 1240n, 1500n, 2440n]);
+});
+
+test("an instance's dropped events are a gap from its last event on", async () => {
+  const toTid = (tid, delta) => dat.entry(machine.switchRecord(7, tid, 1), delta);
+  const options = [
+    'CPU: 0\ndropped events: 0\n',
+    '\nBuffer: other\n\n',
+    'CPU: 0\ndropped events: 4\n',
+  ].map((text) => [2, `${text}\0`]);
+  const buffers = {
+    '': [[dat.page(1000, [toTid(8, 0), toTid(8, 900)])]],
+    other: [[dat.page(1200, [toTid(9, 0)])]],
+  };
+  expect(await readContent(dat.version6(buffers, { options }))).toMatchObject({
+    lost: 4,
+    coverage: { gaps: [{ cpu: 0, fromNs: 200, toNs: 900, cause: 'buffer-full' }] },
+  });
+});
