@@ -3,7 +3,8 @@ import { LaneLog } from '../lane-log';
 import type { Lanes } from '../lanes';
 import { Holder, holderOf, inferredClaim, NO_CLAIM, readClaim, type Claim } from './claim';
 import { Flag } from './lock-kinds';
-import { Mark } from './marks';
+import { isFutex } from './lock-table';
+import { Mark, type Marks } from './marks';
 import { spinOwners } from './spin-owners';
 import type { WaitTracker } from './wait-tracker';
 import { NO_WAIT, Outcome } from './waits';
@@ -38,6 +39,19 @@ function claimBetween({ marks, waits }: WaitTracker, left: number, right: number
   return inferredClaim(after);
 }
 
+/**
+ * In a recording of some tasks only, the others take and pass on kernel locks unseen. So a holder at
+ * one mark stands only if the next bears it out.
+ */
+function claimAtEnd(marks: Marks, left: number, right: number): Claim {
+  if (right === NO_MARK || marks.kind(right) === Mark.Acquired) return NO_CLAIM;
+  const holder = marks.holder(right);
+  if (marks.kind(right) === Mark.Released) return inferredClaim(holder);
+  return marks.kind(left) === Mark.Read && marks.holder(left) === holder
+    ? readClaim(holder)
+    : NO_CLAIM;
+}
+
 /** A wakeup that made its waiter give up was a signal, not a release. */
 function isMisleading({ marks, waits }: WaitTracker, mark: number): boolean {
   const wait = marks.wait(mark);
@@ -68,7 +82,10 @@ export function holderLanes(tracker: WaitTracker): Lanes {
     const fromNs = time[marks.row(left)];
     const gap = schedule.coverage.gapWithin(fromNs, toNs);
     if (!gap) {
-      const claim = claimBetween(tracker, left, right);
+      const hasOutsiders = schedule.coverage.perTask && !isFutex(locks.all[lock]);
+      const claim = hasOutsiders
+        ? claimAtEnd(marks, left, right)
+        : claimBetween(tracker, left, right);
       log.correct(lastEntry[lock], claim);
       if (claim === NO_CLAIM) fillFromSpins(lock);
       return;

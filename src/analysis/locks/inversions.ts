@@ -48,7 +48,7 @@ function priorityAt(schedule: Schedule, thread: number, ns: number): number {
 }
 
 /** The part of the wait for which its first holder kept the lock. */
-function firstTenure({ waits, holders }: Contention, wait: Wait): TimeRange {
+function firstTenure({ waits, holders, schedule }: Contention, wait: Wait): TimeRange {
   const lock = waits.lock[wait];
   const fromNs = waits.beginNs(wait);
   let slice = holders.sliceAt(lock, fromNs);
@@ -57,7 +57,10 @@ function firstTenure({ waits, holders }: Contention, wait: Wait): TimeRange {
     holders.startNs(slice + 1) < waits.endNs(wait) &&
     holderOf(holders.value[slice + 1]) === holderOf(waits.owner[wait]);
   while (goesOn()) slice++;
-  return { fromNs, toNs: Math.min(holders.endNs(lock, slice), waits.endNs(wait)) };
+  const toNs = Math.min(holders.endNs(lock, slice), waits.endNs(wait));
+  // On a CPU that was not recorded, the lock may have changed hands.
+  const gap = schedule.coverage.gapWithin(fromNs, toNs);
+  return { fromNs, toNs: gap ? Math.max(gap.fromNs, fromNs) : toNs };
 }
 
 /** The slices of the CPUs that ran others while the thread was queued on them. */

@@ -22,6 +22,13 @@ const DOMINANT_SHARE = 0.4;
 const when = ({ schedule }: Contention, ns: number) =>
   `at ${formatTimestamp(schedule.trace.baseNs, ns, 3)} s`;
 
+/** Waits on a CPU that was not recorded are missing from every count. */
+const ofRecorded = ({ schedule }: Contention, fromNs = 0, toNs = Infinity) =>
+  schedule.coverage.gapWithin(fromNs, toNs) ? ' That counts only what was recorded.' : '';
+
+const lengthOf = ({ waits }: Contention, wait: Wait) =>
+  (waits.isFinished(wait) ? '' : 'at least ') + formatDuration(waits.lengthNs(wait));
+
 /** Puts a finding on the timeline at a wait. */
 function placeOf({ waits }: Contention, wait: Wait) {
   const fromNs = waits.beginNs(wait);
@@ -30,7 +37,7 @@ function placeOf({ waits }: Contention, wait: Wait) {
 
 function endingOf(outcome: number, duration: string): string {
   if (outcome === Outcome.Lost) {
-    return `the cycle still stood ${duration} later, where events were lost, and what came after is unknown`;
+    return `the cycle still stood ${duration} later, where events go missing, and what came after is unknown`;
   }
   return `${outcome === Outcome.Open ? 'the trace ended' : 'one of them gave up'} ${duration} later`;
 }
@@ -69,7 +76,7 @@ function inversion(contention: Contention): Finding[] {
       return {
         kind: 'priority-inversion',
         severity: 'fault',
-        message: `Priority inversion ${when(contention, waits.beginNs(wait))}: ${named(waits.thread[wait], priorities.waiter)} waited ${formatDuration(waits.lengthNs(wait))} for ${contention.lockLabel(waits.lock[wait])}, while ${named(rival, priorities.rival)} kept its ${owner} ${named(holder, priorities.holder)} off the CPU for ${formatDuration(ns)}.`,
+        message: `Priority inversion ${when(contention, waits.beginNs(wait))}: ${named(waits.thread[wait], priorities.waiter)} waited ${lengthOf(contention, wait)} for ${contention.lockLabel(waits.lock[wait])}, while ${named(rival, priorities.rival)} kept its ${owner} ${named(holder, priorities.holder)} off the CPU for ${formatDuration(ns)}.`,
         weightNs: ns,
         ...placeOf(contention, wait),
         atNs,
@@ -82,7 +89,7 @@ function convoy(contention: Contention): Finding[] {
   if (!worst) return [];
   const { first, fromNs, toNs, waits, waitNs } = worst;
   const place = placeOf(contention, first);
-  const message = `Convoy on ${contention.lockLabel(place.lock)} ${when(contention, fromNs)}: its queue never emptied for ${formatDuration(toNs - fromNs)}, through ${plural(waits, 'wait')}, with ${(waitNs / (toNs - fromNs)).toFixed(1)} threads waiting on average.${queuedReaders(contention, place.lock)}`;
+  const message = `Convoy on ${contention.lockLabel(place.lock)} ${when(contention, fromNs)}: its queue never emptied for ${formatDuration(toNs - fromNs)}, through ${plural(waits, 'wait')}, with ${(waitNs / (toNs - fromNs)).toFixed(1)} threads waiting on average.${ofRecorded(contention, fromNs, toNs)}${queuedReaders(contention, place.lock)}`;
   return [{ kind: 'convoy', severity: 'delay', message, weightNs: waitNs, ...place, toNs }];
 }
 
@@ -139,12 +146,12 @@ function heavyLock(
   const total = `${plural(tally.contended + tally.unfinished, 'wait')} for ${contention.lockLabel(lock)} took ${formatDuration(allNs)}`;
   const common = { severity: 'delay', weightNs: allNs, ...placeOf(contention, longest) } as const;
   if (!blame || blame.ns < DOMINANT_SHARE * allNs) {
-    const message = `${total}, the longest ${formatDuration(contention.waits.lengthNs(longest))}.${queuedReaders(contention, lock)}`;
+    const message = `${total}, the longest ${lengthOf(contention, longest)}.${ofRecorded(contention)}${queuedReaders(contention, lock)}`;
     return { kind: 'lock-contention', message, ...common };
   }
   const evidence = blame.readNs >= blame.ns / 2 ? '' : ' (inferred)';
   const share = blame.ns === allNs ? 'all' : formatPercent(Math.min(blame.ns / allNs, 0.99), 0);
-  const message = `${total}; ${contention.holderLabel(blame.holder)} held it${evidence} for ${share} of that${meanwhile(contention, blockedNs, blame)}.${queuedReaders(contention, lock)}`;
+  const message = `${total}; ${contention.holderLabel(blame.holder)} held it${evidence} for ${share} of that${meanwhile(contention, blockedNs, blame)}.${ofRecorded(contention)}${queuedReaders(contention, lock)}`;
   return { kind: 'lock-holder', message, ...common };
 }
 

@@ -92,9 +92,13 @@ export class OwnerWords {
       else end = middle;
     }
     const isAlive = (tenant: Tenant | undefined) => {
-      const { states } = this.schedule;
+      const { states, coverage } = this.schedule;
       const slice = tenant ? states.sliceAt(tenant.thread.index, ns) : -1;
-      return slice >= 0 && states.value[slice] !== State.Dead;
+      if (!tenant || slice < 0 || states.value[slice] === State.Dead) return false;
+      // One that is never seen again may have died on a CPU that was not recorded.
+      const isGone =
+        states.value[slice] === State.Unknown && states.isLast(tenant.thread.index, slice);
+      return !isGone || !coverage.gapWithin(states.startNs(slice), ns);
     };
     if (isAlive(list[next - 1])) return list[next - 1].thread;
     return isAlive(list[next]) ? list[next].thread : undefined;

@@ -44,6 +44,7 @@ export function spinOwners(tracker: WaitTracker): Int32Array {
   const { waits, schedule } = tracker;
   const { cpus, threads, trace } = schedule;
   const owners = new Int32Array(waits.count).fill(Holder.Unknown);
+  if (schedule.coverage.perTask) return owners;
   const users = usersByLock(tracker);
   const latestMutexWait = new Int32Array(threads.all.length).fill(NO_WAIT);
   /** Waits come in time order, so each CPU's slice only moves on. */

@@ -1,6 +1,7 @@
 import { State } from '../../base/thread-state';
 import type { Row } from '../../trace/trace';
 import type { Schedule } from '../schedule';
+import { Flag, SPINNING_MUTEX } from './lock-kinds';
 import { hasAddress, LockTable, type Lock } from './lock-table';
 import { Mark, Marks } from './marks';
 import { Holder } from './claim';
@@ -8,6 +9,9 @@ import { NO_THREAD, NO_WAIT, Outcome, Waits, type Wait } from './waits';
 
 /** A futex call, a mutex, its spinlock, and a spinlock for each kind of interrupt. Deeper, ends are missing. */
 const MAX_NESTING = 8;
+
+/** Keeps the pass linear, however often a mutex's wait begins again. */
+const MAX_SLICES_CHECKED = 256;
 
 /** A thread, or the idle task of one CPU, and where the pass over the events has got to with it. */
 export class Waiter {
@@ -99,15 +103,17 @@ export class WaitTracker {
 
   /** A gap between the wait's begin and `row` that may hide events of its thread. */
   lossIn(wait: Wait, row: Row) {
-    const { coverage, states, trace } = this.schedule;
+    const { coverage, trace } = this.schedule;
     const { waits } = this;
-    const toNs = trace.events.time[row];
-    const gap = coverage.gapWithin(waits.beginNs(wait), toNs);
-    const thread = waits.thread[wait];
-    if (!gap || thread === NO_THREAD) return gap;
-    const slice = states.sliceAt(thread, waits.beginNs(wait));
-    const ranThrough = states.value[slice] === State.Running && states.endNs(thread, slice) >= toNs;
-    return ranThrough ? undefined : gap;
+    const { time, cpu } = trace.events;
+    const gap = coverage.gapWithin(waits.beginNs(wait), time[row]);
+    if (!gap) return undefined;
+    const staysOnCpu = waits.flags[wait] > 0 && (waits.flags[wait] & SPINNING_MUTEX) === Flag.Spin;
+    if (staysOnCpu)
+      return coverage.gapOn(cpu[waits.beginRow[wait]], waits.beginNs(wait), time[row]);
+    return this.isAccountedFor(waits.thread[wait], waits.beginNs(wait), time[row])
+      ? undefined
+      : gap;
   }
 
   mark(kind: number, lock: number, row: Row, holder: number, wait: Wait): void {
@@ -129,6 +135,16 @@ export class WaitTracker {
         else this.close(waiter, wait, Outcome.Open, lastRow);
       }
     }
+  }
+
+  /** The thread's state is known throughout, so it ran on no CPU that was not being recorded. */
+  private isAccountedFor(thread: number, fromNs: number, toNs: number): boolean {
+    if (thread === NO_THREAD) return false;
+    const { states } = this.schedule;
+    const [first, last] = [states.sliceAt(thread, fromNs), states.sliceAt(thread, toNs)];
+    if (first < 0 || last - first > MAX_SLICES_CHECKED) return false;
+    const end = states.startNs(last) === toNs && last > first ? last : last + 1;
+    return !states.value.subarray(first, end).includes(State.Unknown);
   }
 
   private close({ open }: Waiter, wait: Wait, outcome: number, row: Row): void {

@@ -110,7 +110,7 @@ describe('owner words', () => {
       const analysis = await cycle(...lossAfter(5020));
       expect(deadlocks(analysis)).toMatchObject([{ toNs: 5020e3, weightNs: 5000e3 }]);
       expect(deadlocks(analysis)[0].message).toMatch(
-        /^Deadlock at .*still stood 5\.00 ms later, where events were lost, and what came after is unknown\.$/,
+        /^Deadlock at .*still stood 5\.00 ms later, where events go missing, and what came after is unknown\.$/,
       );
       const { holders } = analysis.locks.contention;
       const holderAt = (ns) => holderOf(holders.value[holders.sliceAt(0, ns)]);
