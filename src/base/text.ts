@@ -1,5 +1,6 @@
-/** A file that people saved, as text. PowerShell and Notepad write UTF-16 with a byte-order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-  return new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes);
-}
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+
+/** For a file that people saved, from its first bytes. PowerShell and Notepad write UTF-16 with a byte order mark. */
+export const decoderFor = (head: Uint8Array) => new TextDecoder(getBOMEncoding(head) ?? 'utf-8');
+
+export const decodeText = (bytes: Uint8Array): string => decoderFor(bytes).decode(bytes);

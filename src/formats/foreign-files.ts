@@ -25,8 +25,6 @@ const BY_MAGIC: [magics: string[], ...Kind][] = [
     'a packet capture (pcap)',
     'Wireshark opens those.',
   ],
-  [['BZh'], 'compressed with bzip2', unpackWith('bunzip2 FILE')],
-  [['\x04\x22\x4d\x18', '\x02\x21\x4c\x18'], 'compressed with lz4', unpackWith('lz4 -d FILE')],
   [['\x5d\0\0'], 'compressed with lzma', unpackWith('unlzma FILE')],
   [['\x89LZO'], 'compressed with lzop', unpackWith('lzop -d FILE')],
   [['7z\xbc\xaf\x27\x1c'], 'a 7z archive', unpackWith('7z x FILE')],

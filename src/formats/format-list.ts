@@ -10,7 +10,12 @@ import { probe as traceDat } from './trace-dat/probe';
 
 /** The first probe to accept a file wins, so formats with a magic number come first. */
 export const FORMATS: readonly Format[] = [
-  { probe: perfData, load: () => import('./perf-data/read'), preloads: true },
+  {
+    probe: perfData,
+    load: () => import('./perf-data/read'),
+    loadRunId: () => import('./perf-data/run-id'),
+    preloads: true,
+  },
   { probe: traceDat, load: () => import('./trace-dat/read'), preloads: true },
   { probe: ctf, load: () => import('./ctf/read'), joins: true },
   { probe: perfetto, load: () => import('./perfetto/read') },

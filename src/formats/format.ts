@@ -21,6 +21,8 @@ export interface Format {
   /** Cheap, and by content only. */
   probe: (head: Uint8Array, file: InputFile) => boolean;
   load: () => Promise<{ read: Reader }>;
+  /** Where files tell which run of the recorder wrote them. */
+  loadRunId?: () => Promise<{ runIdOf: (file: InputFile) => string | undefined }>;
   /** Adds to a recording, and is read after it. */
   companion?: boolean;
   /** Several files that the probe accepts may be one recording: the rest arrive in `others`. */

@@ -4,11 +4,13 @@ import { plural } from '../base/units';
 import type { Host, InputFile } from '../trace/byte-source';
 import { Sieve, type LoadFilter } from '../trace/load-filter';
 import { TraceSink } from '../trace/sink';
-import type { Trace } from '../trace/trace';
+import type { Notice, Trace } from '../trace/trace';
 import { unpackAll, type Unpacked } from './containers/unpack';
 import { listNames } from './file-names';
 import { checkFilter, filterNotice, KEEP_NOTHING, sieveFor } from './filtering';
 import type { ReaderInput } from './format';
+import { JoinedSink } from './pieces/joined-sink';
+import type { Plan } from './pieces/plan';
 import { selectFiles, type Claimed, type Selection } from './select-files';
 
 export interface LoadProgress {
@@ -46,11 +48,16 @@ export async function readTrace(files: readonly InputFile[], options: ReadOption
   const unpacked = await unpackAll(files, host, (share) =>
     report({ phase: 'unpacking', share, events: 0 }),
   );
+  const selection = await namingDamage(unpacked, () => select(unpacked));
+  const plan = await planOf(selection, { host, chunkBytes });
   const pass = async (sieve: Sieve | undefined, [start, end]: [number, number]) => {
     const onRead = (share: number, events: number) =>
       report({ phase: 'reading', share: start + share * (end - start), events });
-    const sink = new TraceSink({ onProgress: onRead, sieve, maxEvents, prefault: host.prefault });
-    return { sink, format: await readUnpacked(unpacked, { sink, host, chunkBytes }) };
+    const sinkOptions = { onProgress: onRead, sieve, maxEvents, prefault: host.prefault };
+    const sink = plan ? new JoinedSink(plan.steps, sinkOptions) : new TraceSink(sinkOptions);
+    reportUnpacking(unpacked, sink);
+    const read = () => readSelection(selection, plan, { sink, host, chunkBytes });
+    return { sink, format: await namingDamage(unpacked, read) };
   };
 
   // A range counts from the earliest event, which may be anywhere in the file.
@@ -66,57 +73,90 @@ export async function readTrace(files: readonly InputFile[], options: ReadOption
   return sink.finish(format);
 }
 
-/** Returns the recording's format. */
-async function readUnpacked(unpacked: Unpacked, input: Omit<ReaderInput, 'file' | 'others'>) {
-  const { sink } = input;
-  for (const message of unpacked.refusals) sink.notice({ kind: 'unused-files', message });
-  for (const name of unpacked.cut) {
+function reportUnpacking({ refusals, damage, cut }: Unpacked, sink: TraceSink): void {
+  for (const message of refusals) sink.notice({ kind: 'unused-files', message });
+  for (const message of damage) sink.notice({ kind: 'skipped-blocks', message });
+  for (const name of cut) {
     sink.notice({
       kind: 'truncated',
       message: `${name} is cut short. It was unpacked up to the cut.`,
     });
   }
+}
+
+/** A container that is cut or damaged is the likelier cause of a refusal, so it is named first. */
+async function namingDamage<T>({ cut, damage }: Unpacked, run: () => Promise<T>): Promise<T> {
   try {
-    const selection = selectFiles(unpacked.files);
-    if (selection.toRead.length === 0) throw await nothingToRead(unpacked, selection);
-    return await readSelection(selection, input);
+    return await run();
   } catch (error) {
-    if (!isInputError(error) || isTooLarge(error) || unpacked.cut.length === 0) throw error;
-    throw new InputError(`${unpacked.cut[0]} is cut short: copy it again. ${error.message}`, {
-      command: error.command,
-    });
+    const cause = damage.at(0) ?? (cut.length > 0 && `${cut[0]} is cut short: copy it again.`);
+    if (!isInputError(error) || isTooLarge(error) || !cause) throw error;
+    throw new InputError(`${cause} ${error.message}`, { command: error.command });
   }
 }
 
-async function nothingToRead({ refusals }: Unpacked, { unclaimed }: Selection) {
-  if (refusals.length > 0) return new InputError(refusals[0]);
-  if (unclaimed.length === 0) return new InputError('There is no file to read in what was given.');
+async function select({ files, refusals }: Unpacked): Promise<Selection> {
+  const selection = selectFiles(files);
+  if (selection.toRead.length > 0) return selection;
+  if (refusals.length > 0) throw new InputError(refusals[0]);
+  if (selection.unclaimed.length === 0) {
+    throw new InputError('There is no file to read in what was given.');
+  }
   const { describeForeign } = await import('./foreign-files');
-  return new InputError(describeForeign(unclaimed));
+  throw new InputError(describeForeign(selection.unclaimed));
+}
+
+/** Undefined for a recording in one piece, or one whose reader joins its files. */
+async function planOf(
+  { toRead: [recording], rivals }: Selection,
+  input: Pick<ReaderInput, 'host' | 'chunkBytes'>,
+): Promise<Plan | undefined> {
+  const { format } = recording;
+  const alike = rivals.filter((rival) => rival.format === format).map(({ file }) => file);
+  if (format.joins || (alike.length === 0 && !('afterDamage' in recording.file))) return undefined;
+  const { planPieces } = await import('./pieces/plan');
+  return planPieces(recording, alike, (file, sink) =>
+    readFile({ file, format }, { ...input, sink, others: [] }),
+  );
+}
+
+function joinedNotice({ files, gapCount }: Plan): Notice {
+  const gaps =
+    gapCount > 0
+      ? ` In ${plural(gapCount, 'place')} one does not go on where the last ended, and that time is shown as a gap.`
+      : '';
+  const message = `Joined ${files.length} files as pieces of one recording: ${listNames(files)}.${gaps}`;
+  return { kind: 'joined-files', message };
 }
 
 /** Returns the recording's format. */
 async function readSelection(
-  { toRead, rivals, unclaimed }: Selection,
+  { toRead, rivals: allRivals, unclaimed }: Selection,
+  plan: Plan | undefined,
   input: Omit<ReaderInput, 'file' | 'others'>,
 ): Promise<string> {
+  const { sink } = input;
   const [recording, ...companions] = toRead;
+  const rivals = allRivals.filter(({ file }) => !plan?.files.includes(file));
   const isPart = ({ format }: Claimed) => format.joins && format === recording.format;
   const unused = new Set([...rivals.filter(isPart).map(({ file }) => file), ...unclaimed]);
   const others = [...unused].map((file) => watched(file, () => unused.delete(file)));
-  const format = await readFile(recording, { ...input, others });
+  const read = ({ file }: { file: InputFile }) =>
+    readFile({ ...recording, file }, { ...input, others });
+  if (plan && plan.files.length > 1) sink.notice(joinedNotice(plan));
+  const format = await (sink instanceof JoinedSink ? sink.readAll(read) : read(recording));
   for (const companion of companions) await readFile(companion, { ...input, others });
 
   const passedOver = rivals.filter((rival) => !isPart(rival)).map(({ file }) => file);
   if (passedOver.length > 0) {
-    input.sink.notice({
+    sink.notice({
       kind: 'several-recordings',
       message: `Opened ${recording.file.name}, and left ${plural(passedOver.length, 'other recording')} closed: ${listNames(passedOver)}. Open one alone to see it.`,
     });
   }
   const left = [...unused].filter(({ source }) => source.size > 0);
   if (left.length > 0) {
-    input.sink.notice({
+    sink.notice({
       kind: 'unused-files',
       message: `Left out ${plural(left.length, 'file')} with no part in this recording: ${listNames(left)}.`,
     });

@@ -1,5 +1,6 @@
 import { InputError } from '../base/input-error';
 import type { InputFile } from '../trace/byte-source';
+import { isBackup } from './file-names';
 import { HEAD_BYTES, type Format } from './format';
 import { FORMATS } from './format-list';
 import { probe as isKallsyms } from './kallsyms/probe';
@@ -23,10 +24,9 @@ const CTF_INDEX = '\xc1\xf1\xdc\xc1';
 
 /** Binary formats come first in the list, and keep more than text does. */
 function bestFirst(a: Claimed, b: Claimed): number {
-  const isBackup = ({ file }: Claimed) => Number(file.name.endsWith('.old'));
   return (
     FORMATS.indexOf(a.format) - FORMATS.indexOf(b.format) ||
-    isBackup(a) - isBackup(b) ||
+    Number(isBackup(a.file)) - Number(isBackup(b.file)) ||
     b.file.source.size - a.file.source.size
   );
 }

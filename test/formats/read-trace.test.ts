@@ -54,8 +54,6 @@ test.each([
   [latin1('\x89PNG\r\n'), /a PNG/],
   [latin1('\xd4\xc3\xb2\xa1\x02\0'), /pcap/],
   [latin1('\n\r\r\n\x1c\0\0\0'), /pcap/],
-  ['BZh91AY&SY', /bunzip2/],
-  [latin1('\x04\x22\x4d\x18'), /lz4 -d/],
   [latin1('7z\xbc\xaf\x27\x1c'), /7z x/],
   ['PERFFILE', /first perf.data/],
   ['\ufeff{"traceEvents": []}', /Chrome trace/],

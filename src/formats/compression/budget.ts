@@ -1,7 +1,7 @@
 import { InputError } from '../../base/input-error';
 import { formatBytes } from '../../base/units';
 import type { ByteSource } from '../../trace/byte-source';
-import { piecesOf, type Decompress, type Write } from './codec';
+import { piecesOf, refuseDamage, type Decompress, type Write } from './codec';
 
 const MAX_UNPACKED_BYTES = 32 * 2 ** 30;
 /** Recordings shrink about tenfold; a run of one byte shrinks a thousandfold and more. */
@@ -21,13 +21,19 @@ export class UnpackBudget {
     source: ByteSource,
     write: Write,
     onTaken?: (bytes: number) => void,
+    discard = refuseDamage,
   ): Promise<boolean> {
     let taken = 0;
     let written = 0;
-    const pieces = piecesOf(source, (bytes) => {
-      taken = bytes;
-      onTaken?.(bytes);
-    });
+    const read = (offset: number, length: number) => {
+      const bytes = source.read(offset, length);
+      if (offset + bytes.length > taken) {
+        taken = offset + bytes.length;
+        onTaken?.(taken);
+      }
+      return bytes;
+    };
+    const watched = { size: source.size, read, borrow: read };
     const counted: Write = (bytes) => {
       written += bytes.length;
       this.total += bytes.length;
@@ -35,7 +41,7 @@ export class UnpackBudget {
       checkSize(this.total, this.inputBytes);
       write(bytes);
     };
-    return decompress(pieces, counted, source);
+    return decompress(piecesOf(watched), counted, watched, discard);
   }
 }
 

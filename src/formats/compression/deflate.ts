@@ -1,50 +1,49 @@
-import { FlateErrorCode, Inflate, Unzlib } from 'fflate';
-import { InputError } from '../../base/input-error';
-import type { Decompress, Write } from './codec';
+import { Z_BUF_ERROR, Z_NO_FLUSH, Z_OK, Z_STREAM_END } from 'pako';
+import { zlibInflate, zlibInflateInit2, ZStream } from 'pako';
+import { DamagedData, type Write } from './codec';
 
-/** fflate's own errors carry a number; the system's carry a string. */
-export function flateCode(error: unknown): number | undefined {
-  const { code } = error as { code?: unknown };
-  return typeof code === 'number' ? code : undefined;
+/** zlib's `windowBits` also chooses the wrapper, whose checksum it verifies. */
+const WINDOW_BITS = { none: -15, zlib: 15, gzip: 31 };
+const OUTPUT_BYTES = 1 << 16;
+
+export interface StreamEnd {
+  state: 'whole' | 'cut' | 'damaged';
+  /** How much of the input was taken. */
+  packedBytes: number;
 }
 
-/** Sound data yields something from nearly every piece. */
-const MAX_IDLE_PIECES = 16;
-
-const damaged = () => new InputError('The compressed data is damaged. Copy the file again.');
-
-/** fflate keeps the input that it cannot use, and copies all of it at each push, so that must end. */
-export function pushAll(
+/** Unpacks one stream, and leaves what follows it. */
+export function inflateStream(
+  wrapper: keyof typeof WINDOW_BITS,
   pieces: Iterable<Uint8Array>,
-  decoder: Pick<Inflate, 'ondata' | 'push'>,
   write: Write,
-): void {
-  let idlePieces = 0;
-  decoder.ondata = (bytes) => {
-    if (bytes.length === 0) return;
-    idlePieces = 0;
-    write(bytes);
-  };
+): StreamEnd {
+  const stream = new ZStream();
+  zlibInflateInit2(stream, WINDOW_BITS[wrapper]);
+  stream.output = new Uint8Array(OUTPUT_BYTES);
+  let offered = 0;
   for (const piece of pieces) {
-    if (++idlePieces > MAX_IDLE_PIECES) throw damaged();
-    decoder.push(piece);
+    Object.assign(stream, { input: piece, next_in: 0, avail_in: piece.length });
+    offered += piece.length;
+    do {
+      Object.assign(stream, { next_out: 0, avail_out: OUTPUT_BYTES });
+      const status = zlibInflate(stream, Z_NO_FLUSH);
+      if (stream.next_out > 0) write(stream.output.slice(0, stream.next_out));
+      if (status !== Z_OK && status !== Z_BUF_ERROR) {
+        const state = status === Z_STREAM_END ? 'whole' : 'damaged';
+        return { state, packedBytes: offered - stream.avail_in };
+      }
+    } while (stream.avail_out === 0);
   }
+  return { state: 'cut', packedBytes: offered };
 }
 
 const decompressWith =
-  (Decoder: typeof Inflate | typeof Unzlib): Decompress =>
-  (pieces, write) => {
-    const decoder = new Decoder();
-    try {
-      pushAll(pieces, decoder, write);
-      decoder.push(new Uint8Array(0), true);
-      return true;
-    } catch (error) {
-      if (flateCode(error) === undefined) throw error;
-      if (flateCode(error) === FlateErrorCode.UnexpectedEOF) return false;
-      throw damaged();
-    }
+  (wrapper: keyof typeof WINDOW_BITS) => (pieces: Iterable<Uint8Array>, write: Write) => {
+    const { state } = inflateStream(wrapper, pieces, write);
+    if (state !== 'damaged') return state === 'whole';
+    throw new DamagedData('The compressed data is damaged. Copy the file again.');
   };
 
-export const inflate = decompressWith(Inflate);
-export const unzlib = decompressWith(Unzlib);
+export const inflate = decompressWith('none');
+export const unzlib = decompressWith('zlib');

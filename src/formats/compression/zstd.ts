@@ -1,4 +1,7 @@
 import { InputError } from '../../base/input-error';
+import { cachedSource } from '../../trace/byte-source';
+import { DamagedData, findMagic, isPadding, Output, piecesOf } from './codec';
+import type { Decompress, Write } from './codec';
 
 interface ZstdExports {
   memory: WebAssembly.Memory;
@@ -12,13 +15,18 @@ interface ZstdExports {
 const BUFFER_BYTES = 1 << 18;
 /** ZSTD_inBuffer and ZSTD_outBuffer are both three words: data, size, position. */
 const CURSOR_BYTES = 12;
+const MAGIC = '\x28\xb5\x2f\xfd';
 const WINDOW_TOO_LARGE = -16;
+const WRONG_CHECKSUM = -22;
+
+/** Its blocks all unpacked, so the damage may be in any of them. */
+class WrongChecksum extends DamagedData {}
 
 let library: Promise<ZstdExports> | undefined;
 
 /**
  * zstddec's own loop spins on damaged data and drops the tail of an unfinished frame,
- * so only its build of libzstd is used.
+ * so only its build of libzstd is used. That needs its private `_init`, hence the exact version.
  */
 async function loadLibrary(): Promise<ZstdExports> {
   const { ZSTDDecoder } = await import('zstddec/stream');
@@ -35,6 +43,8 @@ async function loadLibrary(): Promise<ZstdExports> {
 
 class ZstdStream {
   atFrameEnd = true;
+  /** How much of the input has been unpacked. */
+  packedBytes = 0;
   private readonly context: number;
   private readonly cursors: number;
 
@@ -44,7 +54,7 @@ class ZstdStream {
   }
 
   /** Takes at most BUFFER_BYTES. Views are made anew after each call, since memory may grow. */
-  push(bytes: Uint8Array, write: (bytes: Uint8Array) => void): void {
+  push(bytes: Uint8Array, write: Write, onFrameEnd?: () => void): void {
     const { zstd, cursors } = this;
     const input = cursors + 2 * CURSOR_BYTES;
     const output = input + BUFFER_BYTES;
@@ -55,10 +65,12 @@ class ZstdStream {
       const status = zstd.ZSTD_decompressStream(this.context, cursors + CURSOR_BYTES, cursors);
       if (status < 0) throw refusal(status);
       const written = words()[5];
+      this.packedBytes += words()[2] - taken;
       taken = words()[2];
       this.atFrameEnd = status === 0;
       more = taken < bytes.length || (written === BUFFER_BYTES && !this.atFrameEnd);
       if (written > 0) write(new Uint8Array(zstd.memory.buffer, output, written).slice());
+      if (this.atFrameEnd) onFrameEnd?.();
     }
   }
 
@@ -69,12 +81,39 @@ class ZstdStream {
 }
 
 function refusal(status: number): InputError {
-  return new InputError(
-    status === WINDOW_TOO_LARGE
-      ? 'The zstd data needs a window of more than 128 MiB. Unpack it first: zstd -d --long=31 FILE'
-      : 'The zstd data is damaged. Copy or record the file again.',
-  );
+  if (status === WINDOW_TOO_LARGE) {
+    return new InputError(
+      'The zstd data needs a window of more than 128 MiB. Unpack it first: zstd -d --long=31 FILE',
+    );
+  }
+  const Damage = status === WRONG_CHECKSUM ? WrongChecksum : DamagedData;
+  return new Damage('The zstd data is damaged. Copy or record the file again.');
 }
+
+/** A block builds on those before it, so damage costs the rest of its frame. */
+export const decompress: Decompress = async (_, write, file, discard) => {
+  const source = cachedSource(file);
+  const output = new Output(write, discard);
+  for (let offset = 0; offset < source.size;) {
+    const stream = new ZstdStream(await (library ??= loadLibrary()));
+    let frameStart = output.size;
+    try {
+      for (const piece of piecesOf(source, offset)) {
+        stream.push(piece, output.write, () => (frameStart = output.size));
+      }
+      return stream.atFrameEnd;
+    } catch (error) {
+      if (!(error instanceof DamagedData)) throw error;
+      offset += stream.packedBytes;
+      if (stream.atFrameEnd && isPadding(source, offset)) break;
+      output.discardFrom(error instanceof WrongChecksum ? frameStart : output.size);
+      offset = findMagic(source, MAGIC, offset + 1);
+    } finally {
+      stream.close();
+    }
+  }
+  return true;
+};
 
 /** Like `unzstd`, and tells whether the last frame was closed. */
 export async function unzstdFrames(

@@ -1,5 +1,5 @@
 import type { ByteSource } from '../../trace/byte-source';
-import type { Decompress, Write } from '../compression/codec';
+import type { Decompress, Discard, Write } from '../compression/codec';
 
 /** Where a container puts what it holds. */
 export interface Extraction {
@@ -7,6 +7,8 @@ export interface Extraction {
   begin(path?: string): void;
   /** Adds to the current file. */
   write: Write;
+  /** Takes back a damaged part of the current file. */
+  discard: Discard;
   /** Runs a decompressor over part of the container, within the limits and with progress. */
   unpack(decompress: Decompress, start: number, size: number, write: Write): Promise<boolean>;
 }

@@ -2,10 +2,10 @@
  * Walks the entries' own headers, since a zip that was cut short has no directory. fflate's Unzip
  * ends a streamed entry at any four bytes that look like a signature, which large entries hold by chance.
  */
+import { createCRC32, type IHasher } from 'hash-wasm';
 import { InputError } from '../../base/input-error';
 import { cachedSource, type ByteSource } from '../../trace/byte-source';
-import type { Decompress } from '../compression/codec';
-import { crc32 } from '../compression/crc32';
+import { DamagedData, Output, type Decompress } from '../compression/codec';
 import { inflate } from '../compression/deflate';
 import { hasMagic, viewOf } from '../magic';
 import type { Extract, Extraction } from './container';
@@ -76,21 +76,27 @@ function entryAt(source: ByteSource, offset: number, header: DataView): Entry {
   return { ...known, size, sum: header.getUint32(14, true), next: start + size };
 }
 
-async function extractEntry(entry: Entry, available: number, out: Extraction): Promise<void> {
+/** An entry has one checksum, so damage costs all of it. */
+async function extractEntry(entry: Entry, available: number, out: Extraction, crc: IHasher) {
   const decompress = METHODS[entry.method];
   if (!decompress) throw unzipFirst(`The zip archive uses compression method ${entry.method}`);
-  let sum = 0;
-  await out.unpack(decompress, entry.start, Math.min(entry.size, available), (bytes) => {
-    sum = crc32(bytes, sum);
-    out.write(bytes);
-  });
-  if (entry.size <= available && sum !== entry.sum) {
-    throw new InputError(`${entry.path} is damaged in the zip archive. Copy the file again.`);
+  const output = new Output(out.write, out.discard);
+  crc.init();
+  try {
+    await out.unpack(decompress, entry.start, Math.min(entry.size, available), (bytes) => {
+      crc.update(bytes);
+      output.write(bytes);
+    });
+    if (entry.size > available || parseInt(crc.digest(), 16) === entry.sum) return;
+  } catch (error) {
+    if (!(error instanceof DamagedData)) throw error;
   }
+  output.discardFrom(0);
 }
 
 export const extract: Extract = async (file, out) => {
   const source = cachedSource(file);
+  const crc = await createCRC32();
   for (let offset = 0; offset < source.size;) {
     const header = source.read(offset, HEADER_BYTES);
     if (hasMagic(header, DIRECTORY)) return true;
@@ -99,7 +105,7 @@ export const extract: Extract = async (file, out) => {
     const entry = entryAt(source, offset, viewOf(header));
     if (entry.start > source.size) break;
     out.begin(entry.path);
-    await extractEntry(entry, source.size - entry.start, out);
+    await extractEntry(entry, source.size - entry.start, out, crc);
     offset = entry.next;
   }
   return false;

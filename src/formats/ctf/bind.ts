@@ -1,13 +1,19 @@
 import { InputError } from '../../base/input-error';
 import { formatCount } from '../../base/units';
 import type { BitCursor } from './bit-cursor';
-import { MAX_TYPE_DEPTH, type FieldType, type Member } from './declarations';
-import { alignUp, arrayBits, Field, VARIABLE } from './field';
+import { Leb128Field, ReversedField } from './coded-fields';
+import { MAX_TYPE_DEPTH } from './declarations';
+import type { ArrayType, FieldLocation, FieldType, Member } from './declarations';
+import { alignUp, arrayBits, Field, VARIABLE, type Control } from './field';
+import { nameIn } from './field-names';
+import { locate } from './locate';
 
 /** In one header, context or payload. Named types that use each other could otherwise multiply. */
 const MAX_FIELDS = 4096;
 /** More than any packet holds, and small enough to add up exactly. */
 const MAX_FIXED_BITS = 2 ** 32;
+
+const CODED_FIELDS = { leb128: Leb128Field, reversed: ReversedField };
 
 /** The parts of a packet and an event so far, under their names in the specification. */
 export type Scopes = ReadonlyMap<string, Field>;
@@ -31,47 +37,67 @@ class Binder {
     private readonly littleEndian: boolean,
   ) {}
 
-  bind({ name, type }: Member): Field {
+  bind(member: Member): Field {
+    const { name, type } = member;
     if (++this.count > MAX_FIELDS || this.open.length > MAX_TYPE_DEPTH) {
       throw new InputError(
         `A CTF declaration has more than ${formatCount(MAX_FIELDS)} fields, or nests more than ${MAX_TYPE_DEPTH} deep.`,
       );
     }
-    const field = new Field(name, type, this.cursor);
+    const coding = type.kind === 'integer' ? type.coding : undefined;
+    const Kind = coding ? CODED_FIELDS[coding] : Field;
+    const field = new Kind(name, nameIn(this.scope, member), type, this.cursor);
     this.open.push(field);
     if (type.kind === 'integer') {
-      field.bits = type.size;
+      field.bits = coding === 'leb128' ? VARIABLE : type.size;
       field.align = type.align;
       field.littleEndian = type.littleEndian ?? this.littleEndian;
     } else if (type.kind === 'string') field.align = 8;
-    else if (type.kind === 'array') this.bindArray(field, type.element, type.length);
+    else if (type.kind === 'array') this.bindArray(field, type);
     else {
-      for (const member of type.members) field.children.push(this.bind(member));
+      for (const child of type.members) field.children.push(this.bind(child));
       if (type.kind === 'struct') layOut(field, type.align);
+      else if (typeof type.tag === 'object') this.bindRanges(field, type.tag, type.members);
       else this.bindChoices(field, type.tag ?? '');
     }
     this.open.pop();
     return field;
   }
 
-  private bindArray(field: Field, type: FieldType, length: number | string): void {
+  private bindArray(field: Field, { element: type, length, align = 1 }: ArrayType): void {
     const element = this.bind({ name: '', type });
     field.children = [element];
-    field.align = element.align;
+    field.align = Math.max(align, element.align);
     if (typeof length === 'string') field.control = this.resolve(length);
+    else if (typeof length === 'object') field.control = this.locate(length);
     else if (element.bits !== VARIABLE) {
       field.bits = Math.min(arrayBits(element, length), MAX_FIXED_BITS);
     }
   }
 
   private bindChoices(field: Field, tag: string): void {
-    field.control = this.resolve(tag);
+    const control = (field.control = this.resolve(tag));
     const options = new Map(field.children.map((option) => [option.name, option]));
     for (const option of field.children) options.set(option.declaredName, option);
-    for (const { name, from, to } of field.control.integer!.labels ?? []) {
+    for (const { name, from, to } of control.integer!.labels ?? []) {
       const option = options.get(name) ?? options.get(name.replace(/^_/, ''));
       if (option) field.choices.push({ from, to, option });
     }
+  }
+
+  private bindRanges(field: Field, tag: FieldLocation, members: Member[]): void {
+    field.control = this.locate(tag);
+    field.choices = members.flatMap(({ ranges = [] }, index) =>
+      ranges.map(([from, to]) => ({ from, to, option: field.children[index] })),
+    );
+  }
+
+  private locate(location: FieldLocation): Control {
+    const { scope = '', path } = location;
+    const root = scope === this.scope ? this.open[0] : this.earlier.get(scope);
+    const control = locate(location, root, this.open);
+    if (!control) throw noSuchField(path.map((name) => name ?? '..').join('/'));
+    return control;
   }
 
   /** An absolute path starts with a scope's name. Others are looked for from the inside out. */
@@ -84,11 +110,12 @@ class Binder {
       .map((from) => descend(from, names))
       .findLast((field) => field !== undefined);
     if (found?.integer && !found.integer.isFloat) return found;
-    throw new InputError(
-      `The CTF metadata refers to "${path}", which is no earlier integer field.`,
-    );
+    throw noSuchField(path);
   }
 }
+
+const noSuchField = (path: string) =>
+  new InputError(`The CTF metadata refers to "${path}", which is no earlier integer field.`);
 
 function layOut(struct: Field, minimumAlign: number): void {
   const members = struct.children;

@@ -6,6 +6,7 @@ import { UNKNOWN_TID } from '../../trace/trace';
 import { integerIn } from './bind';
 import { stacksIn, type EventPlaces } from './event-places';
 import type { Field } from './field';
+import { fieldText } from './field-text';
 import type { EventLayout } from './layout';
 
 /** Writes the events of one declaration to the sink. */
@@ -78,6 +79,7 @@ export class EventWriter {
   }
 
   private intern(text: Field): StringId {
+    if (text.encoding) return this.sink.strings.intern(fieldText(text));
     return this.sink.strings.internBytes(text.cursor.bytes, text.position >>> 3, text.textEnd());
   }
 }

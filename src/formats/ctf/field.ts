@@ -1,9 +1,14 @@
 import { Undecodable, WORD, type BitCursor } from './bit-cursor';
-import type { FieldType, IntegerType } from './declarations';
+import type { FieldType, IntegerType, WideEncoding } from './declarations';
 
 export const VARIABLE = -1;
 
 export const alignUp = (bit: number, align: number) => bit + (-bit & (align - 1));
+
+/** Gives a sequence's length or a variant's tag. */
+export interface Control {
+  value(): number;
+}
 
 /**
  * A declaration bound to a cursor. Walking an event only notes where each field lies, and a
@@ -15,8 +20,7 @@ export class Field {
   bits = VARIABLE;
   /** A structure's members, a variant's options, or an array's element. */
   children: Field[] = [];
-  /** The field that holds a sequence's length or a variant's tag. */
-  control: Field | undefined = undefined;
+  control: Control | undefined = undefined;
   choices: { from: number; to: number; option: Field }[] = [];
   littleEndian = true;
   /** The field that is walked in this one's stead, and how far into it this one lies. */
@@ -25,19 +29,29 @@ export class Field {
   walkedAt = 0;
   private readonly kind: FieldType['kind'];
   readonly integer: IntegerType | undefined;
+  readonly encoding: WideEncoding | undefined;
 
   constructor(
     /** As declared, with the underscore that LTTng puts first. */
     readonly declaredName: string,
+    readonly name: string,
     readonly type: FieldType,
     readonly cursor: BitCursor,
   ) {
     this.kind = type.kind;
     this.integer = type.kind === 'integer' ? type : undefined;
+    this.encoding = 'encoding' in type ? type.encoding : undefined;
   }
 
-  get name(): string {
-    return this.declaredName.replace(/^_/, '');
+  /** How many bits the value that was walked has. */
+  get valueBits(): number {
+    return this.bits;
+  }
+
+  /** Of a text's code units. */
+  get unitBytes(): number {
+    if (this.encoding === undefined) return 1;
+    return this.encoding.startsWith('utf-16') ? 2 : 4;
   }
 
   get position(): number {
@@ -62,7 +76,7 @@ export class Field {
     else if (this.kind === 'struct') for (const member of this.children) member.walk();
     else if (this.kind === 'variant') this.chosen().walk();
     else if (this.kind === 'array') this.walkElements();
-    else cursor.bit = 8 * (this.stringEnd() + 1);
+    else cursor.bit = 8 * (this.stringEnd() + this.unitBytes);
     if (cursor.bit > cursor.end) throw new Undecodable();
   }
 
@@ -83,7 +97,8 @@ export class Field {
   private stringEnd(): number {
     const { bytes } = this.cursor;
     let at = this.position >>> 3;
-    while (at < bytes.length && bytes[at] !== 0) at++;
+    if (this.encoding === undefined) while (at < bytes.length && bytes[at] !== 0) at++;
+    else while (bytes.subarray(at, at + this.unitBytes).some(Boolean)) at += this.unitBytes;
     return at;
   }
 

@@ -37,7 +37,7 @@ const bootOf = ({ metadata }: CtfTrace) => [...metadata.clocks.values()][0]?.uui
  */
 export function findTraces(first: InputFile, others: readonly InputFile[], sink: TraceSink) {
   const candidates = others.filter(({ name }) => /(^|\/)metadata(\.\w+)?$/.test(name));
-  const files = [first, ...candidates.filter(({ source }) => probe(source.read(0, 1024)))];
+  const files = [first, ...candidates.filter(({ source }) => probe(source.read(0, 4096)))];
   const traces = files.map(traceOf);
   traces.sort((a, b) => Number(a.metadata.isUserSpace) - Number(b.metadata.isUserSpace));
   const [main] = traces;

@@ -39,6 +39,15 @@ const present = (scopes: Scopes, ...names: string[]) =>
 
 const flatten = (field: Field): Field[] => [field, ...field.children.flatMap(flatten)];
 
+/** CTF 2 lets a field with a role lie in a nested structure. */
+function headField(scope: Field | undefined, name: string): Field | undefined {
+  const nested = scope?.children.filter(({ type }) => type.kind === 'struct') ?? [];
+  return (
+    integerIn(scope, name) ??
+    nested.map((part) => headField(part, name)).find((field) => field?.integer?.roles?.length)
+  );
+}
+
 const isTime = (field: Field) =>
   field.integer?.isFloat === false &&
   (field.integer.clock !== undefined || field.name === 'timestamp');
@@ -56,9 +65,10 @@ export class StreamLayout {
   constructor(
     readonly trace: TraceLayout,
     readonly id: number,
-    { types }: Block,
+    block: Block,
     private readonly events: Map<number, Block>,
   ) {
+    const { types } = block;
     const { littleEndian, clocks } = trace.metadata;
     const packetParts = { 'stream.packet.context': types.get('packet.context') };
     const eventParts = {
@@ -70,9 +80,10 @@ export class StreamLayout {
     this.context = this.scopes.get('stream.packet.context');
     this.header = this.scopes.get('stream.event.header');
     this.takeHeader = this.header ? this.headerReader(this.header) : () => {};
-    this.beginTime = integerIn(this.context, 'timestamp_begin');
+    this.beginTime = headField(this.context, 'timestamp_begin');
     const time = (this.header && flatten(this.header).find(isTime)) ?? this.beginTime;
-    this.clock = clocks.get(time?.integer?.clock ?? '') ?? [...clocks.values()][0] ?? PLAIN_CLOCK;
+    const clockName = textOf(block, 'default_clock') ?? time?.integer?.clock ?? '';
+    this.clock = clocks.get(clockName) ?? [...clocks.values()][0] ?? PLAIN_CLOCK;
     this.hasSwitches = [...events.values()].some(
       (event) => knownEvent(this.nameOf(event)).role === Role.Switch,
     );
@@ -135,13 +146,13 @@ export class TraceLayout {
   /** A packet that states no size takes all that remains of its file. */
   readPacket(head: Uint8Array, remainingBytes: number): Packet {
     const header = this.scopes.get('trace.packet.header');
-    const inHeader = (name: string) => integerIn(header, name)?.value();
+    const inHeader = (name: string) => headField(header, name)?.value();
     this.packetCursor.load(head, 0);
     header?.walk();
-    if ((integerIn(header, 'magic')?.low() ?? STREAM_MAGIC) !== STREAM_MAGIC)
+    if ((headField(header, 'magic')?.low() ?? STREAM_MAGIC) !== STREAM_MAGIC)
       throw new Undecodable();
     const stream = this.stream(inHeader('stream_id') ?? [...this.metadata.streams.keys()][0]);
-    const inContext = (name: string) => integerIn(stream.context, name)?.value();
+    const inContext = (name: string) => headField(stream.context, name)?.value();
     stream.context?.walk();
     const headBits = this.packetCursor.bit;
     const packetBits = inContext('packet_size') ?? inContext('content_size') ?? 8 * remainingBytes;

@@ -4,12 +4,15 @@ import type { ByteSource } from '../../trace/byte-source';
 import type { TraceFacts } from '../../trace/trace';
 import { hasMagic, viewOf } from '../magic';
 import type { Block } from './declarations';
+import { parseFragments } from './fragments';
 import { FRAGMENT_START, PACKETIZED_BIG, PACKETIZED_LITTLE } from './probe';
 import { LITTLE_ENDIAN, parseTsdl } from './tsdl';
 
 /** With every kernel event and system call enabled, LTTng writes about 1 MiB. */
 const MAX_METADATA_BYTES = 32 * 2 ** 20;
 const PACKET_HEADER_BYTES = 37;
+/** CTF2-PMETA-1.0 adds padding and the header's own size. */
+const CTF2_PACKET_HEADER_BYTES = 44;
 const NS_PER_SECOND = 1_000_000_000n;
 
 export interface ClockClass {
@@ -61,8 +64,8 @@ function joinedText(bytes: Uint8Array): string {
     if (!hasMagic(bytes, magic, at) || content < PACKET_HEADER_BYTES || size < content) {
       throw new InputError(`the packet at byte ${at} is damaged`);
     }
-    if (bytes[at + 35] === 2) return FRAGMENT_START;
-    text += decoder.decode(bytes.subarray(at + PACKET_HEADER_BYTES, at + content), {
+    const headerBytes = bytes[at + 35] === 2 ? CTF2_PACKET_HEADER_BYTES : PACKET_HEADER_BYTES;
+    text += decoder.decode(bytes.subarray(at + headerBytes, at + content), {
       stream: true,
     });
     at += size;
@@ -114,12 +117,8 @@ export function readMetadata(source: ByteSource): Metadata {
     throw new InputError(`it is larger than ${formatBytes(MAX_METADATA_BYTES)}`);
   }
   const text = joinedText(source.read(0, source.size));
-  if (text.startsWith(FRAGMENT_START)) {
-    throw new InputError(
-      'it is CTF 2, and perfloupe reads CTF 1.8. Turn it into text with babeltrace 2.1 or later: babeltrace2 --clock-seconds FOLDER > trace.txt',
-    );
-  }
-  const { blocks, isCut } = parseTsdl(text);
+  const parse = text.trimStart().startsWith(FRAGMENT_START) ? parseFragments : parseTsdl;
+  const { blocks, isCut } = parse(text);
   const trace = blocks.find(({ kind }) => kind === 'trace');
   const littleEndian = LITTLE_ENDIAN.get(textOf(trace, 'byte_order') ?? '');
   if (!trace || littleEndian === undefined) {

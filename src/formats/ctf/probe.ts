@@ -9,6 +9,7 @@ const PLAIN = /^\s*\/\* CTF 1\.\d/;
 /** Claims `metadata`. The streams arrive beside it. */
 export function probe(head: Uint8Array): boolean {
   if (hasMagic(head, PACKETIZED_LITTLE) || hasMagic(head, PACKETIZED_BIG)) return true;
-  const text = new TextDecoder().decode(head.subarray(0, 1024));
-  return PLAIN.test(text) || (text.startsWith(FRAGMENT_START) && text.includes('"preamble"'));
+  const text = new TextDecoder().decode(head.subarray(0, 4096));
+  const isJson = text.trimStart().startsWith(FRAGMENT_START);
+  return isJson ? text.includes('"preamble"') : PLAIN.test(text);
 }

@@ -31,7 +31,7 @@ export class StreamClock {
 
   /** Replaces the low bits. If they went down, they wrapped once. */
   update(field: Field): void {
-    const { bits } = field;
+    const bits = field.valueBits;
     const low = field.low();
     if (bits <= 32) {
       const mask = -1 >>> (32 - bits);

@@ -1,5 +1,6 @@
 import { cachedSource, type ByteSource, type Host } from '../../trace/byte-source';
 import { checkSize } from '../compression/budget';
+import { DamagedData } from '../compression/codec';
 import { Cursor, unlessCut } from '../tracepoint/cursor';
 import { RECORD_HEADER_BYTES } from './attr';
 import { RecordType } from './record-walk';
@@ -18,22 +19,35 @@ export function cutPiece(source: ByteSource, offset: number, little: boolean): n
   return piece ?? [];
 }
 
-/** `pieces` are pairs of an offset and a length. Together they are one zstd stream. */
-export async function unpackStream(
-  source: ByteSource,
-  pieces: number[],
-  host: Host,
-): Promise<ByteSource> {
+/**
+ * `pieces` are pairs of an offset and a length. Together they are one zstd stream, in which each
+ * builds on those before it, so a damaged one ends it. `damagedAt` is that piece's offset.
+ */
+export async function unpackStream(source: ByteSource, pieces: number[], host: Host) {
   const { unzstd } = await import('../compression/zstd');
   const file = cachedSource(source);
   const spill = host.spill();
+  let damagedAt: number | undefined;
   function* packed() {
-    for (let i = 0; i < pieces.length; i += 2) yield file.read(pieces[i], pieces[i + 1]);
+    for (let i = 0; i < pieces.length; i += 2) {
+      damagedAt = pieces[i];
+      yield file.read(pieces[i], pieces[i + 1]);
+    }
+    damagedAt = undefined;
   }
   let written = 0;
-  await unzstd(packed(), (bytes) => {
-    checkSize((written += bytes.length), source.size);
-    spill.write(bytes);
-  });
-  return spill.finish();
+  try {
+    await unzstd(packed(), (bytes) => {
+      checkSize((written += bytes.length), source.size);
+      spill.write(bytes);
+    });
+  } catch (error) {
+    if (!(error instanceof DamagedData) || written === 0) throw error;
+  }
+  return { unpacked: spill.finish(), damagedAt };
+}
+
+export function damageMessage(name: string, damagedAt: number | undefined): string {
+  const where = damagedAt === undefined ? '' : ` near byte ${damagedAt}`;
+  return `The compressed records of ${name} are damaged${where}. Each builds on those before it, so the rest cannot be read. perf keeps no checksum, so the last events shown may be wrong.`;
 }

@@ -4,8 +4,8 @@ import type { InputFile } from '../../trace/byte-source';
 import { MAX_CPUS } from '../../trace/sink';
 import type { Reader, ReaderInput } from '../format';
 import { getSize, wholeText } from '../tracepoint/cursor';
-import { cutPiece, unpackStream } from './compressed';
 import { describeCoverage } from './coverage';
+import { cutPiece, damageMessage, unpackStream } from './compressed';
 import { readHeader, type Header } from './header';
 import { RecordType, walkRecords, type RecordRange, type WalkEnd } from './record-walk';
 import { Samples, type Reading } from './samples';
@@ -37,10 +37,13 @@ class RecordReader {
     let isWhole = stop.offset === end;
     if (!isWhole && !stop.isDamaged) pieces.push(...cutPiece(source, stop.offset, header.little));
     if (pieces.length > 0) {
-      const unpacked = await unpackStream(source, pieces, this.input.host);
+      const { unpacked, damagedAt } = await unpackStream(source, pieces, this.input.host);
       const place = stored.places.add(unpacked);
       const inner = await this.walk({ source: unpacked, place, start: 0, end: unpacked.size });
-      isWhole &&= inner.stop.offset === unpacked.size;
+      if (damagedAt !== undefined || inner.stop.isDamaged) {
+        sink.notice({ kind: 'skipped-blocks', message: damageMessage(name, damagedAt) });
+        sink.coverage.addEdge({ edge: 'end', cause: 'unread' });
+      } else isWhole &&= inner.stop.offset === unpacked.size;
     }
     if (!isWhole || header.isUnfinished) sink.coverage.addEdge({ edge: 'end', cause: 'unread' });
     if (stop.isDamaged) {

@@ -8,6 +8,7 @@ import { sourceOfBytes } from '../../trace/byte-source';
 import { grown } from '../../trace/grow';
 import { ChunkWindow } from '../chunk-window';
 import { UnpackBudget } from '../compression/budget';
+import { DamagedData } from '../compression/codec';
 import type { Reader } from '../format';
 import { PacketStore } from './packet-store';
 import { Packets, type CompressedPackets } from './packets';
@@ -37,6 +38,7 @@ async function unpack({ bytes, isZstd }: CompressedPackets, budget: UnpackBudget
     });
     return { unpacked: unpacked.subarray(0, length), isWhole };
   } catch (error) {
+    if (error instanceof DamagedData) return { unpacked: new Uint8Array(0), isWhole: false };
     if (!isInputError(error)) throw error;
     throw new InputError(`Cannot unpack a packet of the Perfetto trace. ${error.message}`);
   }

@@ -1,12 +1,12 @@
+import { decoderFor } from '../../base/text';
 import { sourceOfBytes, type ByteSource, type Host } from '../../trace/byte-source';
 import { bytesOf } from './scan';
 
 const CHUNK_BYTES = 1 << 20;
 
-/** Windows PowerShell redirects output as UTF-16 with a byte order mark. */
-function utf16Decoder([first, second]: Uint8Array): TextDecoder | undefined {
-  if (first === 0xff && second === 0xfe) return new TextDecoder('utf-16le');
-  return first === 0xfe && second === 0xff ? new TextDecoder('utf-16be') : undefined;
+function utf16Decoder(head: Uint8Array): TextDecoder | undefined {
+  const decoder = decoderFor(head);
+  return decoder.encoding === 'utf-8' ? undefined : decoder;
 }
 
 /** For a probe: the file itself, or if that is UTF-16, its head as UTF-8. */

@@ -48,13 +48,15 @@ async function runsOf(
   if (packed.length === 0) return runs;
   const file = cachedSource(source);
   const unpacked = await unpacker.runs(
-    packed.map(({ offset, size }) => {
+    packed.map(({ buffer, offset, size, isCut }) => {
       // trace-cmd leaves the count of blocks out of the size.
       const cursor = new Cursor(
         sourceWindow(file, offset, Math.min(size + 4, file.size - offset)),
         tracing.little,
       );
-      return { cursor, count: unlessCut(() => cursor.u32()) ?? 1 };
+      const pageBytes = checkedPageSize(buffers[buffer].pageBytes);
+      const count = unlessCut(() => cursor.u32()) ?? 1;
+      return { cursor, count, pageBytes, isCut: isCut || offset + size + 4 > file.size };
     }),
   );
   const moved = { source: unpacked.source, place: places.add(unpacked.source) };
@@ -108,8 +110,13 @@ export async function readBuffers(
     else if (dropped > 0) sink.bufferEnds(cpu, dropped, 'buffer-full');
   }
   for (const notice of entries.notices()) sink.notice(notice);
-  if (pages.damagedPages > 0) {
-    const message = `Skipped all or part of ${plural(pages.damagedPages, 'damaged page')} of events. That time is shown as a gap.`;
+  if (unpacker.damagedChunks > 0) {
+    const message = `Skipped ${plural(unpacker.damagedChunks, 'chunk')} of events whose compressed data is damaged. That time is shown as a gap.`;
+    sink.notice({ kind: 'skipped-blocks', message });
+  }
+  const damagedPages = pages.damagedPages - unpacker.damagedChunks;
+  if (damagedPages > 0) {
+    const message = `Skipped all or part of ${plural(damagedPages, 'damaged page')} of events. That time is shown as a gap.`;
     sink.notice({ kind: 'skipped-records', message });
   }
   return [...new Set(runs.filter(({ isCut }) => isCut).map(({ cpu }) => cpu))];

@@ -81,6 +81,10 @@ export const read: Reader = async (input) => {
   const stored = new StoredEntries(contents.tracing);
   sink.symbolsFrom(stored.symbolOf);
   describeRecording(contents, sink);
+  for (const table of unpacker.damagedTables) {
+    const message = `Skipped the table of ${table}, whose compressed data is damaged.`;
+    sink.notice({ kind: 'skipped-blocks', message });
+  }
   if (contents.text) {
     const text = await import('../text/read');
     await text.read({ ...input, file: { name: file.name, source: contents.text } });

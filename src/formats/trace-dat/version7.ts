@@ -1,3 +1,4 @@
+import { DamagedData } from '../compression/codec';
 import { Cursor, OutOfData, unlessCut } from '../tracepoint/cursor';
 import type { Unpacker } from './compression';
 import { checkedCpuCount, Option, type Contents } from './contents';
@@ -12,6 +13,13 @@ const OPTIONS_SECTION = 0;
 const FLAG_COMPRESSED = 1;
 /** Each instance adds a few. */
 const MAX_SECTIONS = 2048;
+
+/** Events can be read without these. */
+const NAME_SECTIONS = new Map<number, string>([
+  [Option.Kallsyms, 'kernel symbols'],
+  [Option.Printk, 'trace_printk formats'],
+  [Option.Cmdlines, 'task names'],
+]);
 
 interface Section {
   id: number;
@@ -59,7 +67,11 @@ export class Version7 {
     const { contents } = this;
     const { tracing } = contents;
     if (id === Option.BufferText) return this.readText(this.sectionAt(offset));
-    const section = await this.open(offset, id);
+    const section = await this.open(offset, id).catch((error: unknown) => {
+      if (!(error instanceof DamagedData && NAME_SECTIONS.has(id))) throw error;
+      this.unpacker.damagedTables.push(NAME_SECTIONS.get(id)!);
+    });
+    if (!section) return;
     if (id === Option.HeaderInfo) tracing.readHeaderInfo(section);
     else if (id === Option.FtraceEvents) tracing.readFormats(section);
     else if (id === Option.EventFormats) tracing.readSystems(section);

@@ -106,16 +106,10 @@ describe('refuses', () => {
   test.each([
     ['a wrong gzip sum', () => flipped(gzipSync(text, { level: 0 })), /gzip data is damaged/],
     [
-      'a damaged second member',
-      () => Buffer.concat([gzipSync(text), gzipSync('more').subarray(1)]),
-      /gzip data is damaged/,
+      'a wrong zip sum',
+      () => flipped(fixture('containers/stored.zip')),
+      /trace.txt. The zip data is damaged/,
     ],
-    [
-      'a gzip header that never ends',
-      () => Buffer.alloc(1 << 21, 'x').fill('\x1f\x8b\x08\x08', 0, 4, 'latin1'),
-      /damaged/,
-    ],
-    ['a wrong zip sum', () => flipped(fixture('containers/stored.zip')), /trace.txt is damaged/],
     ['damaged xz', () => flipped(fixture('containers/gnu.tar.xz')), /xz data is damaged/],
     ['damaged zstd', () => flipped(fixture('containers/trace.zst')), /zstd data is damaged/],
     ['encryption', () => fixture('containers/encrypted.zip'), /encrypted.*unzip/],

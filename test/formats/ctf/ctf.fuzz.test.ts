@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { eventsOf, readFiles, unpackFixture } from '../../support/events';
 import { fuzz } from '../../support/fuzz';
 import { ctfWriter, EVERY_TYPE, everyType } from './write-ctf';
+import { EVERY_CLASS, EVERY_CLASS_BYTES, metadataOf, packetOf } from './write-ctf2';
 
 const recorded = await unpackFixture('recorded/lttng-context-lost-6.1/ctf.tar.xz');
 const ctf = ctfWriter({ order: 'be', aligned: true });
@@ -9,6 +10,10 @@ const TRACES = {
   recorded: {
     metadata: recorded['ctf/kernel/metadata'],
     stream: recorded['ctf/kernel/channel0_1'].subarray(0, 2 * 4096),
+  },
+  'CTF 2': {
+    metadata: Buffer.from(metadataOf(EVERY_CLASS)),
+    stream: packetOf([1, EVERY_CLASS_BYTES], [2, EVERY_CLASS_BYTES]),
   },
   written: {
     metadata: ctf.metadata({ all: EVERY_TYPE }),

@@ -164,8 +164,6 @@ describe('metadata', () => {
   });
 
   test.each([
-    ['CTF 2', '\x1e{"type": "preamble", "version": 2}', /CTF 2.*babeltrace2/],
-    ['CTF 2 in packets', ctf.packetized('\x1e{"type": "preamble"}', 50, 2), /CTF 2/],
     ['an unknown type', ctf.metadata({ tick: 'nothing x;' }), /line \d+: the type "nothing"/],
     ['a missing length', ctf.metadata({ tick: 'u8 x[n];' }), /"n", which is no earlier/],
     ['deep nesting', ctf.metadata({ tick: 'struct {'.repeat(100_000) }), /nest more than 64/],

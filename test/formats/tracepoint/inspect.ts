@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { piecesOf } from '../../../src/formats/compression/codec';
+import { piecesOf, refuseDamage } from '../../../src/formats/compression/codec';
 import { decompress } from '../../../src/formats/compression/xz';
 import { readFiles } from '../../support/events';
 import { fixturePath, memoryFile } from '../../support/read';
@@ -13,7 +13,7 @@ export async function bytesOf(name) {
   if (!name.endsWith('.xz')) return bytes;
   const { source } = memoryFile(bytes);
   const parts: Buffer[] = [];
-  await decompress(piecesOf(source), (part) => parts.push(Buffer.from(part)), source);
+  await decompress(piecesOf(source), (part) => parts.push(Buffer.from(part)), source, refuseDamage);
   return Buffer.concat(parts);
 }
 

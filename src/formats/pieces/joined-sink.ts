@@ -1,0 +1,48 @@
+import { TraceSink, type SinkOptions } from '../../trace/sink';
+import type { Frame, Row } from '../../trace/trace';
+import type { Step } from './plan';
+
+/** Lets a reader write each piece as if it were the only one. */
+export class JoinedSink extends TraceSink {
+  private step = 0;
+  private doneBytes = 0;
+  private readonly totalBytes: number;
+  private readonly stackReaders: ((place: number) => Frame[])[] = [];
+
+  constructor(
+    private readonly steps: readonly Step[],
+    options: SinkOptions,
+  ) {
+    super(options);
+    this.totalBytes = steps.reduce((sum, { file }) => sum + file.source.size, 0);
+  }
+
+  /** Returns the format that the first piece has. */
+  async readAll(read: (step: Step) => Promise<string>): Promise<string> {
+    const formats: string[] = [];
+    for (const [index, step] of this.steps.entries()) {
+      this.step = index;
+      for (const cpu of step.gapCpus) this.loss(cpu, null, 'unread');
+      if (step.file.source.size > 0) formats.push(await read(step));
+      this.doneBytes += step.file.source.size;
+    }
+    return formats[0];
+  }
+
+  /** A stack's place also holds the number of its step. */
+  override stack(row: Row, place: number): void {
+    super.stack(row, place * this.steps.length + this.step);
+  }
+
+  override stacksFrom(read: (place: number) => Frame[]): void {
+    const { stackReaders } = this;
+    const count = this.steps.length;
+    stackReaders[this.step] = read;
+    super.stacksFrom((place) => stackReaders[place % count](Math.floor(place / count)));
+  }
+
+  override progress(share: number): void {
+    const bytes = this.doneBytes + share * this.steps[this.step].file.source.size;
+    super.progress(Math.min(bytes / this.totalBytes, 1));
+  }
+}
