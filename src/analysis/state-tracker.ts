@@ -268,6 +268,7 @@ export class StateTracker {
       cpu.untouched &&
       cpu.isKnown &&
       !this.perTask &&
+      !this.trace.facts.wakeupTracer &&
       (!life || lives.sinceNs(life) <= this.time[cpu.firstRow]);
     if (!ranSinceFirstEvent) return;
     cpu.occupant = life ? life.index : CPU_IDLE;

@@ -1,8 +1,13 @@
 /** Names the files that people bring by mistake, and says what to bring instead. */
+import { formatBytes } from '../base/units';
 import type { InputFile } from '../trace/byte-source';
 import { hasMagic } from './magic';
+import { MAX_PREAMBLE_BYTES } from './text/dialects';
+import { UNTIMED_GRAPH } from './text/graph-heading';
+import { isBinary } from './text/probe';
+import { peekAsUtf8 } from './text/utf16';
 
-const SAMPLE_BYTES = 8192;
+const SAMPLE_BYTES = 1 << 15;
 const LINE_CHARS = 400;
 
 const WHAT_OPENS =
@@ -49,9 +54,25 @@ const BY_TEXT: [RegExp, ...Kind][] = [
   [/^# (Overhead|Children) |^# Samples: .* of events? /m, 'the output of perf report', OPEN_SOURCE],
   [/Task +\| +Runtime ms|wait time +sch delay/, 'a summary from perf sched', OPEN_SOURCE],
   [
+    /^ *\d+\.\d{3} (\( *[\d.]* *(ms)?\): )?(.{1,24}\/\d+ +)?(\w+:)?\w+\(/m,
+    'the output of perf trace',
+    'It does not say on which CPU anything ran. Record the same calls with: perf trace record -e "sched:*" COMMAND',
+  ],
+  [UNTIMED_GRAPH.pattern, UNTIMED_GRAPH.what, UNTIMED_GRAPH.cure],
+  [
+    /^T: ?\d+ \( *\d+\) .*Max:/m,
+    'a summary from cyclictest',
+    'It holds no events. Run it under trace-cmd record -e sched, with --breaktrace and --tracemark.',
+  ],
+  [
+    /^ *(Timer Latency|Operating System Noise) *$|^# RTLA (timerlat|osnoise) histogram/m,
+    'a summary from rtla',
+    'It holds no events. Open the file that its --trace option saves.',
+  ],
+  [
     /"traceEvents"|^\s*\[\s*\{[^]*"ph" *:/,
-    'a Chrome trace in JSON',
-    'Open the Perfetto protobuf or the ftrace text that it was made from.',
+    'a Chrome trace in JSON, with no ftrace text in it ("systemTraceEvents")',
+    'If it was made from a Perfetto trace or from ftrace text, open that.',
   ],
   [
     /^\s*\{(?=[^]*"version" *:)[^]*"kind" *:/,
@@ -60,14 +81,27 @@ const BY_TEXT: [RegExp, ...Kind][] = [
   ],
   [/^\s*(\{\s*["}]|\[\s*[[{"\]])/, 'JSON'],
   [/<svg[\s>]/, 'an SVG picture, such as a flame graph'],
-  [/<!doctype html|<html[\s>]/i, 'a web page with no trace in it'],
+  [/<!doctype html|<html[\s>]/i, 'a web page in which no trace was found'],
+  [
+    /\bsched_(switch|waking|wakeup): +(prev_comm=|comm=|\S+:\d+ \[|\{)|name = sched_/,
+    'scheduler events whose task, CPU or time columns are missing, wrapped or in an unknown layout',
+    'Print them with the default options, or with "perf script -F comm,tid,cpu,time,event,trace", or open the binary recording.',
+  ],
+  [
+    /^(<\d+>)?\[ *\d+\.\d{6}\]|\d:\d\d \S+ kernel: /m,
+    'a kernel log in which no ftrace dump was found',
+    'With tracing on, "echo z > /proc/sysrq-trigger" or ftrace_dump_on_oops prints one.',
+  ],
   [
     /^(\[pid +\d+\] |\d+ +)?([\d:.]+ )?\w+\(.*\) += (-?\d|\?)/m,
     'the output of strace',
     `It holds no scheduler events. ${RECORD}`,
   ],
-  [/^[^;\n]+;.*\S \d+$/m, 'folded stacks for a flame graph', `They hold no times. ${OPEN_SOURCE}`],
-  [/^\[ *\d+\.\d{6}\] /m, 'a kernel log'],
+  [
+    /^(?=[^]*;)(\S.*\S \d+(\n|$)|.{400}\n){1,3}(\S|\s*$)/,
+    'folded stacks for a flame graph',
+    'They do not say when anything happened. If perf recorded them, open its perf.data.',
+  ],
 ];
 
 function sentence(name: string, [what, cure = WHAT_OPENS]: Kind): string {
@@ -80,18 +114,25 @@ function describe({ name, source }: InputFile): { message: string; isNamed: bool
   const [, ...binary] =
     BY_MAGIC.find(([magics]) => magics.some((magic) => hasMagic(head, magic))) ?? [];
   if (binary.length > 0) return named(sentence(name, binary as Kind));
-  const text = new TextDecoder().decode(head);
+  const utf8 = peekAsUtf8(head, source).read(0, SAMPLE_BYTES);
+  const text = new TextDecoder().decode(utf8);
   if (text.trim() === '' && source.size === head.length) {
     return { message: `${name} is empty. ${RECORD}`, isNamed: false };
   }
   // Short lines keep the patterns' backtracking small.
   const lines = text.split(/\r?\n/).map((line) => line.slice(0, LINE_CHARS));
   const sample = lines.join('\n');
-  const isText = !head.includes(0);
+  const isText = !isBinary(utf8);
   const [, ...kind] = (isText && BY_TEXT.find(([pattern]) => pattern.test(sample))) || [];
-  if (kind.length > 0) return named(sentence(name, kind as Kind));
-  const what = isText ? 'text with no trace events in it' : 'binary data of an unknown kind';
-  return { message: sentence(name, [what]), isNamed: false };
+  const limit =
+    isText && source.size > MAX_PREAMBLE_BYTES
+      ? ` Events were looked for in its first ${formatBytes(MAX_PREAMBLE_BYTES)} only.`
+      : '';
+  if (kind.length > 0) return named(sentence(name, kind as Kind) + limit);
+  const what = isText
+    ? 'text with no trace events in a known layout'
+    : 'binary data of an unknown kind';
+  return { message: sentence(name, [what]) + limit, isNamed: false };
 }
 
 const MAX_EXAMINED = 100;

@@ -65,6 +65,8 @@ export interface TraceFacts {
   stateFormat?: StateFormat;
   /** The states were printed by libtraceevent's plugin, which loses "+" and may swap letters. */
   pluginStates?: boolean;
+  /** A wakeup tracer made the trace: it keeps one wakeup and the switch that ends its wait. */
+  wakeupTracer?: boolean;
   /** All other events were left out when it was loaded. */
   schedulerOnly?: boolean;
   /** Where a kernel symbol lay during the recording. It shows a kallsyms from another boot. */

@@ -1,4 +1,4 @@
-import { bytesOf, Char, hasAt, skipBlanks, skipBlanksBack, textOf } from './scan';
+import { bytesOf, Char, hasAt, skipBlanks, skipBlanksBack, skipWord, textOf } from './scan';
 import { findByte, type Text } from './words';
 
 const ASSIGNS = bytesOf(' = ');
@@ -28,11 +28,24 @@ function valueEnd(bytes: Uint8Array, at: number, end: number): number {
   return end;
 }
 
+/** Past the `event.fields = ` that `--names=scope` puts before a group. */
+function skipScope(bytes: Uint8Array, at: number, end: number): number {
+  if (bytes[at] === Char.OpenBrace) return at;
+  const scopeEnd = skipWord(bytes, at, end);
+  return hasAt(bytes, scopeEnd, end, ASSIGNS) ? scopeEnd + ASSIGNS.length : at;
+}
+
+/** A name starts with a letter or `_`. `--names` can leave it out, and no value starts so. */
+const startsValue = (byte: number) =>
+  byte < Char.Colon || byte === Char.OpenBracket || byte === Char.OpenBrace;
+
 /** Where the fields of `{ a = 1 }, { b = "x", c = 2 }` lie. One object is filled again for each line. */
 export class BabeltraceFields {
   count = 0;
   /** The first field of the last group. Those before it are context. */
   payload = 0;
+  /** How many fields the first group has. */
+  packetFields = 0;
   bytes: Uint8Array = new Uint8Array(0);
   readonly nameStarts: number[] = [];
   readonly valueStarts: number[] = [];
@@ -43,9 +56,10 @@ export class BabeltraceFields {
     const { bytes } = text;
     this.bytes = bytes;
     this.count = 0;
-    while (at < end && bytes[at] === Char.OpenBrace) {
+    while ((at = skipScope(bytes, at, end)) < end && bytes[at] === Char.OpenBrace) {
       this.payload = this.count;
       at = this.splitGroup(text, at + 1, end);
+      if (this.payload === 0) this.packetFields = this.count;
       if (at < 0 || at === end) return at === end;
       at = skipBlanks(bytes, at + 1, end);
     }
@@ -62,7 +76,13 @@ export class BabeltraceFields {
     return -1;
   }
 
+  isNamed(index: number): boolean {
+    return this.nameStarts[index] < this.valueStarts[index];
+  }
+
+  /** A field with no name goes by its position. */
   name(index: number): string {
+    if (!this.isNamed(index)) return String(index);
     return textOf(this.bytes, this.nameStarts[index], this.valueStarts[index] - ASSIGNS.length);
   }
 
@@ -82,13 +102,17 @@ export class BabeltraceFields {
     const { bytes } = this;
     for (at = skipBlanks(bytes, at, end); at < end; at = skipBlanks(bytes, at, end)) {
       if (bytes[at] === Char.CloseBrace) return at + 1;
-      const assigns = findByte(text, at + 1, end, Char.Equals) - 1;
-      if (!hasAt(bytes, assigns, end, ASSIGNS)) break;
-      const value = assigns + ASSIGNS.length;
+      let value = at;
+      if (!startsValue(bytes[at])) {
+        const assigns = findByte(text, at + 1, end, Char.Equals) - 1;
+        if (!hasAt(bytes, assigns, end, ASSIGNS)) break;
+        value = assigns + ASSIGNS.length;
+      }
       const index = this.count++;
       this.nameStarts[index] = at;
       this.valueStarts[index] = value;
       at = valueEnd(bytes, value, end);
+      if (at === this.nameStarts[index]) break;
       this.valueEnds[index] = skipBlanksBack(bytes, at, value);
       if (at < end && bytes[at] === Char.Comma) at++;
     }

@@ -1,4 +1,5 @@
 import { Context, contextOfFlags } from '../../base/event-context';
+import { InputError } from '../../base/input-error';
 import type { ByteSource } from '../../trace/byte-source';
 import type { EventType, Field, Slot } from '../../trace/event-type';
 import { ABSENT } from '../../trace/known-events';
@@ -21,7 +22,8 @@ interface Kind {
   isFromPerf: boolean;
 }
 
-const HOST = /^([\w.-]+)(:|$)/;
+/** With a domain in the column, as `--fields=all` prints it, the trace's name may be joined to the host's. */
+const HOST = /^(?!(?:.*:)?(?:kernel|ust)(?::|$))([\w.-]+)(:|$)/;
 const DAY_SECONDS = 86_400;
 const CPU = bytesOf('cpu_id');
 const TID = bytesOf('tid');
@@ -40,13 +42,17 @@ export class BabeltraceWriter implements DialectWriter {
   readonly format = 'babeltrace text';
   private readonly fields = new BabeltraceFields();
   private readonly kinds = new Map<string, Kind>();
-  private readonly kindsByBytes = new ByteMemo((printed) => this.kindOf(printed));
+  private readonly kindsByBytes = new ByteMemo((printed) =>
+    this.kindOf(printed.slice(this.namePrefix.length)),
+  );
   private lastSeconds = 0;
   private days = 0;
 
   constructor(
     private readonly sink: TraceSink,
     private readonly source: ByteSource,
+    /** What is printed at the start of every event's name, and is no part of it. */
+    private readonly namePrefix: string,
   ) {}
 
   writeEvent(line: Lines, heading: Heading): boolean {
@@ -59,7 +65,7 @@ export class BabeltraceWriter implements DialectWriter {
       heading.eventEnd,
     );
     const limit = isFromPerf ? fields.count : fields.payload;
-    const streamCpu = this.int(fields.indexOf(CPU, 0, fields.count), UNKNOWN_CPU);
+    const streamCpu = this.int(this.cpuField(), UNKNOWN_CPU);
     const cpu = isFromPerf ? this.int(fields.indexOf(PERF_CPU, 0, limit), streamCpu) : streamCpu;
     if (cpu >>> 0 >= MAX_CPUS && cpu !== UNKNOWN_CPU) return false;
     if (!this.storeSlots(slots)) return false;
@@ -83,6 +89,13 @@ export class BabeltraceWriter implements DialectWriter {
     const warning = DISCARDED.exec(line.text);
     if (warning) this.sink.loss(UNKNOWN_CPU, Number(warning[1]));
     return warning?.index === 0;
+  }
+
+  /** Without its name, the CPU is the one field that babeltrace prints of a packet's context. */
+  private cpuField(): number {
+    const { fields } = this;
+    const isBare = fields.payload > 0 && fields.packetFields === 1 && !fields.isNamed(0);
+    return isBare ? 0 : fields.indexOf(CPU, 0, fields.count);
   }
 
   /** babeltrace prints in time order, so a time of day that falls by hours has passed midnight. */
@@ -146,6 +159,11 @@ export class BabeltraceWriter implements DialectWriter {
     let kind = this.kinds.get(printed);
     if (kind) return kind;
     const length = fields.count - fields.payload;
+    if (length > 0 && !fields.isNamed(fields.payload)) {
+      throw new InputError(
+        'This babeltrace text has values without the names of their fields, as --names prints them unless it lists "payload". Print it without that option, or open the CTF folder itself.',
+      );
+    }
     const fieldNames = Array.from({ length }, (_, index) => fields.name(fields.payload + index));
     const isFromPerf = fieldNames.includes('perf_tid') || fieldNames.includes('common_pid');
     if (!isFromPerf && /^(sched|lttng)_/.test(printed)) sink.facts.lttng ??= {};
@@ -166,7 +184,8 @@ export class BabeltraceWriter implements DialectWriter {
       name: index < fields.payload ? `context.${fields.name(index)}` : fields.name(index),
       value: fields.value(index),
     }));
-    const context = all.slice(0, fields.payload).filter(({ name }) => name !== 'context.cpu_id');
+    const cpu = this.cpuField();
+    const context = all.slice(0, fields.payload).filter((_, index) => index !== cpu);
     return [...all.slice(fields.payload), ...context];
   }
 }

@@ -12,8 +12,9 @@ import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
 import { intValue } from './numbers';
 import { bytesOf, Char, decimal, find, hasAt, isDigit, skipBlanks } from './scan';
-import { skipBlanksBack, skipDigits, skipDigitsBack, skipWord } from './scan';
+import { skipBlanksBack, skipDigits, skipDigitsBack, skipWord, textOf } from './scan';
 import { TaskColumns } from './task-columns';
+import { isTracerSample } from './tracer-forms';
 import { findBelow, skipPadding } from './words';
 
 const MICROSECONDS = bytesOf('us');
@@ -23,6 +24,8 @@ const CALLED_FROM = bytesOf(' <-');
 const MODULE_START = bytesOf(' [');
 const MODULE_END = bytesOf(']:');
 const MIN_FLAGS = 3;
+/** The latency format cuts names to this length. */
+const CUT_NAME_BYTES = 8;
 
 /** No other flag uses these letters, so their column, which real-time kernels move, does not matter. */
 const CONTEXT_OF_FLAG = new Uint8Array(256);
@@ -31,7 +34,7 @@ for (const [flag, context] of Object.entries({ ...FLAG_LETTERS, z: Context.Nmi, 
   CONTEXT_OF_FLAG[flag.charCodeAt(0)] = context;
 }
 
-function contextOf(bytes: Uint8Array, start: number, end: number): Context {
+export function contextOf(bytes: Uint8Array, start: number, end: number): Context {
   if (start === end) return Context.Unknown;
   // trace-cmd 3.3 with -R: `[001]-0x11`.
   if (bytes[start] === Char.Dash) return contextOfFlags(intValue(bytes, start + 1, end, 10));
@@ -98,20 +101,24 @@ function readColumns(line: Lines, heading: Heading, time: number): boolean {
   if (tid === start || bytes[tid - 1] !== Char.Dash) return false;
   heading.tid = decimal(bytes, tid, tidEnd);
   heading.taskEnd = tid - 1;
-  // The latency format cuts names to 8 bytes.
-  heading.taskStart = bytes[cpu] === Char.OpenBracket ? taskStart(bytes, start, tid - 1) : tid - 1;
+  const mayBeCut = bytes[cpu] !== Char.OpenBracket && tid - 1 - start >= CUT_NAME_BYTES;
+  heading.taskStart = mayBeCut ? tid - 1 : taskStart(bytes, start, tid - 1);
   return true;
 }
 
 /**
  * The name keeps its mark: `sched_switch:`, `sys_futex(` or `sys_futex -> `. It is empty for the
- * function tracer's `callee <-caller`, and is the whole text where that has no known shape.
+ * lines of tracers, such as `callee <-caller`, and is the whole text where that has no known shape.
  */
-function readEventName(line: Lines, heading: Heading, from: number): void {
+export function readEventName(line: Lines, heading: Heading, from: number): void {
   const { bytes, end } = line;
   let start = skipBlanks(bytes, from, end);
   if (hasAt(bytes, start, end, TIME_DIFFERENCE)) {
     start = skipBlanks(bytes, skipWord(bytes, start, end), end);
+  }
+  if (bytes[start] < Char.Colon && isTracerSample(textOf(bytes, start, end))) {
+    heading.eventStart = heading.eventEnd = heading.bodyStart = start;
+    return;
   }
   let at = findBelow(line, start, end, Char.OpenParen + 1);
   if (at > start && bytes[at - 1] === Char.Colon) at--;

@@ -6,11 +6,14 @@ import { ByteMemo } from './byte-memo';
 import { EventWriter, NO_ROW, type DialectWriter, type EventKind } from './event-writer';
 import { splitFields } from './fields';
 import { parseFtraceHeading } from './ftrace-heading';
-import type { Heading } from './heading';
+import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
+import { Char } from './scan';
 import { ftraceStackAt, isFtraceFrame } from './stacks';
+import { noiseSplitter, SAMPLE_FORMS } from './tracer-forms';
+import { TracerWriter } from './tracer-writer';
 
-type Meaning = EventKind | 'kernel stack' | 'user stack' | 'unknown';
+type Meaning = EventKind | 'unnamed' | 'kernel stack' | 'user stack' | 'unknown';
 
 /** What a stack may belong to. */
 interface Lane {
@@ -24,6 +27,12 @@ interface Lane {
 const CONTEXTS = 5;
 const EVENT = /^([^\s(+]+)(\+0x\w+\/0x\w+)?( \[\w+\])?:$/;
 
+/** What printk, journald and rsyslog say when the log could not keep up. */
+const LOG_OVERRUN =
+  /\*\* \d+ printk messages dropped \*\*|Missed \d+ kernel messages|kmsg buffer overrun|messages lost due to rate-limiting/;
+/** function_graph marks where an interrupt begins and ends. */
+const INTERRUPT_MARK = /(==========>|<==========) \|$/;
+
 const argumentFields = (body: string) => splitFields(body.replace(/\)$/, ''));
 
 function callFields(body: string): Field[] {
@@ -35,6 +44,8 @@ function callFields(body: string): Field[] {
 /** Lines of tracefs and of `trace-cmd report`. */
 export class FtraceWriter implements DialectWriter {
   private readonly events: EventWriter;
+  private readonly tracers: TracerWriter;
+  private functionCall: EventKind | undefined;
   private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
   /** By CPU and context, since an interrupt can come between an event and its stack. */
   private readonly lanes = new Map<number, Lane>();
@@ -46,12 +57,15 @@ export class FtraceWriter implements DialectWriter {
   constructor(
     private readonly sink: TraceSink,
     source: ByteSource,
+    private readonly parse: HeadingParser = parseFtraceHeading,
+    tracerForms = SAMPLE_FORMS,
   ) {
-    this.events = new EventWriter(sink, source, parseFtraceHeading);
+    this.events = new EventWriter(sink, source, parse);
+    this.tracers = new TracerWriter(sink, source, parse, tracerForms);
     sink.stacksFrom((place) => {
       const user = this.userStacks.get(place);
-      const frames = ftraceStackAt(source, place);
-      return user === undefined ? frames : [...frames, ...ftraceStackAt(source, user)];
+      const frames = ftraceStackAt(source, place, parse);
+      return user === undefined ? frames : [...frames, ...ftraceStackAt(source, user, parse)];
     });
   }
 
@@ -64,16 +78,19 @@ export class FtraceWriter implements DialectWriter {
     const meaning = this.meanings.get(line, heading.eventStart, heading.eventEnd);
     const lane = this.laneOf(heading);
     this.inStack = false;
-    if (typeof meaning === 'string') {
+    if (typeof meaning === 'string' && meaning !== 'unnamed') {
       if (meaning === 'unknown') return false;
       return (this.inStack = this.attachStack(lane, line.place, meaning === 'user stack'));
     }
     if (heading.eventStart === line.end) return false;
-    const row = this.events.write(meaning, line, heading);
+    const row =
+      typeof meaning === 'string'
+        ? this.writeUnnamed(line, heading)
+        : this.events.write(meaning, line, heading);
     if (lane.stack < 0) lane.interrupted = lane.row;
     lane.row = row;
     lane.stack = -1;
-    if (row === NO_ROW) return false;
+    if (row === NO_ROW) return INTERRUPT_MARK.test(line.text);
     if (row === 0) this.isPadded = heading.bodyStart - heading.eventEnd > 1;
     // The kernel looks the name up when the text is printed, so it belongs to no time.
     this.events.describeTask(line, heading, NaN);
@@ -81,7 +98,19 @@ export class FtraceWriter implements DialectWriter {
   }
 
   writeOther(line: Lines): boolean {
-    return this.inStack && isFtraceFrame(line);
+    if (this.inStack && isFtraceFrame(line)) return true;
+    if (!LOG_OVERRUN.test(line.text)) return false;
+    const cpus = new Set(Array.from(this.lanes.keys(), (key) => Math.floor(key / CONTEXTS)));
+    for (const cpu of cpus) this.sink.loss(cpu, null);
+    return true;
+  }
+
+  private writeUnnamed(line: Lines, heading: Heading): Row {
+    const isCall = this.parse === parseFtraceHeading && line.bytes[heading.bodyStart] > Char.Colon;
+    const row = isCall ? NO_ROW : this.tracers.write(line, heading);
+    if (row !== NO_ROW || this.parse !== parseFtraceHeading) return row;
+    this.functionCall ??= this.events.kind('function', callFields);
+    return this.events.write(this.functionCall, line, heading);
   }
 
   private laneOf({ cpu, context }: Heading): Lane {
@@ -105,14 +134,15 @@ export class FtraceWriter implements DialectWriter {
   }
 
   private meaningOf(printed: string): Meaning {
-    if (printed === '') return this.events.kind('function', callFields);
+    if (printed === '') return 'unnamed';
     if (/^(<stack trace>|kernel_stack:)$/.test(printed)) return 'kernel stack';
     if (/^(<user stack trace>|user_stack:)$/.test(printed)) return 'user stack';
     const [, call, mark] = /^sys_(\w+)(\(| -> )$/.exec(printed) ?? [];
     if (mark === '(') return this.events.kind(`sys_enter_${call}`, argumentFields);
     if (mark) return this.events.kind(`sys_exit_${call}`, (value) => [{ name: 'ret', value }]);
     const name = EVENT.exec(printed)?.[1];
+    if (!name) return 'unknown';
     // Where symbols are hidden, old kernels print 0 for the function that wrote a marker.
-    return name ? this.events.kind(name === '0' ? 'tracing_mark_write' : name) : 'unknown';
+    return this.events.kind(name === '0' ? 'tracing_mark_write' : name, noiseSplitter(name));
   }
 }

@@ -2,6 +2,7 @@ import type { ByteSource } from '../../trace/byte-source';
 import { Heading, type HeadingParser } from './heading';
 import { Lines } from './lines';
 import { textOf } from './scan';
+import { isTracerSample } from './tracer-forms';
 
 const LOOK_BACK_BYTES = 1 << 16;
 const FREE_TEXT = /(print|tracing_mark_write|bputs):$/;
@@ -37,6 +38,7 @@ export function seemsCut(
   const event = eventOf(line, heading);
   const body = bodyOf(line, heading);
   if (FREE_TEXT.test(event)) return body === '';
+  if (event === '' && (isTracerSample(body) || /([{};]|\*\/)$/.test(line.whole))) return false;
   const earlier = earlierBodies(source, line.place, event, parse);
   // Half a name looks like an event with no fields, or like a line of the function tracer.
   if (earlier.length === 0) return event === '' ? !body.includes(' <-') : body === '';

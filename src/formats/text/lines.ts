@@ -81,6 +81,17 @@ export class Lines implements Text {
     return textOf(this.bytes, this.start, this.end);
   }
 
+  /** The line with its margin and trailing blanks. Not for the hot path. */
+  get whole(): string {
+    if (this.tooLong) return '';
+    const { bytes } = this.chunk;
+    const end = Math.min(this.nextAt, this.chunkLength);
+    const plain = this.isDecorated
+      ? undecorated(bytes, this.place - this.chunkPlace, end)
+      : bytes.subarray(this.place - this.chunkPlace, end);
+    return textOf(plain, 0, plain.length).replace(/[\r\n]+$/, '');
+  }
+
   next(): boolean {
     this.place = this.chunkPlace + this.nextAt;
     if (this.place >= this.to) return false;

@@ -1,15 +1,16 @@
 /**
  * The heading that `perf script` prints:
  *
- *   name [pid/]tid [[cpu]] [misc] time: [period] subsystem:event: body
+ *   [name] [[pid/]tid] [[cpu]] [misc] [date] time: [period] subsystem:event: body
  */
 import { Context } from '../../base/event-context';
 import { MAX_CPUS } from '../../trace/sink';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
-import { MAX_ID_DIGITS, nextTimeColon, type Heading, type HeadingParser } from './heading';
+import { MAX_ID_DIGITS, MAX_NAME_BYTES, nextTimeColon } from './heading';
+import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
 import { bytesOf, Char, decimal, isBlank, isDigit, skipBlanks } from './scan';
-import { skipBlanksBack, skipDigits, skipDigitsBack } from './scan';
+import { skipBlanksBack, skipDigits, skipDigitsBack, textOf } from './scan';
 import { TaskColumns } from './task-columns';
 import { findBelow, skipPadding } from './words';
 
@@ -18,6 +19,11 @@ const MISC_LETTERS = bytesOf('KUHGgMESp');
 /** `0.000000`: perf prints 6 or 9 decimals. */
 const MIN_TIME_BYTES = 8;
 const BARE_CPU_BYTES = 4;
+const CPU_DIGITS = 3;
+/** What `-F +tod` prints. */
+const TIME_OF_DAY = / *\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+$/;
+/** With no tid to go by, only such a name, or a period before it, tells perf's line from other text. */
+const PERF_EVENT_NAME = /^([\w-]+:\w\S*:$|PERF_RECORD_)/;
 
 /** Where the id that ends at `end` starts, or -1. The only negative id is -1. */
 function idStart(bytes: Uint8Array, end: number, limit: number): number {
@@ -69,14 +75,34 @@ function readTask({ bytes, start }: Lines, heading: Heading, end: number): boole
   return at === start || isBlank(bytes[at - 1]);
 }
 
-function readColumns(line: Lines, heading: Heading, time: number): boolean {
-  const { bytes, start } = line;
-  heading.context = Context.Unknown;
+/** Where the columns end that come before the date and the misc letters. */
+function skipExtrasBack({ bytes, start }: Lines, time: number): number {
   let at = skipBlanksBack(bytes, time, start);
-  if (bytes[at - 1] !== Char.CloseBracket && !isDigit(bytes[at - 1])) {
-    while (at > start && MISC_LETTERS.includes(bytes[at - 1])) at--;
-    at = skipBlanksBack(bytes, at, start);
+  if (bytes[skipDigitsBack(bytes, at, start) - 1] === Char.Dot) {
+    at -= TIME_OF_DAY.exec(textOf(bytes, start, at))?.[0].length ?? 0;
   }
+  if (bytes[at - 1] === Char.CloseBracket || isDigit(bytes[at - 1])) return at;
+  while (at > start && MISC_LETTERS.includes(bytes[at - 1])) at--;
+  return skipBlanksBack(bytes, at, start);
+}
+
+function readColumnsWithoutTid(line: Lines, heading: Heading, time: number): boolean {
+  const { start } = line;
+  heading.context = Context.Unknown;
+  heading.tid = heading.pid = UNKNOWN_TID;
+  heading.taskStart = start;
+  heading.cpu = UNKNOWN_CPU;
+  const end = skipExtrasBack(line, time);
+  // A name such as `reader [2]` ends in fewer digits than a CPU does.
+  const hasCpu = end - skipDigitsBack(line.bytes, end - 1, start) > CPU_DIGITS;
+  heading.taskEnd = hasCpu ? readCpu(line, heading, end) : end;
+  return heading.taskEnd >= start && heading.taskEnd - start <= MAX_NAME_BYTES;
+}
+
+function readColumns(line: Lines, heading: Heading, time: number): boolean {
+  const { start } = line;
+  heading.context = Context.Unknown;
+  let at = skipExtrasBack(line, time);
   const bareCpu = readBareCpu(line, heading, at);
   at = bareCpu >= 0 ? bareCpu : readCpu(line, heading, at);
   if (at < 0 || !readTask(line, heading, at)) return false;
@@ -95,9 +121,7 @@ function readEventName(line: Lines, heading: Heading, from: number): void {
   heading.bodyStart = skipBlanks(bytes, heading.eventEnd, end);
 }
 
-const columns = new TaskColumns(readColumns);
-
-export const parsePerfHeading: HeadingParser = (line, heading) => {
+function parseHeading(line: Lines, heading: Heading, columns: TaskColumns): boolean {
   for (let colon = nextTimeColon(line); colon >= 0; colon = nextTimeColon(line, colon)) {
     const time = heading.readTimeBack(line.bytes, colon, line.start);
     if (time <= line.start || heading.unitless || colon - time < MIN_TIME_BYTES) continue;
@@ -106,4 +130,16 @@ export const parsePerfHeading: HeadingParser = (line, heading) => {
     return true;
   }
   return false;
-};
+}
+
+const withTid = new TaskColumns(readColumns);
+const withoutTid = new TaskColumns(readColumnsWithoutTid);
+
+export const parsePerfHeading: HeadingParser = (line, heading) =>
+  parseHeading(line, heading, withTid);
+
+/** `perf script -F -tid`. */
+export const parsePerfHeadingWithoutTid: HeadingParser = (line, heading) =>
+  parseHeading(line, heading, withoutTid) &&
+  (isDigit(line.bytes[skipBlanksBack(line.bytes, heading.eventStart, line.start) - 1]) ||
+    PERF_EVENT_NAME.test(textOf(line.bytes, heading.eventStart, heading.eventEnd)));

@@ -5,10 +5,9 @@ import type { TraceSink } from '../../trace/sink';
 import { ByteMemo } from './byte-memo';
 import { EventWriter, NO_ROW, type DialectWriter, type EventKind } from './event-writer';
 import { splitFields } from './fields';
-import type { Heading } from './heading';
+import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
 import { intValue, numberEnd } from './numbers';
-import { parsePerfHeading } from './perf-heading';
 import { bytesOf, Char, hasAt, textOf } from './scan';
 import { isPerfFrame, perfFrame, perfStackAt } from './stacks';
 
@@ -63,9 +62,11 @@ export class PerfWriter implements DialectWriter {
   constructor(
     private readonly sink: TraceSink,
     source: ByteSource,
+    parse: HeadingParser,
+    private readonly globalId = (shown: number) => shown,
   ) {
-    this.events = new EventWriter(sink, source, parsePerfHeading);
-    sink.stacksFrom((place) => perfStackAt(source, place));
+    this.events = new EventWriter(sink, source, parse);
+    sink.stacksFrom((place) => perfStackAt(source, place, parse));
   }
 
   writeEvent(line: Lines, heading: Heading): boolean {
@@ -110,7 +111,7 @@ export class PerfWriter implements DialectWriter {
       let tid = end;
       while (tid > bodyStart && bytes[tid - 1] !== Char.Slash) tid--;
       if (numberEnd(bytes, tid, end, 10) !== end) return false;
-      args[at.otherTid] = intValue(bytes, tid, end, 10);
+      args[at.otherTid] = this.globalId(intValue(bytes, tid, end, 10));
     }
     args[at.out] = Number(isOut);
     args[at.preempt] = Number(hasAt(bytes, bodyStart, end, PREEMPTED));
@@ -132,7 +133,8 @@ export class PerfWriter implements DialectWriter {
       const { seconds, nanoseconds } = heading;
       // Tasks that were there before the recording are listed at time 0.
       const time = seconds + nanoseconds > 0 ? sink.clock.fromSeconds(seconds, nanoseconds) : NaN;
-      sink.describeTask(Number(tid), Number(pid), sink.strings.intern(name), time);
+      const [globalTid, globalPid] = [tid, pid].map((id) => this.globalId(Number(id)));
+      if (globalTid >= 0) sink.describeTask(globalTid, globalPid, sink.strings.intern(name), time);
     }
     return true;
   }

@@ -1,44 +1,47 @@
 import { InputError } from '../../base/input-error';
 import { plural } from '../../base/units';
 import { cachedSource, type ByteSource } from '../../trace/byte-source';
-import type { TraceSink } from '../../trace/sink';
 import { HEAD_BYTES, type Reader, type ReaderInput } from '../format';
 import { atraceStart } from './atrace';
 import { inflateAtrace } from './atrace-inflate';
-import { BabeltraceWriter } from './babeltrace-writer';
-import { dialectOf, HEADING_PARSERS, type Dialect } from './dialects';
-import type { DialectWriter } from './event-writer';
-import { FtraceWriter } from './ftrace-writer';
+import { stringContent, systemTraceStart } from './chrome-json';
+import { hasLogPrefixes, largestDump, startsWithDump, withoutLogPrefixes } from './console-log';
+import { findEvents, HEADING_PARSERS, type Block, type Dialect, type EventText } from './dialects';
+import { UNTIMED_GRAPH } from './graph-heading';
 import { Heading } from './heading';
 import { seemsCut } from './last-line';
 import { Lines } from './lines';
-import { PerfWriter } from './perf-writer';
-import { BARE_HEADER } from './probe';
+import { sourceOfPieces } from './rewrite';
 import { Char, isBlank, textOf } from './scan';
 import { readSideLine } from './side-lines';
-import { dataBlocks, isHtml, type Block } from './systrace';
+import { dataBlocks, isHtml } from './systrace';
 import { UnreadLines } from './unread-lines';
 import { asUtf8 } from './utf16';
+import { unwrapped, wrappingOf } from './wrapped-lines';
+import { writerFor } from './writers';
 
-const WRITERS: Record<Dialect, new (sink: TraceSink, source: ByteSource) => DialectWriter> = {
-  perf: PerfWriter,
-  ftrace: FtraceWriter,
-  babeltrace: BabeltraceWriter,
-};
-
+const PERF_CURE =
+  'Open the perf.data itself, or print it with "perf script -F comm,tid,cpu,time,event,trace".';
+const FTRACE_CURE =
+  'If the buffer held events, print it again with the default trace_options: context-info on, and raw, hex, bin and verbose off. Or record with "trace-cmd record -e sched" and open the trace.dat.';
 const CURES: Record<Dialect, string> = {
-  perf: 'Open the perf.data itself, or print it with "perf script -F comm,tid,cpu,time,event,trace".',
-  ftrace: 'Record trace events, as "trace-cmd record -e sched" does, and open the trace.dat.',
+  perf: PERF_CURE,
+  perfWithoutTid: PERF_CURE,
+  ftrace: FTRACE_CURE,
+  graph: FTRACE_CURE,
   babeltrace: 'Open the CTF folder itself, or print it with babeltrace2 and no options.',
 };
 
-const CLOCK_UNIT = {
+const clockUnitNotice = (dialect: Dialect) => ({
   kind: 'clock-unit',
   message:
     'The times are bare counts, and the text does not state their unit. One count is shown as ' +
     '1 ns, which is a guess: the order of events is right, but durations may not be.',
-  command: 'echo mono > /sys/kernel/tracing/trace_clock',
-};
+  command:
+    dialect === 'babeltrace'
+      ? 'babeltrace2 --clock-seconds FOLDER'
+      : 'echo mono > /sys/kernel/tracing/trace_clock',
+});
 
 /** A task's name may start with `#` too, but it is padded, or goes on without a blank. */
 function isComment({ bytes, start }: Lines): boolean {
@@ -46,10 +49,11 @@ function isComment({ bytes, start }: Lines): boolean {
 }
 
 /** Reads blocks of one dialect, and returns the name of their format. */
-function readBlocks(input: ReaderInput, source: ByteSource, dialect: Dialect, blocks: Block[]) {
+function readBlocks(input: ReaderInput, text: EventText, blocks: Block[]) {
+  const { source, dialect } = text;
   const { sink, file, chunkBytes } = input;
   const again = cachedSource(source);
-  const writer = new WRITERS[dialect](sink, again);
+  const writer = writerFor(text, input);
   const parse = HEADING_PARSERS[dialect];
   const heading = new Heading();
   const unread = new UnreadLines();
@@ -73,22 +77,22 @@ function readBlocks(input: ReaderInput, source: ByteSource, dialect: Dialect, bl
 
   if (sink.count === 0 && unread.first) {
     throw new InputError(
-      `${file.name} looks like ${writer.format}, but no event in it could be read (${unread.first}). ${CURES[dialect]}`,
+      `${file.name} looks like ${writer.format}, but no event in it could be read (${unread.first}).${unread.cause} ${CURES[dialect]}`,
     );
   }
-  if (unitless) sink.notice(CLOCK_UNIT);
+  if (unitless) sink.notice(clockUnitNotice(dialect));
   unread.report(sink);
   return writer.format;
 }
 
 function readSystrace(input: ReaderInput, source: ByteSource, all: Block[]): string {
-  const blocks = all.filter(({ from, to }) => dialectOf(source, from, to) === 'ftrace');
+  const blocks = all.filter(({ from, to }) => findEvents(source, from, to)?.dialect === 'ftrace');
   if (blocks.length === 0) {
     throw new InputError(
       `${input.file.name} is a systrace page with no ftrace events in it. Record again with the "sched" category.`,
     );
   }
-  readBlocks(input, source, 'ftrace', blocks);
+  readBlocks(input, { source, dialect: 'ftrace', firstEvent: blocks[0].from }, blocks);
   if (all.length > blocks.length) {
     const others = plural(all.length - blocks.length, 'data block');
     const message = `Left out: ${others} of the page with no ftrace events, such as JSON or a process list.`;
@@ -97,24 +101,48 @@ function readSystrace(input: ReaderInput, source: ByteSource, all: Block[]): str
   return 'systrace HTML';
 }
 
+const eventsIn = (source: ByteSource): EventText =>
+  findEvents(source) ?? { source, dialect: 'ftrace', firstEvent: source.size };
+
+/** Undoes what a terminal, a mailer or a log did to the text, and finds the part to read. */
+function tidied({ host, sink }: ReaderInput, source: ByteSource): [EventText, Block] {
+  let text = eventsIn(source);
+  const wrapping = wrappingOf(text);
+  if (wrapping) text = eventsIn(sourceOfPieces(unwrapped(text, wrapping, sink), host));
+  const isLog = hasLogPrefixes(text);
+  if (isLog) text = eventsIn(sourceOfPieces(withoutLogPrefixes(text.source), host));
+  const { size } = text.source;
+  const mayHaveDumps = text.firstEvent < size && (isLog || startsWithDump(text));
+  return [text, mayHaveDumps ? largestDump(text, sink) : { from: 0, to: size, linesBefore: 0 }];
+}
+
 function readText(input: ReaderInput, source: ByteSource): string {
-  const head = source.read(0, 200);
+  const [text, block] = tidied(input, source);
+  const head = source.read(0, HEAD_BYTES);
   const start = textOf(head, 0, head.length);
-  if (BARE_HEADER.exec(start)?.[2] === 'function_graph' && !dialectOf(source)) {
-    throw new InputError(
-      `${input.file.name} is the output of the function_graph tracer, whose layout is not read. ` +
-        'Write "nop" to current_tracer and enable the sched events, or open a trace.dat.',
-    );
+  if (text.firstEvent === text.source.size && UNTIMED_GRAPH.pattern.test(start)) {
+    throw new InputError(`${input.file.name} is ${UNTIMED_GRAPH.what}. ${UNTIMED_GRAPH.cure}`);
   }
-  const whole = { from: 0, to: source.size, linesBefore: 0 };
-  const format = readBlocks(input, source, dialectOf(source) ?? 'ftrace', [whole]);
-  return /^cpus=\d/m.test(start) ? 'trace-cmd report' : format;
+  const format = readBlocks(input, text, [block]);
+  return /^cpus=\d/m.test(start.slice(0, 200)) ? 'trace-cmd report' : format;
+}
+
+function readChromeJson(input: ReaderInput, source: ByteSource, stringStart: number): string {
+  readText(input, sourceOfPieces(stringContent(source, stringStart), input.host));
+  input.sink.notice({
+    kind: 'skipped-blocks',
+    message:
+      'Only the ftrace text in "systemTraceEvents" was read. Any events in "traceEvents" are left out.',
+  });
+  return 'Chrome JSON';
 }
 
 export const read: Reader = async (input) => {
   const source = asUtf8(input.file.source, input.host);
   const blocks = isHtml(source) ? dataBlocks(source) : [];
   if (blocks.length > 0) return readSystrace(input, source, blocks);
+  const jsonString = systemTraceStart(source);
+  if (jsonString !== undefined) return readChromeJson(input, source, jsonString);
   const atrace = atraceStart(source.read(0, HEAD_BYTES));
   if (!atrace) return readText(input, source);
   readText(input, atrace.isCompressed ? await inflateAtrace(input, source, atrace) : source);

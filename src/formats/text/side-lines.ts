@@ -31,11 +31,15 @@ const RULES: Rule[] = [
   [/^# latency: \d+ us, #(\d{1,15})\/(\d{1,15}),/, countOverwritten],
   [/^# .*#P:(\d+)/, setCpuCount],
   [/^# \S+ latency trace v[\d.]+ on (\S+)/, ([kernel], { facts }) => (facts.kernel = kernel)],
-  [/^##### CPU (\d+) buffer started/, ([cpu], sink) => sink.loss(Number(cpu), null)],
+  // These two are found behind any prefix, because a loss that is missed invents a run.
+  [/(?:^|\s)##### CPU (\d+) buffer started/, ([cpu], sink) => sink.loss(Number(cpu), null)],
   [
-    /^(?:\S+: +)?CPU: ?(\d+) \[(?:LOST )?(?:(\d{1,15}) )?EVENTS(?: DROPPED)?\]$/,
+    /(?:^|[\s\]:;>])CPU: ?(\d+) \[(?:LOST )?(?:(\d{1,15}) )?EVENTS(?: DROPPED)?\]$/,
     ([cpu, count], sink) => sink.loss(Number(cpu), count ? Number(count) : null),
   ],
+  // The frame of a dump in the kernel's log, and function_graph's note of a change of task
+  [/(?:^|\s)(?:Dumping ftrace (?:instance \S+ )?buffer:|-{33}|-{42})$/, nothing],
+  [/^\d+\) +.{1,7}-\d+ +=> +.{1,7}-\d+$/, nothing],
   // trace-cmd and atrace
   [/^(?:\S+: )?cpus=(\d+)$/, setCpuCount],
   [/^(version = \d+|CPU \d+ is empty|TRACE:|capturing trace\.\.\..*|done)$/, nothing],
@@ -48,6 +52,10 @@ const RULES: Rule[] = [
   [/^# cmdline : (?:(?! -- ).)* (?:-[pt] ?\d|--[pt]id[= ])/, setPerTask],
   [/^PERF_RECORD_FINISHED_(ROUND|INIT)$/, nothing],
 ];
+
+export const isSideLine = (text: string): boolean =>
+  text.startsWith('#') ||
+  (text.length <= MAX_SIDE_LINE && RULES.some(([pattern]) => pattern.test(text)));
 
 /** Takes what a header, comment or loss marker says. False if the line is none of these. */
 export function readSideLine(text: string, sink: TraceSink): boolean {

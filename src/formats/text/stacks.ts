@@ -1,9 +1,7 @@
 import type { ByteSource } from '../../trace/byte-source';
 import type { Frame } from '../../trace/trace';
-import { parseFtraceHeading } from './ftrace-heading';
 import { Heading, type HeadingParser } from './heading';
 import { lineAt, type Lines } from './lines';
-import { parsePerfHeading } from './perf-heading';
 import { bytesOf, Char, hasAt, isBlank, skipHexDigits } from './scan';
 
 /** perf records 127 frames unless told otherwise. */
@@ -39,7 +37,11 @@ export function perfFrame(text: string): Frame | undefined {
 /** `=> schedule+0x27/0xd0 [module] <ffff…>` from the kernel, `=> schedule (ffff…)` from trace-cmd. */
 function ftraceFrame(text: string): Frame {
   const frame: Frame = {};
-  for (const word of text.slice(ARROW.length).trim().split(/\s+/)) {
+  for (const word of text
+    .slice(ARROW.length)
+    .replace(/ \*\/$/, '')
+    .trim()
+    .split(/\s+/)) {
     const address = /^(?:0x|[<(](?:0x)?)([\da-f]{1,16})[>)]?$|^([\da-f]{16})$/.exec(word);
     if (address) frame.address = BigInt(`0x${address[1] ?? address[2]}`);
     else if (/^\[\w+\]$/.test(word)) frame.module = word.slice(1, -1);
@@ -73,15 +75,15 @@ function laterFrames(line: Lines, parse: HeadingParser, isFrame: typeof isPerfFr
 }
 
 /** `place` is that of the line that announces the stack. */
-export function ftraceStackAt(source: ByteSource, place: number): Frame[] {
+export function ftraceStackAt(source: ByteSource, place: number, parse: HeadingParser): Frame[] {
   const line = lineAt(source, place);
   const raw = rawFrames(line.text);
-  return [...raw, ...laterFrames(line, parseFtraceHeading, isFtraceFrame).map(ftraceFrame)];
+  return [...raw, ...laterFrames(line, parse, isFtraceFrame).map(ftraceFrame)];
 }
 
 /** `place` is that of the first frame. */
-export function perfStackAt(source: ByteSource, place: number): Frame[] {
+export function perfStackAt(source: ByteSource, place: number, parse: HeadingParser): Frame[] {
   const line = lineAt(source, place);
-  const texts = [line.text, ...laterFrames(line, parsePerfHeading, isPerfFrame)];
+  const texts = [line.text, ...laterFrames(line, parse, isPerfFrame)];
   return texts.flatMap((text) => perfFrame(text) ?? []);
 }

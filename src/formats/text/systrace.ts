@@ -1,13 +1,7 @@
 import type { ByteSource } from '../../trace/byte-source';
+import type { Block } from './dialects';
 import { Lines } from './lines';
 import { bytesOf, Char, find, hasAt, textOf } from './scan';
-
-/** A run of lines in a file. */
-export interface Block {
-  from: number;
-  to: number;
-  linesBefore: number;
-}
 
 const HEAD_CHARACTERS = 1024;
 const OPENING = /^(<script [^>]*class="trace-data"[^>]*>|(<script>\s*)?var linuxPerfData = "\\$)/;

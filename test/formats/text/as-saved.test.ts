@@ -2,12 +2,10 @@ import zlib from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { MAX_LINE_BYTES } from '../../../src/formats/text/lines';
 import { readContent } from '../../support/read';
-import { caseText, eventsOf, fieldsOf, ftraceLine, noticeOf, perfLine, SWITCH } from './support';
+import { caseText, everything, fieldsOf, ftraceLine, noticeOf, perfLine, SWITCH } from './support';
 
 const eachLine = (change) => (text) => text.replace(/^.+$/gm, change);
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
-const everything = (trace) =>
-  eventsOf(trace).map((event, index) => [event, fieldsOf(trace, trace.order[index])]);
 
 const SAMPLES = [
   'ftrace-tgid-column',
@@ -102,9 +100,9 @@ describe('lines that cannot be read', () => {
     await expect(readContent(perfLine(SWITCH))).rejects.toThrow(/-F comm,tid,cpu,time,event,trace/);
   });
 
-  test('function_graph is named', async () => {
+  test('function_graph without times is refused with the cure', async () => {
     const text = '# tracer: function_graph\n#\n 0)   1.234 us    |  schedule();\n';
-    await expect(readContent(text)).rejects.toThrow(/function_graph/);
+    await expect(readContent(text)).rejects.toThrow(/function_graph.*funcgraph-abstime/);
   });
 
   test.each([

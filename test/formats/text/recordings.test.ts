@@ -158,7 +158,9 @@ describe('one run in several layouts', () => {
     const names = hintsOf(await layout('report')).map(([, , name]) => name);
     const traps = ['tick [003] 1.5:', 'pong:1 [120] S', 'x pid=1 prio=2', 'ping ==> pong'];
     expect(names).toEqual(expect.arrayContaining([...traps, 'données-é']));
-    expect(hintsOf(await layout('trace-latency'))).toEqual([]);
+    const shortNames = hintsOf(await layout('trace-latency')).map(([, , name]) => name);
+    expect(shortNames).toContain('spawner');
+    expect(names).toEqual(expect.arrayContaining(shortNames));
   });
 
   test("trace-cmd 3.3.1's raw flags give the contexts that its letters do", async () => {

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 import { analyse } from '../../../src/analysis/analyse';
+import { openFiles } from '../../../src/cli/input-files';
+import { nodeHost } from '../../../src/cli/node-host';
 import { summarize } from '../../../src/engine/summary';
+import { unpackAll } from '../../../src/formats/containers/unpack';
 import { ABSENT } from '../../../src/trace/known-events';
 import { fixturePath, readPaths } from '../../support/read';
 
@@ -46,6 +49,18 @@ export function eventsOf(trace) {
     };
   });
 }
+
+export const everything = (trace) =>
+  eventsOf(trace).map((event, index) => [event, fieldsOf(trace, trace.order[index])]);
+
+export const recordedText = async (name) => {
+  const { files } = await unpackAll(
+    openFiles([fixturePath(`recorded/${name}.txt.xz`)]),
+    nodeHost,
+    () => {},
+  );
+  return new TextDecoder().decode(files[0].source.read(0, files[0].source.size));
+};
 
 export const hintsOf = ({ taskHints, strings }) =>
   taskHints.map(({ tid, pid, name }) => [tid, pid, strings.get(name)]);
