@@ -1,19 +1,19 @@
 import type { Notice, Trace } from '../trace/trace';
-import { coverageNotices } from './coverage-notices';
+import { coverageNotices } from './sched/coverage-notices';
 import { ranked, type Finding } from './finding';
 import type { Lanes } from './lanes';
 import { analyseLocks, type LockAnalysis } from './locks/analyse-locks';
-import { buildSchedule, type Schedule } from './schedule';
-import { scheduleFindings } from './schedule-findings';
-import { scheduleNotices } from './schedule-notices';
-import { markerLanes, type Markers } from './spans';
+import { buildSchedule, type Schedule } from './sched/schedule';
+import { scheduleFindings } from './sched/schedule-findings';
+import { scheduleNotices } from './sched/schedule-notices';
+import { markerLanes, type Markers } from './spans/markers';
 import {
   surveyThreads,
   wholeTrace,
   type Survey,
   type ThreadStats,
   type TimeRange,
-} from './thread-stats';
+} from './sched/thread-stats';
 
 /** All that is worked out when a trace opens, for the page and the command line alike. */
 export interface Analysis {

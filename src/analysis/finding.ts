@@ -1,4 +1,4 @@
-import type { ThreadIndex } from './threads';
+import type { ThreadIndex } from './sched/threads';
 
 /** Something to look at first. */
 export interface Finding {

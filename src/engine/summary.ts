@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analyse';
 import { countOf, countsByName } from '../analysis/recorded-events';
-import type { Schedule } from '../analysis/schedule';
-import type { Thread } from '../analysis/threads';
+import type { Schedule } from '../analysis/sched/schedule';
+import type { Thread } from '../analysis/sched/threads';
 import { STATE_KEYS, type StateKey } from '../base/thread-state';
 import { Role } from '../trace/known-events';
 import type { Trace } from '../trace/trace';

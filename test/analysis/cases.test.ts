@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { occupants } from '../../src/analysis/cpu-usage';
+import { occupants } from '../../src/analysis/sched/cpu-usage';
 import { CPU_UNKNOWN } from '../../src/base/thread-state';
 import { sliceDetails } from '../../src/engine/trace-queries/slices';
 import { fixturePath } from '../support/read';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { surveyThreads } from '../../src/analysis/thread-stats';
+import { surveyThreads } from '../../src/analysis/sched/thread-stats';
 import { State } from '../../src/base/thread-state';
 import { summarize } from '../../src/engine/summary';
 import { noticeKinds, openSketch, statesOf } from '../support/schedule';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { isWakeupWait } from '../../src/analysis/state-scan';
+import { isWakeupWait } from '../../src/analysis/sched/state-scan';
 import { State } from '../../src/base/thread-state';
 import { formatTimestamp } from '../../src/base/units';
 import { unpackFixture } from '../support/events';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { surveyThreads } from '../../src/analysis/thread-stats';
+import { surveyThreads } from '../../src/analysis/sched/thread-stats';
 import { State, STATE_COUNT, STATE_KEYS } from '../../src/base/thread-state';
 import { formatDuration } from '../../src/base/units';
 import { eventIndexOfSlice, eventPage, eventsCsv } from '../../src/engine/trace-queries/events';

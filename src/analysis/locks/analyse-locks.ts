@@ -1,8 +1,8 @@
 import type { Notice } from '../../trace/trace';
 import type { Finding } from '../finding';
 import type { Lanes } from '../lanes';
-import type { Schedule } from '../schedule';
-import { wholeTrace } from '../thread-stats';
+import type { Schedule } from '../sched/schedule';
+import { wholeTrace } from '../sched/thread-stats';
 import { holderOf, isRead, NO_CLAIM } from './claim';
 import { mostWaits } from './collect-waits';
 import { Contention } from './contention';

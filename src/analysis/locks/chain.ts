@@ -1,7 +1,7 @@
 /** Follows waiter -> lock -> owner at one instant, to the thread that all of them wait for. */
 import { isWaitingForCpu, State } from '../../base/thread-state';
-import { queuesOf } from '../cpu-usage';
-import type { Schedule } from '../schedule';
+import { queuesOf } from '../sched/cpu-usage';
+import type { Schedule } from '../sched/schedule';
 import { holderOf, NO_CLAIM, type Claim } from './claim';
 import type { Contention } from './contention';
 import { NO_WAIT, type Wait } from './waits';

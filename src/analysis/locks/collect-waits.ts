@@ -1,7 +1,7 @@
 import { Role } from '../../trace/known-events';
 import type { Trace } from '../../trace/trace';
 import { countOf, rolesByType } from '../recorded-events';
-import type { Schedule } from '../schedule';
+import type { Schedule } from '../sched/schedule';
 import { futexEnter, futexExit } from './futex-events';
 import { KernelEvents } from './kernel-events';
 import { OwnerWords } from './owner-words';

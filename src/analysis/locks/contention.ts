@@ -1,6 +1,6 @@
 import { LaneLog } from '../lane-log';
 import type { Lanes } from '../lanes';
-import type { Schedule } from '../schedule';
+import type { Schedule } from '../sched/schedule';
 import { Callers } from './callers';
 import { Holder } from './claim';
 import { collectWaits } from './collect-waits';

@@ -2,7 +2,7 @@
 import { isAsleep, State } from '../../base/thread-state';
 import { ABSENT, FUTEX_ENTER, FUTEX_EXIT } from '../../trace/known-events';
 import type { Row, Trace } from '../../trace/trace';
-import type { Thread } from '../threads';
+import type { Thread } from '../sched/threads';
 import { FUTEX_FLAGS } from './lock-kinds';
 import { isFutex, type Lock } from './lock-table';
 import { Mark } from './marks';

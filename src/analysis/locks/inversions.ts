@@ -2,9 +2,9 @@
 import { isWaitingForCpu } from '../../base/thread-state';
 import { ABSENT, Role, SWITCH } from '../../trace/known-events';
 import type { Row } from '../../trace/trace';
-import { queuesOf } from '../cpu-usage';
-import type { Schedule } from '../schedule';
-import type { TimeRange } from '../thread-stats';
+import { queuesOf } from '../sched/cpu-usage';
+import type { Schedule } from '../sched/schedule';
+import type { TimeRange } from '../sched/thread-stats';
 import { holderOf } from './claim';
 import type { Contention } from './contention';
 import { NO_THREAD, type Wait } from './waits';

@@ -1,7 +1,7 @@
 /** What contention_begin, contention_end, owner words and wakeups do to the open waits. */
 import { ABSENT, BPF_LOCK_BEGIN, LOCK_BEGIN, LOCK_END, Role, WAKE } from '../../trace/known-events';
 import type { EventColumns, Row } from '../../trace/trace';
-import { wakerAt, wakingThread } from '../wakers';
+import { wakerAt, wakingThread } from '../sched/wakers';
 import { Holder, NO_CLAIM, readClaim } from './claim';
 import { futexWakeup } from './futex-events';
 import { Flag, isWokenByOwner, kindOfFlags, ownerFieldOf, SPINNING_MUTEX } from './lock-kinds';

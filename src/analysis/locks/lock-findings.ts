@@ -1,7 +1,7 @@
 import { State, STATE_COUNT } from '../../base/thread-state';
 import { formatDuration, formatPercent, formatTimestamp, plural } from '../../base/units';
 import type { Finding } from '../finding';
-import { wholeTrace } from '../thread-stats';
+import { wholeTrace } from '../sched/thread-stats';
 import { STATE_PHRASES } from './chain';
 import { holderOf, isRead } from './claim';
 import type { Contention } from './contention';

@@ -1,5 +1,5 @@
 /** Sums of wait time over a range. A wait counts with the part of it that lies in the range. */
-import type { TimeRange } from '../thread-stats';
+import type { TimeRange } from '../sched/thread-stats';
 import { holderOf, isRead } from './claim';
 import type { Contention } from './contention';
 import type { LockIndex } from './lock-table';

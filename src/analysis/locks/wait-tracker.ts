@@ -1,6 +1,6 @@
 import { State } from '../../base/thread-state';
 import type { Row } from '../../trace/trace';
-import type { Schedule } from '../schedule';
+import type { Schedule } from '../sched/schedule';
 import { Flag, SPINNING_MUTEX } from './lock-kinds';
 import { hasAddress, LockTable, type Lock } from './lock-table';
 import { Mark, Marks } from './marks';

@@ -1,5 +1,5 @@
 import type { Row, Trace } from '../../trace/trace';
-import type { ThreadIndex } from '../threads';
+import type { ThreadIndex } from '../sched/threads';
 import { NO_CLAIM } from './claim';
 import type { LockIndex } from './lock-table';
 

@@ -2,7 +2,7 @@
 import type { Contention } from '../../analysis/locks/contention';
 import { lacksOwnerWords } from '../../analysis/locks/lock-notices';
 import { keyOf } from '../../analysis/locks/lock-table';
-import { wholeTrace, type TimeRange } from '../../analysis/thread-stats';
+import { wholeTrace, type TimeRange } from '../../analysis/sched/thread-stats';
 import { chooseGraph } from '../lock-queries/graph';
 import { instantAt } from '../lock-queries/instant';
 import { layOut } from '../lock-queries/layout';

@@ -1,7 +1,7 @@
 // Scenarios of the stepped models, made from the open trace. Call these in the trace's own worker.
 import type { Slice } from '../../analysis/lanes';
-import type { Schedule } from '../../analysis/schedule';
-import { describeWaker, wakerOf } from '../../analysis/wakers';
+import type { Schedule } from '../../analysis/sched/schedule';
+import { describeWaker, wakerOf } from '../../analysis/sched/wakers';
 import { State } from '../../base/thread-state';
 import { formatTimestamp } from '../../base/units';
 import { raceOfObservedSleep } from '../../models/races/observed-sleep';

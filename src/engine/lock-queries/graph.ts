@@ -5,7 +5,7 @@ import type { Deadlock } from '../../analysis/locks/deadlocks';
 import { keyOf, type LockIndex } from '../../analysis/locks/lock-table';
 import { blameOf, blockedBySlice, tallyBy, type Tally } from '../../analysis/locks/totals';
 import { NO_WAIT } from '../../analysis/locks/waits';
-import type { TimeRange } from '../../analysis/thread-stats';
+import type { TimeRange } from '../../analysis/sched/thread-stats';
 import { MAX_DRAWN_LOCKS } from '../../base/lock-limits';
 import { formatCount, plural } from '../../base/units';
 

@@ -5,7 +5,7 @@ import { isFutex, keyOf, type LockIndex } from '../../analysis/locks/lock-table'
 import { ownerWordAt } from '../../analysis/locks/owner-words';
 import { forWaitsIn, tallyBy } from '../../analysis/locks/totals';
 import { NO_THREAD, OUTCOME_KEYS, type Wait } from '../../analysis/locks/waits';
-import type { TimeRange } from '../../analysis/thread-stats';
+import type { TimeRange } from '../../analysis/sched/thread-stats';
 
 const MAX_ROWS = 20_000;
 const WAITS_LISTED = 500;

@@ -1,6 +1,6 @@
 import { orderIndexAt } from '../../analysis/event-search';
-import type { Schedule } from '../../analysis/schedule';
-import type { TimeRange } from '../../analysis/thread-stats';
+import type { Schedule } from '../../analysis/sched/schedule';
+import type { TimeRange } from '../../analysis/sched/thread-stats';
 import { grown } from '../../trace/grow';
 import { Role, SWITCH, WAKE } from '../../trace/known-events';
 import type { Row, Trace } from '../../trace/trace';

@@ -1,5 +1,5 @@
 import { bisector } from 'd3';
-import type { Schedule } from '../../analysis/schedule';
+import type { Schedule } from '../../analysis/sched/schedule';
 import { InputError } from '../../base/input-error';
 import { State } from '../../base/thread-state';
 import { formatCount, formatTimestamp } from '../../base/units';

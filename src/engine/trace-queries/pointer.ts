@@ -1,6 +1,7 @@
 import type { Lanes } from '../../analysis/lanes';
-import { interruptName, markerText } from '../../analysis/spans';
-import { describeWaker, wakerOf } from '../../analysis/wakers';
+import { interruptName } from '../../analysis/interrupts/interrupt-lanes';
+import { markerText } from '../../analysis/spans/markers';
+import { describeWaker, wakerOf } from '../../analysis/sched/wakers';
 import { GAP_CAUSES } from '../../base/coverage';
 import { CPU_IDLE, State } from '../../base/thread-state';
 import { formatDuration } from '../../base/units';

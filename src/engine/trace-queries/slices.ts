@@ -1,10 +1,10 @@
-import { occupants, queuesOf } from '../../analysis/cpu-usage';
-import { criticalPath } from '../../analysis/critical-path';
+import { occupants, queuesOf } from '../../analysis/sched/cpu-usage';
+import { criticalPath } from '../../analysis/sched/critical-path';
 import type { Slice } from '../../analysis/lanes';
-import type { Schedule } from '../../analysis/schedule';
-import { endIsSeen, startIsSeen } from '../../analysis/slice-ends';
-import type { TimeRange } from '../../analysis/thread-stats';
-import { describeWaker, wakerOf, wakingThread, type Waker } from '../../analysis/wakers';
+import type { Schedule } from '../../analysis/sched/schedule';
+import { endIsSeen, startIsSeen } from '../../analysis/sched/slice-ends';
+import type { TimeRange } from '../../analysis/sched/thread-stats';
+import { describeWaker, wakerOf, wakingThread, type Waker } from '../../analysis/sched/wakers';
 import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
 import { ABSENT, Role, SWITCH, WAKE } from '../../trace/known-events';
 import type { Row, Trace } from '../../trace/trace';

@@ -1,8 +1,8 @@
 import { findingsWithin } from '../../analysis/analyse';
 import type { Finding } from '../../analysis/finding';
-import type { Schedule } from '../../analysis/schedule';
-import { isWakeupWait } from '../../analysis/state-scan';
-import { surveyThreads, type Survey, type TimeRange } from '../../analysis/thread-stats';
+import type { Schedule } from '../../analysis/sched/schedule';
+import { isWakeupWait } from '../../analysis/sched/state-scan';
+import { surveyThreads, type Survey, type TimeRange } from '../../analysis/sched/thread-stats';
 import { currentAnalysis } from '../open-analysis';
 
 /** The page asks for the statistics and the findings of one range, one after the other. */

@@ -1,7 +1,8 @@
 import type { Analysis } from '../../analysis/analyse';
 import type { Lanes } from '../../analysis/lanes';
 import { LevelOfDetail, type Grid, type LanePicture } from '../../analysis/level-of-detail';
-import { isHardInterrupt, markerText } from '../../analysis/spans';
+import { isHardInterrupt } from '../../analysis/interrupts/interrupt-lanes';
+import { markerText } from '../../analysis/spans/markers';
 import { CPU_IDLE, CPU_UNKNOWN, CpuUse, InterruptUse, STATE_COUNT } from '../../base/thread-state';
 import { currentAnalysis } from '../open-analysis';
 

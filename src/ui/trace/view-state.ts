@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { TimeRange } from '../../analysis/thread-stats';
+import type { TimeRange } from '../../analysis/sched/thread-stats';
 import type { TraceScenario, TrackOrder } from '../../scenario/trace';
 
 export interface Selection {

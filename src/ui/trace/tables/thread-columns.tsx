@@ -1,5 +1,5 @@
 import type { LatencyStats } from '../../../analysis/percentiles';
-import type { ThreadStats } from '../../../analysis/thread-stats';
+import type { ThreadStats } from '../../../analysis/sched/thread-stats';
 import { State, STATE_KEYS } from '../../../base/thread-state';
 import { formatCount, formatDuration, formatExactDuration } from '../../../base/units';
 import type { ThreadInfo } from '../../../engine/trace-queries/info';

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../analysis/thread-stats';
+import type { TimeRange } from '../../../analysis/sched/thread-stats';
 import { State } from '../../../base/thread-state';
 import type { Result } from '../../../engine/areas';
 import type { TraceInfo } from '../../../engine/trace-queries/info';

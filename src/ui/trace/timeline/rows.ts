@@ -1,5 +1,5 @@
 import { bisector } from 'd3';
-import type { ThreadStats } from '../../../analysis/thread-stats';
+import type { ThreadStats } from '../../../analysis/sched/thread-stats';
 import { formatCpuList } from '../../../base/coverage';
 import { State } from '../../../base/thread-state';
 import type { ThreadInfo, TraceInfo } from '../../../engine/trace-queries/info';

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../analysis/thread-stats';
+import type { TimeRange } from '../../../analysis/sched/thread-stats';
 import type { Palette } from './palette';
 
 /** A canvas that is ready to draw a span of time on, in CSS pixels. */

@@ -1,8 +1,8 @@
-import { CPU_IDLE, State } from '../base/thread-state';
-import { Role, WAKE } from '../trace/known-events';
-import { UNKNOWN_CPU } from '../trace/trace';
-import { orderIndexAt } from './event-search';
-import type { Slice } from './lanes';
+import { CPU_IDLE, State } from '../../base/thread-state';
+import { Role, WAKE } from '../../trace/known-events';
+import { UNKNOWN_CPU } from '../../trace/trace';
+import { orderIndexAt } from '../event-search';
+import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
 import type { TimeRange } from './thread-stats';
 import type { ThreadIndex } from './threads';

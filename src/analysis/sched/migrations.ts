@@ -1,7 +1,7 @@
-import { MIGRATE, Role } from '../trace/known-events';
-import type { Row, Trace } from '../trace/trace';
-import { countOf, rolesByType } from './recorded-events';
-import { orderIndexAt } from './event-search';
+import { MIGRATE, Role } from '../../trace/known-events';
+import type { Row, Trace } from '../../trace/trace';
+import { countOf, rolesByType } from '../recorded-events';
+import { orderIndexAt } from '../event-search';
 
 export interface Migration {
   row: Row;

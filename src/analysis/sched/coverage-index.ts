@@ -1,4 +1,4 @@
-import type { Gap } from '../trace/coverage';
+import type { Gap } from '../../trace/coverage';
 
 /** Gaps by their start, with those that overlap made one. */
 function joined(gaps: readonly Gap[]): Gap[] {

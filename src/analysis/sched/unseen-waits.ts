@@ -1,9 +1,9 @@
-import { CPU_IDLE, isAsleep, State } from '../base/thread-state';
-import { NO_ROW } from '../trace/coverage';
-import { Role } from '../trace/known-events';
-import type { Row } from '../trace/trace';
-import { LaneWriter } from './lane-writer';
-import type { Lanes, Slice } from './lanes';
+import { CPU_IDLE, isAsleep, State } from '../../base/thread-state';
+import { NO_ROW } from '../../trace/coverage';
+import { Role } from '../../trace/known-events';
+import type { Row } from '../../trace/trace';
+import { LaneWriter } from '../lane-writer';
+import type { Lanes, Slice } from '../lanes';
 import type { Migration } from './migrations';
 import type { Schedule } from './schedule';
 import type { Thread } from './threads';

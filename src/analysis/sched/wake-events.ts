@@ -1,5 +1,5 @@
-import { Role, WAKE } from '../trace/known-events';
-import type { Row, Trace } from '../trace/trace';
+import { Role, WAKE } from '../../trace/known-events';
+import type { Row, Trace } from '../../trace/trace';
 
 export const isWake = (role: Role) =>
   role === Role.Waking || role === Role.Wakeup || role === Role.WakeupNew;

@@ -1,11 +1,11 @@
-import { CPU_IDLE, CPU_UNKNOWN, isAsleep, State } from '../base/thread-state';
-import { Role } from '../trace/known-events';
-import type { StringId } from '../trace/string-table';
-import { UNKNOWN_CPU, UNKNOWN_TID, type Row, type Trace } from '../trace/trace';
+import { CPU_IDLE, CPU_UNKNOWN, isAsleep, State } from '../../base/thread-state';
+import { Role } from '../../trace/known-events';
+import type { StringId } from '../../trace/string-table';
+import { UNKNOWN_CPU, UNKNOWN_TID, type Row, type Trace } from '../../trace/trace';
 import type { CoverageIndex } from './coverage-index';
-import { LaneWriter } from './lane-writer';
-import type { Lanes } from './lanes';
-import { countOf } from './recorded-events';
+import { LaneWriter } from '../lane-writer';
+import type { Lanes } from '../lanes';
+import { countOf } from '../recorded-events';
 import { RunCounts } from './run-counts';
 import type { Exit } from './state-decoder';
 import { ThreadLives, type Life } from './thread-lives';

@@ -1,5 +1,5 @@
-import { State, STATE_COUNT } from '../base/thread-state';
-import type { Lanes, Slice } from './lanes';
+import { State, STATE_COUNT } from '../../base/thread-state';
+import type { Lanes, Slice } from '../lanes';
 import type { TimeRange } from './thread-stats';
 import type { ThreadIndex } from './threads';
 

@@ -1,5 +1,5 @@
-import { isAsleep, State } from '../base/thread-state';
-import type { Slice } from './lanes';
+import { isAsleep, State } from '../../base/thread-state';
+import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
 import type { TimeRange } from './thread-stats';
 import type { ThreadIndex } from './threads';

@@ -1,6 +1,6 @@
-import { State, STATE_COUNT } from '../base/thread-state';
-import type { Lanes, Slice } from './lanes';
-import { latencyStats, type LatencyStats } from './percentiles';
+import { State, STATE_COUNT } from '../../base/thread-state';
+import type { Lanes, Slice } from '../lanes';
+import { latencyStats, type LatencyStats } from '../percentiles';
 import type { Schedule } from './schedule';
 import { endIsSeen } from './slice-ends';
 import { StateScan, type Stretch } from './state-scan';

@@ -1,8 +1,8 @@
-import { State } from '../base/thread-state';
-import type { StringId } from '../trace/string-table';
-import type { Row, Trace } from '../trace/trace';
-import { LaneWriter } from './lane-writer';
-import type { Lanes } from './lanes';
+import { State } from '../../base/thread-state';
+import type { StringId } from '../../trace/string-table';
+import type { Row, Trace } from '../../trace/trace';
+import { LaneWriter } from '../lane-writer';
+import type { Lanes } from '../lanes';
 import type { RunCounts } from './run-counts';
 import { ThreadTable, type Thread, type ThreadIndex } from './threads';
 

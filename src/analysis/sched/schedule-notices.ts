@@ -1,8 +1,8 @@
-import { formatCount, plural } from '../base/units';
-import { Role } from '../trace/known-events';
-import type { Notice, Trace } from '../trace/trace';
-import { countOf, countsByName } from './recorded-events';
-import { recorderOf } from './recorders';
+import { formatCount, plural } from '../../base/units';
+import { Role } from '../../trace/known-events';
+import type { Notice, Trace } from '../../trace/trace';
+import { countOf, countsByName } from '../recorded-events';
+import { recorderOf } from '../recorders';
 import type { Schedule } from './schedule';
 import { kernelHasRace } from './wakeup-race';
 

@@ -1,6 +1,6 @@
-import { isAsleep, State } from '../base/thread-state';
-import { Role } from '../trace/known-events';
-import type { Slice } from './lanes';
+import { isAsleep, State } from '../../base/thread-state';
+import { Role } from '../../trace/known-events';
+import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
 import type { ThreadIndex } from './threads';
 import { isWakeupOf } from './wake-events';

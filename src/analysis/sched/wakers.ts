@@ -1,10 +1,11 @@
-import { Context } from '../base/event-context';
-import { isAsleep, State } from '../base/thread-state';
-import { Role } from '../trace/known-events';
-import type { Row } from '../trace/trace';
-import type { Slice } from './lanes';
+import { Context } from '../../base/event-context';
+import { isAsleep, State } from '../../base/thread-state';
+import { Role } from '../../trace/known-events';
+import type { Row } from '../../trace/trace';
+import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
-import { interruptName, isHardInterrupt, NO_SPAN } from './spans';
+import { interruptName, isHardInterrupt } from '../interrupts/interrupt-lanes';
+import { NO_SPAN } from '../span-log';
 import type { Thread, ThreadIndex } from './threads';
 import { isWakeupOf, targetCpuOf } from './wake-events';
 

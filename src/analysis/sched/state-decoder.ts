@@ -1,9 +1,9 @@
-import { State } from '../base/thread-state';
-import { ABSENT, Role, SWITCH } from '../trace/known-events';
-import * as prevState from '../trace/prev-state';
-import type { StateEncoding } from '../trace/prev-state';
-import type { Trace } from '../trace/trace';
-import { rolesByType } from './recorded-events';
+import { State } from '../../base/thread-state';
+import { ABSENT, Role, SWITCH } from '../../trace/known-events';
+import * as prevState from '../../trace/prev-state';
+import type { StateEncoding } from '../../trace/prev-state';
+import type { Trace } from '../../trace/trace';
+import { rolesByType } from '../recorded-events';
 
 /** One way of leaving a CPU. */
 export interface Exit {

@@ -1,10 +1,10 @@
 /** Gaps that a file does not state, as perf script's text never does, but that its events give away. */
-import { gapBetween, NO_ROW, outermostRows, type Gap } from '../trace/coverage';
-import { Role, WAKE } from '../trace/known-events';
-import { MAX_CPUS } from '../trace/sink';
-import type { Row, Trace } from '../trace/trace';
-import { orderIndexAt } from './event-search';
-import { countOf, rolesByType } from './recorded-events';
+import { gapBetween, NO_ROW, outermostRows, type Gap } from '../../trace/coverage';
+import { Role, WAKE } from '../../trace/known-events';
+import { MAX_CPUS } from '../../trace/sink';
+import type { Row, Trace } from '../../trace/trace';
+import { orderIndexAt } from '../event-search';
+import { countOf, rolesByType } from '../recorded-events';
 import { targetCpuOf } from './wake-events';
 
 /** A recorder starts and stops the CPUs in turn, so a thread or two may run unseen in any trace. */

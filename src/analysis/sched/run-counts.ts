@@ -1,7 +1,7 @@
-import { inBlocks } from '../trace/hot-loops';
-import { Role, SWITCH } from '../trace/known-events';
-import type { Trace } from '../trace/trace';
-import { rolesByType } from './recorded-events';
+import { inBlocks } from '../../trace/hot-loops';
+import { Role, SWITCH } from '../../trace/known-events';
+import type { Trace } from '../../trace/trace';
+import { rolesByType } from '../recorded-events';
 
 /** PID_MAX_LIMIT. Hand-written tids beyond it share a count with others, which only wastes room. */
 const TID_MASK = (1 << 22) - 1;

@@ -1,11 +1,11 @@
-import { formatCpuList, GAP_CAUSES, type GapCause } from '../base/coverage';
-import { formatDuration, plural } from '../base/units';
-import { NO_ROW, type Gap } from '../trace/coverage';
-import { Role } from '../trace/known-events';
-import type { Notice } from '../trace/trace';
+import { formatCpuList, GAP_CAUSES, type GapCause } from '../../base/coverage';
+import { formatDuration, plural } from '../../base/units';
+import { NO_ROW, type Gap } from '../../trace/coverage';
+import { Role } from '../../trace/known-events';
+import type { Notice } from '../../trace/trace';
 import { CoverageIndex } from './coverage-index';
-import { countOf } from './recorded-events';
-import { recorderOf, type Recorder } from './recorders';
+import { countOf } from '../recorded-events';
+import { recorderOf, type Recorder } from '../recorders';
 import type { Schedule } from './schedule';
 
 function cureOf(cause: GapCause, { largerBuffers, everyCpu }: Recorder): string[] {

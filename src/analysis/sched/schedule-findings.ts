@@ -1,7 +1,7 @@
-import { CPU_IDLE, State, STATE_COUNT } from '../base/thread-state';
-import { formatDuration, formatPercent, formatTimestamp, plural } from '../base/units';
+import { CPU_IDLE, State, STATE_COUNT } from '../../base/thread-state';
+import { formatDuration, formatPercent, formatTimestamp, plural } from '../../base/units';
 import { longestIdle, queuesOf } from './cpu-usage';
-import type { Finding } from './finding';
+import type { Finding } from '../finding';
 import type { Schedule } from './schedule';
 import { endIsSeen } from './slice-ends';
 import { cpuStalls, mainRival, sleepStalls, type Stall, type Wait } from './stalls';

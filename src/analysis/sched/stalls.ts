@@ -1,5 +1,5 @@
 import { occupants, queuesOf } from './cpu-usage';
-import type { Slice } from './lanes';
+import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
 import type { TimeRange } from './thread-stats';
 import type { ThreadIndex } from './threads';

@@ -1,6 +1,6 @@
-import { CPU_UNKNOWN, isAsleep, isWaitingForCpu, State } from '../base/thread-state';
-import { Role } from '../trace/known-events';
-import { countOf } from './recorded-events';
+import { CPU_UNKNOWN, isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
+import { Role } from '../../trace/known-events';
+import { countOf } from '../recorded-events';
 import type { Schedule } from './schedule';
 import { isWakeupOf, targetCpuOf } from './wake-events';
 

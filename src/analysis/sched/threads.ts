@@ -1,5 +1,5 @@
-import type { StringId } from '../trace/string-table';
-import { UNKNOWN_TID, type Trace } from '../trace/trace';
+import type { StringId } from '../../trace/string-table';
+import { UNKNOWN_TID, type Trace } from '../../trace/trace';
 
 /** A position in `ThreadTable.all`. Unlike a tid, it is never used again. */
 export type ThreadIndex = number;

@@ -1,7 +1,7 @@
-import { Role } from '../trace/known-events';
-import { isBefore, parseKernelVersion } from '../trace/prev-state';
-import type { Row, Trace } from '../trace/trace';
-import { countOf } from './recorded-events';
+import { Role } from '../../trace/known-events';
+import { isBefore, parseKernelVersion } from '../../trace/prev-state';
+import type { Row, Trace } from '../../trace/trace';
+import { countOf } from '../recorded-events';
 
 /** True cases reach 1.4 ms on a stalled virtual CPU. A waking much later ends a freeze or an rt lock. */
 export const LATEST_WAKING_NS = 5e6;
