@@ -31,7 +31,7 @@ export class LaneLog {
 
   finish(laneCount: number, trace: Trace): Lanes {
     const { entries, length } = this;
-    const writer = LaneWriter.withRoom(trace, this.sizes(laneCount));
+    const writer = LaneWriter.withCapacity(trace, this.sizes(laneCount));
     for (let at = 0; at < length; at += STRIDE) {
       writer.append(entries[at + LANE], entries[at + ROW], entries[at + VALUE]);
     }

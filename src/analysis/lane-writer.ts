@@ -4,22 +4,22 @@ import { Lanes } from './lanes';
 
 /** So that a small trace never grows the arrays. */
 const SPARE = 1 << 10;
-const LEAST_ROOM = 4;
+const LEAST_CAPACITY = 4;
 const BATCH = 1 << 10;
 
 /**
- * Writes each lane's slices, in time order, to where they will stay. A lane that outgrows its room
+ * Writes each lane's slices, in time order, to where they will stay. A lane that outgrows its capacity
  * moves to one twice as large, so a wrong forecast costs only time and memory.
  */
 export class LaneWriter {
   private first: Uint32Array;
   private end: Uint32Array;
-  /** Where each lane's room ends. */
+  /** Where each lane's capacity ends. */
   private limit: Uint32Array;
   private row: Uint32Array;
   private value: Lanes['value'];
   private start: Float64Array;
-  /** Where the room that no lane has yet begins. */
+  /** Where the capacity that no lane has yet begins. */
   private free = 0;
   private readonly batchLanes = new Int32Array(BATCH);
   private readonly batchRows = new Int32Array(BATCH);
@@ -37,39 +37,35 @@ export class LaneWriter {
     this.first = new Uint32Array(expectedLanes + SPARE);
     this.end = new Uint32Array(expectedLanes + SPARE);
     this.limit = new Uint32Array(expectedLanes + SPARE);
-    const { memory } = trace;
-    this.row = memory.array(Uint32Array, expectedSlices + SPARE);
-    this.value = memory.array<Lanes['value']>(Values, expectedSlices + SPARE);
-    this.start = memory.array(Float64Array, expectedSlices + SPARE);
+    this.row = new Uint32Array(expectedSlices + SPARE);
+    this.value = new Values(expectedSlices + SPARE);
+    this.start = new Float64Array(expectedSlices + SPARE);
   }
 
-  /** Announces about this many slices, whose room may then cost memory before it is written to. */
-  willWrite(slices: number): void {
-    const columns = [this.row, this.value, this.start];
-    this.trace.memory.willWrite(columns.map((column) => column.subarray(0, slices)));
-  }
-
-  /** With room for this many slices in each lane. */
-  static withRoom(trace: Trace, room: Uint32Array, Values?: Uint8ArrayConstructor): LaneWriter {
-    const total = room.reduce((sum, slices) => sum + slices, 0);
-    const writer = new LaneWriter(trace, room.length, total, Values);
-    writer.willWrite(total);
-    room.forEach((slices, lane) => writer.reserve(lane, slices));
+  /** With capacity for this many slices in each lane. */
+  static withCapacity(
+    trace: Trace,
+    capacity: Uint32Array,
+    Values?: Uint8ArrayConstructor,
+  ): LaneWriter {
+    const total = capacity.reduce((sum, slices) => sum + slices, 0);
+    const writer = new LaneWriter(trace, capacity.length, total, Values);
+    capacity.forEach((slices, lane) => writer.reserve(lane, slices));
     return writer;
   }
 
-  /** Opens a lane. Room that is neither announced nor written to costs no memory. */
+  /** Opens a lane. Capacity that is never written to costs no memory. */
   reserve(lane: number, slices: number): void {
     const first = this.free;
     this.free += slices;
     if (this.free > this.row.length) this.growSlices(Math.ceil(1.5 * this.free));
-    this.place(lane, first, this.free);
+    this.setBounds(lane, first, this.free);
   }
 
-  /** Opens a lane in the room that another has left. */
-  passRoom(from: number, lane: number): void {
+  /** Opens a lane in the capacity that another has left. */
+  passCapacity(from: number, lane: number): void {
     this.flush();
-    this.place(lane, this.end[from], this.limit[from]);
+    this.setBounds(lane, this.end[from], this.limit[from]);
     this.limit[from] = this.end[from];
   }
 
@@ -111,7 +107,7 @@ export class LaneWriter {
     this.batched = 0;
   }
 
-  private place(lane: number, first: number, limit: number): void {
+  private setBounds(lane: number, first: number, limit: number): void {
     if (lane >= this.first.length) this.growLanes(2 * lane);
     this.first[lane] = first;
     this.end[lane] = first;
@@ -120,7 +116,7 @@ export class LaneWriter {
 
   private move(lane: number): void {
     const [first, end] = [this.first[lane], this.end[lane]];
-    this.reserve(lane, Math.max(2 * (end - first), LEAST_ROOM));
+    this.reserve(lane, Math.max(2 * (end - first), LEAST_CAPACITY));
     for (const column of [this.row, this.value, this.start]) {
       column.copyWithin(this.first[lane], first, end);
     }

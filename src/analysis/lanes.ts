@@ -8,7 +8,7 @@ export type Slice = number;
 export class Lanes {
   constructor(
     private readonly durationNs: number,
-    /** Lane n has the slices from `first[n]` up to `end[n]`. Unused room may lie between lanes. */
+    /** Lane n has the slices from `first[n]` up to `end[n]`. Unused capacity may lie between lanes. */
     readonly first: Uint32Array,
     readonly end: Uint32Array,
     readonly row: Uint32Array,

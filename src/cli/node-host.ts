@@ -1,10 +1,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { InputError, messageOf } from '../base/input-error';
 import type { ByteSource, Host, Spill } from '../trace/byte-source';
-import { touchPages } from '../trace/memory';
 
 export function sourceOfDescriptor(descriptor: number, size: number): ByteSource {
   let reused = new Uint8Array(0);
@@ -52,20 +50,4 @@ function spill(): Spill {
   };
 }
 
-let prefaulter: Worker | undefined;
-
-function startPrefaulter(): Worker {
-  const code = `require('node:worker_threads').parentPort.on('message', ${String(touchPages)})`;
-  // Without the thread, a load is only slower.
-  const worker = new Worker(code, { eval: true, env: {}, execArgv: [] }).on('error', () => {});
-  worker.unref();
-  return worker;
-}
-
-const prefault = (stretches: Uint8Array[]) =>
-  (prefaulter ??= startPrefaulter()).postMessage(stretches);
-
-export const nodeHost: Host = {
-  spill,
-  prefault: os.availableParallelism() > 1 ? prefault : undefined,
-};
+export const nodeHost: Host = { spill };

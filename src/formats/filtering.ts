@@ -1,9 +1,9 @@
 import { InputError } from '../base/input-error';
 import { formatCount, formatDuration, plural } from '../base/units';
-import { Sieve, type LoadFilter, type SieveRules } from '../trace/load-filter';
+import { EventFilter, type LoadFilter, type FilterRules } from '../trace/load-filter';
 import type { Notice } from '../trace/trace';
 
-export const KEEP_NOTHING: SieveRules = { from: Infinity, to: -Infinity, schedulerOnly: false };
+export const KEEP_NOTHING: FilterRules = { from: Infinity, to: -Infinity, schedulerOnly: false };
 
 const nanoseconds = (seconds: number) => Math.round(seconds * 1e9);
 
@@ -15,12 +15,15 @@ export function checkFilter({ fromSeconds = 0, toSeconds = Infinity }: LoadFilte
 }
 
 /** `survey` has seen every event, and is needed for a range of time. */
-export function sieveFor(filter: LoadFilter, survey: Sieve | undefined): Sieve | undefined {
+export function eventFilterFor(
+  filter: LoadFilter,
+  survey: EventFilter | undefined,
+): EventFilter | undefined {
   const { fromSeconds = -Infinity, toSeconds = Infinity, schedulerOnly = false } = filter;
   if (!survey && !schedulerOnly) return undefined;
   const start = survey && survey.leftOut > 0 ? survey.earliest : 0;
   const [from, to] = [start + nanoseconds(fromSeconds), start + nanoseconds(toSeconds)];
-  return new Sieve({ from, to, schedulerOnly });
+  return new EventFilter({ from, to, schedulerOnly });
 }
 
 function partOf({ fromSeconds, toSeconds, schedulerOnly }: LoadFilter): string {
@@ -31,20 +34,20 @@ function partOf({ fromSeconds, toSeconds, schedulerOnly }: LoadFilter): string {
 }
 
 /** Says what was left out of `total` events, and refuses a filter that kept none. */
-export function filterNotice(filter: LoadFilter, sieve: Sieve, total: number): Notice {
-  const length = formatDuration(Math.max(sieve.latest - sieve.earliest, 0));
-  if (sieve.leftOut === total) {
-    const hint = sieve.hasRange
+export function filterNotice(filter: LoadFilter, eventFilter: EventFilter, total: number): Notice {
+  const length = formatDuration(Math.max(eventFilter.latest - eventFilter.earliest, 0));
+  if (eventFilter.leftOut === total) {
+    const hint = eventFilter.hasRange
       ? ` It is ${length} long, and a range counts from its first event.`
       : '';
     throw new InputError(`This recording has no ${partOf(filter)}.${hint}`);
   }
   const effects = [
     filter.schedulerOnly ? ' Locks, interrupts and markers are not shown.' : '',
-    sieve.hasRange ? ' Waits and runs that cross an end of the range are incomplete.' : '',
+    eventFilter.hasRange ? ' Waits and runs that cross an end of the range are incomplete.' : '',
   ];
   return {
     kind: 'filtered',
-    message: `Loaded only the ${partOf(filter)} of this ${length} recording, and left out ${formatCount(sieve.leftOut)} of its ${plural(total, 'event')}.${effects.join('')}`,
+    message: `Loaded only the ${partOf(filter)} of this ${length} recording, and left out ${formatCount(eventFilter.leftOut)} of its ${plural(total, 'event')}.${effects.join('')}`,
   };
 }

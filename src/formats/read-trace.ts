@@ -2,12 +2,12 @@ import { InputError, isInputError } from '../base/input-error';
 import { isOutOfMemory, isTooLarge } from '../base/load-limits';
 import { plural } from '../base/units';
 import type { Host, InputFile } from '../trace/byte-source';
-import { Sieve, type LoadFilter } from '../trace/load-filter';
+import { EventFilter, type LoadFilter } from '../trace/load-filter';
 import { TraceSink } from '../trace/sink';
 import type { Notice, Trace } from '../trace/trace';
 import { unpackAll, type Unpacked } from './containers/unpack';
 import { listNames } from './file-names';
-import { checkFilter, filterNotice, KEEP_NOTHING, sieveFor } from './filtering';
+import { checkFilter, filterNotice, KEEP_NOTHING, eventFilterFor } from './filtering';
 import type { ReaderInput } from './format';
 import { JoinedSink } from './pieces/joined-sink';
 import type { Plan } from './pieces/plan';
@@ -50,10 +50,10 @@ export async function readTrace(files: readonly InputFile[], options: ReadOption
   );
   const selection = await namingDamage(unpacked, () => select(unpacked));
   const plan = await planOf(selection, { host, chunkBytes });
-  const pass = async (sieve: Sieve | undefined, [start, end]: [number, number]) => {
+  const pass = async (eventFilter: EventFilter | undefined, [start, end]: [number, number]) => {
     const onRead = (share: number, events: number) =>
       report({ phase: 'reading', share: start + share * (end - start), events });
-    const sinkOptions = { onProgress: onRead, sieve, maxEvents, prefault: host.prefault };
+    const sinkOptions = { onProgress: onRead, eventFilter, maxEvents };
     const sink = plan ? new JoinedSink(plan.steps, sinkOptions) : new TraceSink(sinkOptions);
     reportUnpacking(unpacked, sink);
     const read = () => readSelection(selection, plan, { sink, host, chunkBytes });
@@ -62,12 +62,12 @@ export async function readTrace(files: readonly InputFile[], options: ReadOption
 
   // A range counts from the earliest event, which may be anywhere in the file.
   const hasRange = filter.fromSeconds !== undefined || filter.toSeconds !== undefined;
-  const survey = hasRange ? new Sieve(KEEP_NOTHING) : undefined;
+  const survey = hasRange ? new EventFilter(KEEP_NOTHING) : undefined;
   if (survey) await pass(survey, [0, 0.5]);
-  const sieve = sieveFor(filter, survey);
-  const { sink, format } = await pass(sieve, [survey ? 0.5 : 0, 1]);
-  if (sieve) {
-    sink.notice(filterNotice(filter, sieve, sink.count));
+  const eventFilter = eventFilterFor(filter, survey);
+  const { sink, format } = await pass(eventFilter, [survey ? 0.5 : 0, 1]);
+  if (eventFilter) {
+    sink.notice(filterNotice(filter, eventFilter, sink.count));
     sink.facts.schedulerOnly = filter.schedulerOnly;
   }
   return sink.finish(format);

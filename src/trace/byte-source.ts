@@ -1,5 +1,3 @@
-import type { Prefault } from './memory';
-
 /** Synchronous random access to a file. perf.data keeps its event formats at the very end. */
 export interface ByteSource {
   readonly size: number;
@@ -30,8 +28,6 @@ export interface Spill {
 /** What the engine needs from the browser or from Node. */
 export interface Host {
   spill(): Spill;
-  /** Only where threads can share memory. */
-  prefault?: Prefault;
 }
 
 export function sourceOfBytes(bytes: Uint8Array): ByteSource {

@@ -2,20 +2,17 @@ import type { Context } from '../base/event-context';
 import type { EventBudget } from './event-budget';
 import { EventCensus } from './event-census';
 import { MAX_SLOTS, type EventType } from './event-type';
-import type { NumberArray } from './grow';
+import { grown, type NumberArray } from './grow';
 import { OFF_HEAP_BYTES } from './hot-loops';
 import { ABSENT } from './known-events';
-import type { Memory } from './memory';
 import type { EventColumns, Row } from './trace';
 
 const BATCH_ROWS = 1 << 10;
-const ROW_COLUMNS = ['time', 'cpu', 'type', 'tid', 'context', 'place', 'argStart'] as const;
+const ROW_COLUMNS = ['time', 'cpu', 'type', 'tid', 'context', 'offset', 'argStart'] as const;
 const ROWS_SLACK = 1.5;
 /** The mix of events changes along a file, so their slots are harder to foresee than their number. */
 const ARGS_SLACK = 2;
 const MAX_STEP = 1024;
-/** Rows are announced this many at a time, and this far ahead. */
-const ANNOUNCED_ROWS = 64 * BATCH_ROWS;
 
 const emptyRows = (rows: number) => ({
   time: new Float64Array(rows),
@@ -23,12 +20,12 @@ const emptyRows = (rows: number) => ({
   type: new Uint16Array(rows),
   tid: new Int32Array(rows),
   context: new Uint8Array(rows),
-  place: new Float64Array(rows),
+  offset: new Float64Array(rows),
   argStart: new Uint32Array(rows),
 });
 
 /**
- * Room that is never written to costs no memory, but a copy does. So the steps are long while the
+ * Capacity that is never written to costs no memory, but a copy does. So the steps are long while the
  * columns are short, and the last aims at the final size.
  */
 function nextLength(length: number, growth: number): number {
@@ -64,10 +61,7 @@ export class EventStore {
     args: new Int32Array(MAX_SLOTS * BATCH_ROWS),
   };
 
-  constructor(
-    private readonly budget: EventBudget,
-    private readonly memory: Memory,
-  ) {}
+  constructor(private readonly budget: EventBudget) {}
 
   get count(): number {
     return this.columns.count + this.batchRows;
@@ -102,11 +96,11 @@ export class EventStore {
   };
 
   /** Completes the latest row. Short, so that V8 inlines it: a call would box both doubles. */
-  locate(time: number, place: number): void {
+  locate(time: number, offset: number): void {
     const { batch } = this;
     const at = this.batchRows - 1;
     batch.time[at] = time;
-    batch.place[at] = place;
+    batch.offset[at] = offset;
   }
 
   finish(): EventColumns {
@@ -138,17 +132,6 @@ export class EventStore {
     }
     columns.count = count;
     this.batchRows = 0;
-    if (count % ANNOUNCED_ROWS === 0) this.announceRows();
-  }
-
-  private announceRows(): void {
-    const { columns, count, argCount } = this;
-    const [from, to] = [count + ANNOUNCED_ROWS, count + 2 * ANNOUNCED_ROWS];
-    const slotsPerRow = argCount / count;
-    this.memory.willWrite([
-      ...ROW_COLUMNS.map((name) => columns[name].subarray(from, to)),
-      columns.args.subarray(slotsPerRow * from, slotsPerRow * to),
-    ]);
   }
 
   private flushSlots(count: number): void {
@@ -162,15 +145,14 @@ export class EventStore {
   }
 
   private growRows(count: number): void {
-    const { columns, budget, memory } = this;
+    const { columns, budget } = this;
     const rows = Math.min(nextLength(count, ROWS_SLACK * budget.growth(count)), budget.maxEvents);
-    for (const name of ROW_COLUMNS)
-      Object.assign(columns, { [name]: memory.grown(columns[name], rows) });
+    for (const name of ROW_COLUMNS) Object.assign(columns, { [name]: grown(columns[name], rows) });
   }
 
   private growArgs(count: number): void {
-    const { columns, budget, memory } = this;
+    const { columns, budget } = this;
     const growth = Math.min(ARGS_SLACK * budget.growth(count), (1.1 * budget.maxEvents) / count);
-    columns.args = memory.grown(columns.args, nextLength(this.argCount, growth));
+    columns.args = grown(columns.args, nextLength(this.argCount, growth));
   }
 }

@@ -22,8 +22,8 @@ export interface EventTypeDeclaration {
   name: string;
   /** The fields that events of this type have. Left out, each slot gets its first name. */
   fieldNames?: readonly string[];
-  /** Decodes the event that lies at `place`, on demand. */
-  fields: (place: number) => Field[];
+  /** Decodes the event that lies at `offset`, on demand. */
+  fields: (offset: number) => Field[];
 }
 
 export interface EventType {
@@ -33,7 +33,7 @@ export interface EventType {
   readonly slots: readonly Slot[];
   /** How many numbers each event of this type keeps in `args`. */
   readonly width: number;
-  readonly fields: (place: number) => Field[];
+  readonly fields: (offset: number) => Field[];
 }
 
 export function eventType(id: number, declaration: EventTypeDeclaration): EventType {

@@ -10,7 +10,7 @@ export interface LoadFilter {
 }
 
 /** A LoadFilter whose times are on the sink's clock. */
-export interface SieveRules {
+export interface FilterRules {
   from: number;
   to: number;
   schedulerOnly: boolean;
@@ -19,7 +19,7 @@ export interface SieveRules {
 const isScheduler = (role: Role) => role >= Role.Switch && role <= Role.PriorityBoost;
 
 /** Decides which events and losses are kept, and measures the whole recording on the way. */
-export class Sieve {
+export class EventFilter {
   leftOut = 0;
   earliest = Infinity;
   latest = -Infinity;
@@ -30,7 +30,7 @@ export class Sieve {
   private readonly openLosses = new Map<number, LossMark[]>();
   private readonly outside = new Set<LossMark>();
 
-  constructor(readonly rules: SieveRules) {}
+  constructor(readonly rules: FilterRules) {}
 
   get hasRange(): boolean {
     return this.rules.from > -Infinity || this.rules.to < Infinity;

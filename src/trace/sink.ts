@@ -11,8 +11,7 @@ import { eventType, MAX_TYPES, type EventType, type EventTypeDeclaration } from 
 import { grown } from './grow';
 import { inBlocks } from './hot-loops';
 import { ABSENT } from './known-events';
-import type { Sieve } from './load-filter';
-import { Memory, type Prefault } from './memory';
+import type { EventFilter } from './load-filter';
 import { strayRows } from './stray-events';
 import { StringTable, type StringId } from './string-table';
 import { orderByTime } from './time-order';
@@ -27,9 +26,8 @@ export const LEFT_OUT = -2;
 
 export interface SinkOptions {
   onProgress?: (share: number, events: number) => void;
-  sieve?: Sieve;
+  eventFilter?: EventFilter;
   maxEvents?: number;
-  prefault?: Prefault;
 }
 
 /** Where every reader writes. Readers know bytes; order and meaning are worked out afterwards. */
@@ -44,31 +42,32 @@ export class TraceSink {
 
   private readonly events: EventStore;
   private readonly budget: EventBudget;
-  private readonly memory: Memory;
-  private readonly sieve: Sieve | undefined;
+  private readonly eventFilter: EventFilter | undefined;
   private readonly types: EventType[] = [];
   private readonly notices: Notice[] = [];
   private impossibleCpus = 0;
   private lost = 0;
   private readonly taskHints: TaskHint[] = [];
   private readonly lastHints = new Map<number, TaskHint>();
-  /** One more than the place of each row's stack; 0 for none. */
-  private stackPlaces = new Float64Array(0);
-  private readStack: (place: number) => Frame[] = () => [];
+  /** One more than the offset of each row's stack; 0 for none. */
+  private stackOffsets = new Float64Array(0);
+  private readStack: (offset: number) => Frame[] = () => [];
   private readonly symbolLookups: SymbolLookup[] = [];
 
   constructor(private readonly options: SinkOptions = {}) {
-    this.sieve = options.sieve;
-    this.budget = new EventBudget(options.maxEvents ?? DEFAULT_MAX_EVENTS, !this.sieve?.hasRange);
-    this.memory = new Memory(options.prefault);
-    this.events = new EventStore(this.budget, this.memory);
+    this.eventFilter = options.eventFilter;
+    this.budget = new EventBudget(
+      options.maxEvents ?? DEFAULT_MAX_EVENTS,
+      !this.eventFilter?.hasRange,
+    );
+    this.events = new EventStore(this.budget);
     this.args = this.events.args;
     this.slots = this.events.slots;
   }
 
   /** The events read so far, kept or not. */
   get count(): number {
-    return this.events.count + (this.sieve?.leftOut ?? 0);
+    return this.events.count + (this.eventFilter?.leftOut ?? 0);
   }
 
   /** What the files before this one have written, for a companion to line itself up with. */
@@ -92,28 +91,28 @@ export class TraceSink {
     cpu: number,
     tid: number,
     context: Context,
-    place: number,
+    offset: number,
   ): Row {
-    const row = this.blankEvent(type, time, cpu, tid, context, place);
+    const row = this.blankEvent(type, time, cpu, tid, context, offset);
     if (row === LEFT_OUT) this.discardArgs();
     else this.events.takeArgs(type.width);
     return row;
   }
 
-  /** Like `event`, but the reader then writes its slots in place: to `slots`, from `latestSlots` on. */
+  /** Like `event`, but the reader then writes its slots directly: to `slots`, from `latestSlots` on. */
   blankEvent(
     type: EventType,
     time: number,
     cpu: number,
     tid: number,
     context: Context,
-    place: number,
+    offset: number,
   ): Row {
     // Short, so that V8 inlines it: a call would box both doubles, for each event.
-    if (this.sieve !== undefined && !this.sieve.keeps(type, time, cpu)) return LEFT_OUT;
+    if (this.eventFilter !== undefined && !this.eventFilter.keeps(type, time, cpu)) return LEFT_OUT;
     if (cpu >>> 0 >= MAX_CPUS && cpu !== UNKNOWN_CPU) return this.skipImpossibleCpu();
     const row = this.events.add(type, cpu, tid, context);
-    this.events.locate(time, place);
+    this.events.locate(time, offset);
     return row;
   }
 
@@ -126,16 +125,16 @@ export class TraceSink {
     this.args.fill(ABSENT);
   }
 
-  /** The event in `row` has a call stack, which the function given to `stacksFrom` finds at `place`. */
-  stack(row: Row, place: number): void {
+  /** The event in `row` has a call stack, which the function given to `stacksFrom` finds at `offset`. */
+  stack(row: Row, offset: number): void {
     if (row === LEFT_OUT) return;
-    if (row >= this.stackPlaces.length) {
-      this.stackPlaces = grown(this.stackPlaces, this.events.capacity);
+    if (row >= this.stackOffsets.length) {
+      this.stackOffsets = grown(this.stackOffsets, this.events.capacity);
     }
-    this.stackPlaces[row] = place + 1;
+    this.stackOffsets[row] = offset + 1;
   }
 
-  stacksFrom(read: (place: number) => Frame[]): void {
+  stacksFrom(read: (offset: number) => Frame[]): void {
     this.readStack = read;
   }
 
@@ -177,7 +176,7 @@ export class TraceSink {
   }
 
   finish(format: string): Trace {
-    const { stackPlaces, readStack, symbolLookups, memory } = this;
+    const { stackOffsets, readStack, symbolLookups } = this;
     const events = this.events.finish();
     const order = this.orderSoundEvents();
     const { time, count } = events;
@@ -203,7 +202,6 @@ export class TraceSink {
       durationNs,
       events,
       order,
-      memory,
       types: this.types,
       typeCounts: typeCounts.slice(0, this.types.length),
       cpuCount,
@@ -212,13 +210,13 @@ export class TraceSink {
       lost,
       coverage: this.coverage.finish(
         { events, order, durationNs, cpuEventCounts },
-        (cpu, edge) => this.sieve?.goesOn(cpu, edge) ?? false,
+        (cpu, edge) => this.eventFilter?.goesOn(cpu, edge) ?? false,
       ),
       taskHints,
       facts: this.facts,
       notices: this.notices,
-      hasStacks: stackPlaces.length > 0,
-      stackOf: (row) => (stackPlaces[row] > 0 ? readStack(stackPlaces[row] - 1).map(named) : []),
+      hasStacks: stackOffsets.length > 0,
+      stackOf: (row) => (stackOffsets[row] > 0 ? readStack(stackOffsets[row] - 1).map(named) : []),
       symbolOf,
     };
   }
@@ -228,7 +226,7 @@ export class TraceSink {
     if (cpu >>> 0 >= MAX_CPUS) return;
     const mark = { cpu, count, cause, beforeRow: this.events.count, isFinal };
     this.coverage.marks.push(mark);
-    this.sieve?.noteLoss(mark);
+    this.eventFilter?.noteLoss(mark);
   }
 
   private skipImpossibleCpu(): Row {
@@ -238,7 +236,7 @@ export class TraceSink {
 
   /** Drops the events whose CPU or time is damaged, so that a few bad bits cost only those. */
   private orderSoundEvents(): Uint32Array {
-    const { events, memory, impossibleCpus } = this;
+    const { events, impossibleCpus } = this;
     const { columns } = events;
     const impossible = `${plural(impossibleCpus, 'event')} with a CPU number of ${formatCount(MAX_CPUS)} or more, which Linux does not have`;
     if (impossibleCpus > columns.count) {
@@ -247,7 +245,7 @@ export class TraceSink {
     const skipped = (what: string) =>
       this.notice({ kind: 'skipped-records', message: `Skipped ${what}.` });
     if (impossibleCpus > 0) skipped(impossible);
-    const inOrder = () => orderByTime(columns.time, columns.count, events.census.runStarts, memory);
+    const inOrder = () => orderByTime(columns.time, columns.count, events.census.runStarts);
     const order = inOrder();
     const stray = strayRows(columns, order, events.census.runStarts);
     if (stray.length === 0) return order;
@@ -255,20 +253,20 @@ export class TraceSink {
       `${plural(stray.length, 'event')} with a damaged time, far from all that the CPU recorded before and after`,
     );
     this.coverage.noteRemoved(stray, columns.cpu);
-    removeRows(this.stackPlaces, stray, columns.count);
+    removeRows(this.stackOffsets, stray, columns.count);
     events.remove(stray);
     return inOrder();
   }
 
   private withinRange() {
-    const { sieve, lost, coverage, taskHints } = this;
-    if (!sieve) return { lost, taskHints };
-    const outside = coverage.marks.filter((mark) => !sieve.keepsLoss(mark));
-    coverage.marks = coverage.marks.filter((mark) => sieve.keepsLoss(mark));
+    const { eventFilter, lost, coverage, taskHints } = this;
+    if (!eventFilter) return { lost, taskHints };
+    const outside = coverage.marks.filter((mark) => !eventFilter.keepsLoss(mark));
+    coverage.marks = coverage.marks.filter((mark) => eventFilter.keepsLoss(mark));
     return {
       lost: outside.reduce((rest, { count }) => rest - (count ?? 0), lost),
       // A later hint may be about another thread with the same tid.
-      taskHints: taskHints.filter(({ time }) => !(time > sieve.rules.to)),
+      taskHints: taskHints.filter(({ time }) => !(time > eventFilter.rules.to)),
     };
   }
 }

@@ -1,5 +1,4 @@
 import { BLOCK_LENGTH, inBlocks } from './hot-loops';
-import type { Memory } from './memory';
 
 /** The first index in [low, high) whose row is later than `limit`, or not earlier if `orEqual`. */
 function firstAfter(
@@ -22,14 +21,8 @@ function firstAfter(
  * Rows by time, ties in file order. Files are runs that are sorted already (one CPU's buffer each),
  * so neighbouring runs are merged, and only where they overlap.
  */
-export function orderByTime(
-  time: Float64Array,
-  count: number,
-  runStarts: number[],
-  memory: Memory,
-): Uint32Array {
-  const order = memory.array(Uint32Array, count);
-  memory.willWrite([order]);
+export function orderByTime(time: Float64Array, count: number, runStarts: number[]): Uint32Array {
+  const order = new Uint32Array(count);
   const left = new Uint32Array(runStarts.length > 1 ? count : 0);
   inBlocks(count, (start, end) => {
     for (let row = start; row < end; row++) order[row] = row;

@@ -1,7 +1,6 @@
 import type { LockReport } from '../base/lock-report';
 import type { Coverage } from './coverage';
 import type { EventType } from './event-type';
-import type { Memory } from './memory';
 import type { StringId, StringTable } from './string-table';
 
 /** An event's index in the columns. Rows are in file order; `Trace.order` has them by time. */
@@ -21,7 +20,7 @@ export interface EventColumns {
   tid: Int32Array;
   context: Uint8Array;
   /** Where the event lies in its source. Only its reader can interpret this. */
-  place: Float64Array;
+  offset: Float64Array;
   /** Where the event's slots (known-events.ts) start in `args`. */
   argStart: Uint32Array;
   args: Int32Array;
@@ -92,8 +91,6 @@ export interface Trace {
   events: EventColumns;
   /** Rows by time; ties keep file order. */
   order: Uint32Array;
-  /** For the analysis to take its long arrays from. */
-  memory: Memory;
   types: readonly EventType[];
   /** How many events each type has, by its id. */
   typeCounts: Uint32Array;

@@ -1,16 +1,14 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { LaneWriter } from '../../src/analysis/lane-writer';
-import { Memory } from '../../src/trace/memory';
 
 const ROWS = 6000;
 const trace = {
-  memory: new Memory(),
   durationNs: 10 * ROWS,
   events: { time: Float64Array.from({ length: ROWS }, (_, row) => 10 * row) },
 };
 
-it('keeps every lane whole, whatever room was foreseen for it', () => {
+it('keeps every lane whole, whatever capacity was foreseen for it', () => {
   const action = fc.record({
     kind: fc.constantFrom('reserve', 'pass', ...Array(2).fill('append')),
     lane: fc.nat(),
@@ -24,7 +22,7 @@ it('keeps every lane whole, whatever room was foreseen for it', () => {
     for (const { kind, lane: anyLane, amount } of actions) {
       const lane = anyLane % expected.length;
       if (kind === 'reserve') writer.reserve(expected.push([]) - 1, amount);
-      if (kind === 'pass') writer.passRoom(lane, expected.push([]) - 1);
+      if (kind === 'pass') writer.passCapacity(lane, expected.push([]) - 1);
       for (let count = 0; kind === 'append' && count < amount; count++, row++) {
         writer.append(lane, row, -row - 1);
         expected[lane].push([row, -row - 1, 10 * row]);

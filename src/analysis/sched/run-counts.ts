@@ -3,10 +3,10 @@ import { Role, SWITCH } from '../../trace/known-events';
 import type { Trace } from '../../trace/trace';
 import { rolesByType } from '../recorded-events';
 
-/** PID_MAX_LIMIT. Hand-written tids beyond it share a count with others, which only wastes room. */
+/** PID_MAX_LIMIT. Hand-written tids beyond it share a count with others, which only wastes capacity. */
 const TID_MASK = (1 << 22) - 1;
 
-/** Foresees how often each tid and each CPU starts a run, so that their lanes can be given room. */
+/** Foresees how often each tid and each CPU starts a run, so that their lanes can be sized. */
 export class RunCounts {
   readonly byCpu: Uint32Array;
   /** Of all tids. */

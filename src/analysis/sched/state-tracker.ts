@@ -61,9 +61,9 @@ export class StateTracker {
     const runs = new RunCounts(trace);
     this.lives = new ThreadLives(trace, runs);
     // Besides its runs, a CPU has an unknown slice at its start and at each loss.
-    const room = runs.byCpu.map((count) => count + 1);
-    for (const { cpu } of coverage.gaps) room[cpu]++;
-    this.cpuLanes = LaneWriter.withRoom(trace, room);
+    const capacity = runs.byCpu.map((count) => count + 1);
+    for (const { cpu } of coverage.gaps) capacity[cpu]++;
+    this.cpuLanes = LaneWriter.withCapacity(trace, capacity);
     this.cpus = Array.from(
       { length: trace.cpuCount + 1 },
       (_, number) => new Cpu(number, number < trace.cpuCount),

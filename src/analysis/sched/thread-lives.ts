@@ -14,7 +14,7 @@ const LAST_BREATH_NS = 100e6;
 const SLICES_PER_RUN = 3;
 /** For what comes before a thread's first run and after its last. */
 const SPARE_SLICES = 4;
-/** For lanes that outgrow their room, and move. */
+/** For lanes that outgrow their capacity, and move. */
 const SLACK = 1.25;
 
 /** A thread, and where the pass over the events has got to with it. */
@@ -57,7 +57,6 @@ export class ThreadLives {
     this.table = new ThreadTable(trace);
     const slices = SLICES_PER_RUN * runs.total + SPARE_SLICES * runs.tidCount;
     this.states = new LaneWriter(trace, 2 * runs.tidCount, Math.ceil(SLACK * slices), Uint8Array);
-    this.states.willWrite(slices);
     this.time = trace.events.time;
   }
 
@@ -132,10 +131,10 @@ export class ThreadLives {
     const thread = this.table.add(tid, this.time[firstRow]);
     const life = new Life(thread, thread.index, firstRow, this.time[row], birthSeen);
     this.all.push(life);
-    // Runs are counted by tid, so its threads use one room in turn.
+    // Runs are counted by tid, so its threads use that capacity in turn.
     if (before >= 0) {
       this.close(this.all[before]);
-      this.states.passRoom(before, life.index);
+      this.states.passCapacity(before, life.index);
     } else {
       this.states.reserve(life.index, SLICES_PER_RUN * this.runs.ofTid(tid) + SPARE_SLICES);
     }

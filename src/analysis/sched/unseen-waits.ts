@@ -149,11 +149,11 @@ export function forgetUnseenWaits(schedule: Schedule): Lanes {
   const { trace, states, threads, coverage, migrations } = schedule;
   if (coverage.gaps.length === 0) return states;
   // A gap splits at most one slice of a lane.
-  const room = states.end.map((end, lane) => {
+  const capacity = states.end.map((end, lane) => {
     const count = end - states.first[lane];
     return count + Math.min(count, coverage.onAnyCpu.length);
   });
-  const writer = LaneWriter.withRoom(trace, room, Uint8Array);
+  const writer = LaneWriter.withCapacity(trace, capacity, Uint8Array);
   const moves = migrations.rowsByTid();
   const nextIdleNs = nextIdleTimes(schedule);
   for (const thread of threads.all) {

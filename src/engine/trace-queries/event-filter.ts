@@ -16,7 +16,7 @@ export interface EventFilter {
 }
 
 export function fieldsText({ types, events }: Trace, row: Row): string {
-  const fields = types[events.type[row]].fields(events.place[row]);
+  const fields = types[events.type[row]].fields(events.offset[row]);
   return fields.map(({ name, value }) => (name ? `${name}=${value}` : value)).join(' ');
 }
 

@@ -42,8 +42,8 @@ function declare(sink: TraceSink, source: ByteSource, name: string, pattern: Reg
   return sink.declareType({
     name,
     fieldNames: Array.from(pattern.source.matchAll(/<(\w+)>/g), ([, field]) => field),
-    fields: (place) =>
-      Object.entries(pattern.exec(lineAt(source, place).text)?.groups ?? {})
+    fields: (offset) =>
+      Object.entries(pattern.exec(lineAt(source, offset).text)?.groups ?? {})
         .filter(([field]) => !HEADING_COLUMNS.includes(field))
         .map(([field, value]) => ({ name: field, value })),
   });
@@ -72,7 +72,7 @@ function writeEvent(
   }
   const { cpu, comm } = values;
   const tid = Number(values.tid);
-  sink.event(type, time, Number(cpu), tid, Context.Task, line.place);
+  sink.event(type, time, Number(cpu), tid, Context.Task, line.offset);
   if (tid > 0) sink.describeTask(tid, UNKNOWN_TID, strings.intern(comm), time);
 }
 
@@ -140,7 +140,7 @@ export const read: Reader = ({ file, sink, host, chunkBytes }) => {
 
   const unread = new UnreadLines();
   const line = lines();
-  line.onChunk = (place) => sink.progress(place / source.size);
+  line.onChunk = (offset) => sink.progress(offset / source.size);
   while (line.next()) if (!readLine(line)) unread.add(line);
   unread.report(sink);
   return FORMAT;

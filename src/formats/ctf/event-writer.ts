@@ -4,7 +4,7 @@ import type { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
 import { UNKNOWN_TID } from '../../trace/trace';
 import { integerIn } from './bind';
-import { stacksIn, type EventPlaces } from './event-places';
+import { stacksIn, type StoredEvents } from './stored-events';
 import type { Field } from './field';
 import { fieldText } from './field-text';
 import type { EventLayout } from './layout';
@@ -26,14 +26,14 @@ export class EventWriter {
   constructor(
     readonly layout: EventLayout,
     private readonly sink: TraceSink,
-    places: EventPlaces,
+    stored: StoredEvents,
     usesVirtualIds: boolean,
   ) {
     const { name, payload, contexts } = layout;
     this.type = sink.declareType({
       name,
       fieldNames: payload?.children.map((field) => field.name) ?? [],
-      fields: (place) => places.fields(place),
+      fields: (offset) => stored.fields(offset),
     });
     this.slots = this.type.slots.flatMap((slot) => {
       const source = payload!.member(slot.field)!;
@@ -51,11 +51,11 @@ export class EventWriter {
     this.cpu = integerIn(payload, 'perf_cpu');
     this.flags = integerIn(payload, 'common_flags');
     this.hasStack = stacksIn(layout).length > 0;
-    if (this.hasStack) sink.stacksFrom((place) => places.stack(place));
+    if (this.hasStack) sink.stacksFrom((offset) => stored.stack(offset));
   }
 
   /** Call when the event has been walked. */
-  write(time: number, packetCpu: number, place: number): void {
+  write(time: number, packetCpu: number, offset: number): void {
     const { sink } = this;
     const { args } = sink;
     for (const { kind, at, source } of this.slots) {
@@ -67,8 +67,8 @@ export class EventWriter {
     }
     const tid = this.tid ? this.tid.value() : UNKNOWN_TID;
     const context = this.flags ? contextOfFlags(this.flags.low()) : Context.Unknown;
-    const row = sink.event(this.type, time, this.cpu?.value() ?? packetCpu, tid, context, place);
-    if (this.hasStack) sink.stack(row, place);
+    const row = sink.event(this.type, time, this.cpu?.value() ?? packetCpu, tid, context, offset);
+    if (this.hasStack) sink.stack(row, offset);
     if (tid > 0 && (this.pid || this.taskName)) this.describeTask(tid, time);
   }
 

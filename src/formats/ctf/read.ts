@@ -3,7 +3,7 @@ import { plural } from '../../base/units';
 import type { TraceSink } from '../../trace/sink';
 import { listNames } from '../file-names';
 import type { Reader } from '../format';
-import { EventPlaces } from './event-places';
+import { StoredEvents } from './stored-events';
 import { EventWriter } from './event-writer';
 import { findStreams, findTraces } from './find-streams';
 import type { StreamLayout } from './layout';
@@ -12,16 +12,16 @@ import { StreamReader, type Session } from './stream-reader';
 /** A declaration is bound when its first event is met: LTTng declares thousands that never occur. */
 function eventWriters(sink: TraceSink, usesVirtualIds: boolean) {
   const writers = new Map<StreamLayout, Map<number, EventWriter>>();
-  const places = new EventPlaces((stream, id) => writerOf(stream, id).layout);
+  const stored = new StoredEvents((stream, id) => writerOf(stream, id).layout);
   function writerOf(stream: StreamLayout, id: number): EventWriter {
     let writer = writers.get(stream)?.get(id);
     if (!writer) {
-      writer = new EventWriter(stream.bindEvent(id), sink, places, usesVirtualIds);
+      writer = new EventWriter(stream.bindEvent(id), sink, stored, usesVirtualIds);
       writers.set(stream, (writers.get(stream) ?? new Map<number, EventWriter>()).set(id, writer));
     }
     return writer;
   }
-  return { places, writerOf };
+  return { stored, writerOf };
 }
 
 function reportSkipped({ sink, cutFiles, damagedFiles, damagedBytes, repeatedPackets }: Session) {

@@ -5,7 +5,7 @@ import type { TraceSink } from '../../trace/sink';
 import { UNKNOWN_CPU } from '../../trace/trace';
 import { ChunkWindow } from '../chunk-window';
 import { Undecodable, WORD } from './bit-cursor';
-import { MAX_PACKET_BITS, type EventPlaces } from './event-places';
+import { MAX_PACKET_BITS, type StoredEvents } from './stored-events';
 import type { EventWriter } from './event-writer';
 import { PACKET_HEAD_BYTES, type Packet, type StreamLayout } from './layout';
 import { StreamClock } from './stream-clock';
@@ -14,7 +14,7 @@ import { StreamClock } from './stream-clock';
 export interface Session {
   sink: TraceSink;
   chunkBytes: number;
-  places: EventPlaces;
+  stored: StoredEvents;
   writerOf(stream: StreamLayout, id: number): EventWriter;
   hasSwitches: boolean;
   /** Hears how far into the current file the reading is. */
@@ -68,7 +68,7 @@ export class StreamReader {
   private readPacket(packet: Packet, file: InputFile, offset: number, bytes: Uint8Array): void {
     const { stream, headBits, contentBits } = packet;
     const { packetCursor, eventCursor } = stream.trace;
-    const { sink, places } = this.session;
+    const { sink, stored } = this.session;
     packetCursor.load(bytes, 0);
     eventCursor.load(bytes, headBits, contentBits);
     this.clock.startPacket(stream.beginTime);
@@ -76,7 +76,7 @@ export class StreamReader {
     if (this.followsLoss(packet, discarded)) sink.loss(this.lossCpu, null);
     this.previous = packet;
 
-    const base = places.add({ source: file.source, offset, contentBits, stream });
+    const base = stored.add({ source: file.source, offset, contentBits, stream });
     const decodedBits = this.readEvents(packet, base, discarded > 0);
     if (8 * bytes.length < contentBits) this.cut(file);
     else if (decodedBits < contentBits)

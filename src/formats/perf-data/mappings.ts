@@ -12,7 +12,7 @@ export interface Mapping {
 }
 
 interface MapRecord {
-  place: number;
+  offset: number;
   time: number;
   /** Decoded only when a stack is asked for. */
   mapping?: Mapping;
@@ -26,11 +26,11 @@ export class Mappings {
   >();
   private readonly forks = new Map<number, { parentPid: number; time: number }>();
 
-  constructor(private readonly decode: (place: number) => Mapping) {}
+  constructor(private readonly decode: (offset: number) => Mapping) {}
 
-  mapped(pid: number, place: number, time: number): void {
+  mapped(pid: number, offset: number, time: number): void {
     if (!this.processes.has(pid)) this.processes.set(pid, { all: [], byPage: new Map() });
-    this.processes.get(pid)!.all.push({ place, time: Number.isNaN(time) ? BEFORE_ALL : time });
+    this.processes.get(pid)!.all.push({ offset, time: Number.isNaN(time) ? BEFORE_ALL : time });
   }
 
   forked(pid: number, parentPid: number, time: number): void {
@@ -60,7 +60,7 @@ export class Mappings {
     const page = address - (address % PAGE_BYTES);
     if (!process.byPage.has(page)) {
       const touching = process.all.filter((record) => {
-        const { start, end } = (record.mapping ??= this.decode(record.place));
+        const { start, end } = (record.mapping ??= this.decode(record.offset));
         return start < page + PAGE_BYTES && page < end;
       });
       process.byPage.set(

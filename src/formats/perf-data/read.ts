@@ -32,14 +32,14 @@ class RecordReader {
   async read(file: InputFile, start: number, end: number): Promise<void> {
     const { sink, stored, header } = this.reading;
     const { source, name } = file;
-    const range = { source, place: stored.places.add(source), start, end };
+    const range = { source, base: stored.offsets.add(source), start, end };
     const { pieces, stop } = await this.walk({ ...range, end: Math.min(end, source.size) });
     let isWhole = stop.offset === end;
     if (!isWhole && !stop.isDamaged) pieces.push(...cutPiece(source, stop.offset, header.little));
     if (pieces.length > 0) {
       const { unpacked, damagedAt } = await unpackStream(source, pieces, this.input.host);
-      const place = stored.places.add(unpacked);
-      const inner = await this.walk({ source: unpacked, place, start: 0, end: unpacked.size });
+      const base = stored.offsets.add(unpacked);
+      const inner = await this.walk({ source: unpacked, base, start: 0, end: unpacked.size });
       if (damagedAt !== undefined || inner.stop.isDamaged) {
         sink.notice({ kind: 'skipped-blocks', message: damageMessage(name, damagedAt) });
         sink.coverage.addEdge({ edge: 'end', cause: 'unread' });
@@ -71,7 +71,7 @@ class RecordReader {
       {
         samples: (chunk, at) => samples.readRun(chunk, at),
         other(type, chunk, at, end) {
-          const offset = chunk.place - range.place + at;
+          const offset = chunk.offset - range.base + at;
           if (type === RecordType.Compressed) pieces.push(offset + 8, end - at - 8);
           else if (type !== RecordType.Compressed2) sideRecords.read(type, chunk, at, end);
           else {
@@ -150,7 +150,7 @@ export const read: Reader = async (input) => {
     await records.read(part, 0, part.source.size);
   }
 
-  sink.stacksFrom((place) => stored.stack(place));
+  sink.stacksFrom((offset) => stored.stack(offset));
   tasks.describeTo(sink);
   const { kernel, host, cpuCount = 0 } = header;
   Object.assign(sink.facts, { kernel, host });

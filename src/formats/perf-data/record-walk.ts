@@ -1,7 +1,7 @@
 import type { ByteSource } from '../../trace/byte-source';
 import { BEST_BLOCK_BYTES, ReadAhead } from '../read-ahead';
 import { getSize } from '../tracepoint/cursor';
-import type { Chunk } from '../tracepoint/places';
+import type { Chunk } from '../tracepoint/offset-space';
 import type { Stage } from '../tracepoint/stage';
 import { RECORD_HEADER_BYTES } from './attr';
 
@@ -36,8 +36,8 @@ const RECORDS_TO_RESUME = 4;
 /** Records in a file or in unpacked data. */
 export interface RecordRange {
   source: ByteSource;
-  /** The place of the source's first byte. */
-  place: number;
+  /** The offset of the source's first byte. */
+  base: number;
   start: number;
   end: number;
 }
@@ -110,7 +110,7 @@ function resumption(chunk: Chunk, little: boolean): number {
 }
 
 export async function walkRecords(
-  { source, place, start, end }: RecordRange,
+  { source, base, start, end }: RecordRange,
   { little, chunkBytes, stage }: { little: boolean; chunkBytes: number; stage: Stage },
   visitor: RecordVisitor,
 ): Promise<WalkEnd> {
@@ -119,7 +119,7 @@ export async function walkRecords(
   let wanted = RECORD_HEADER_BYTES;
   while (offset + RECORD_HEADER_BYTES <= end) {
     const bytes = await ahead.from(offset, wanted);
-    const chunk = stage.load(bytes.subarray(0, stage.bytes.length), place + offset);
+    const chunk = stage.load(bytes.subarray(0, stage.bytes.length), base + offset);
     visitor.progress((offset - start) / (end - start));
     const covered = walkChunk(chunk, little, visitor);
     offset += covered;
@@ -132,7 +132,7 @@ export async function walkRecords(
     const size = chunk.view.getUint16(6, little);
     if (size < RECORD_HEADER_BYTES) {
       const rest = source.read(offset, Math.min(stage.bytes.length, end - offset));
-      const skipped = resumption(stage.load(rest, place + offset), little);
+      const skipped = resumption(stage.load(rest, base + offset), little);
       if (skipped === 0) return { offset, isDamaged: true };
       visitor.damaged(skipped);
       offset += skipped;

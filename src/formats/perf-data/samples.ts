@@ -3,7 +3,7 @@ import type { EventType } from '../../trace/event-type';
 import { LEFT_OUT, MAX_CPUS, type TraceSink } from '../../trace/sink';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { FieldDecoder } from '../tracepoint/field-values';
-import type { Chunk } from '../tracepoint/places';
+import type { Chunk } from '../tracepoint/offset-space';
 import { SlotFiller } from '../tracepoint/slot-filler';
 import { Stage, STAGED_BYTES } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
@@ -35,14 +35,14 @@ interface Plan {
   tracepoint: Tracepoint | undefined;
   /** Where the raw data lies, if no list comes before it; otherwise 0. */
   rawAt: number;
-  /** How many bytes must follow that place. */
+  /** How many bytes must follow that offset. */
   rawBytes: number;
 }
 
 /** Writes PERF_RECORD_SAMPLE records to the sink. This is the hot path. */
 export class Samples {
   private readonly plans: (Plan | undefined)[] = [];
-  /** It has room for any record, whose size takes 16 bits. */
+  /** It holds any record, whose size takes 16 bits. */
   readonly stage = new Stage(STAGED_BYTES);
   private readonly filler: SlotFiller;
 
@@ -55,7 +55,7 @@ export class Samples {
     const { sink, header, tasks, tally } = this.reading;
     const { attrs, little } = header;
     const { view, bytes } = this.stage;
-    const { place } = chunk;
+    const { offset } = chunk;
     const { length } = chunk.bytes;
     const { clock } = sink;
     const cpuLimit = header.cpuCount || MAX_CPUS;
@@ -109,11 +109,11 @@ export class Samples {
         cpu === -1 ? UNKNOWN_CPU : cpu,
         tid,
         context,
-        place + at,
+        offset + at,
       );
       if (row !== LEFT_OUT) this.filler.fill(plan.type.id, raw, end);
       const hasFrames = plan.rawAt === 0 && rawAt > attr.callchainAt(view, at, end) + 8;
-      if (hasFrames) sink.stack(row, place + at);
+      if (hasFrames) sink.stack(row, offset + at);
     }
     return end;
   };
@@ -127,7 +127,7 @@ export class Samples {
     const { sink, header, stored, tally } = this.reading;
     const attr = header.attrs.list[index];
     const tracepoint = attr.isTracepoint ? this.tracepointOf(attr) : undefined;
-    const fields = (place: number) => stored.sampleFields(attr, place);
+    const fields = (offset: number) => stored.sampleFields(attr, offset);
     const type =
       tracepoint?.type ?? sink.declareType({ name: eventName(attr), fieldNames: [], fields });
     if (attr.isTracepoint && !tracepoint) tally.withoutFormat.push(type.name);
@@ -148,7 +148,7 @@ export class Samples {
     const format = tracing.formats.get(Number(attr.config));
     if (!format) return undefined;
     const decoder = new FieldDecoder(format, tracing);
-    const fields = (place: number) => decoder.decode(stored.raw(attr, place));
+    const fields = (offset: number) => decoder.decode(stored.raw(attr, offset));
     return new Tracepoint(format, this.filler, fields);
   }
 }

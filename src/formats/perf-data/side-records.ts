@@ -4,7 +4,7 @@ import type { EventType } from '../../trace/event-type';
 import { SWITCH_RECORD } from '../../trace/known-events';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { Cursor, getSize, textOf, unlessCut } from '../tracepoint/cursor';
-import type { Chunk } from '../tracepoint/places';
+import type { Chunk } from '../tracepoint/offset-space';
 import { Attr, MIN_ATTR_BYTES, RECORD_HEADER_BYTES } from './attr';
 import { idFrom } from './attr-table';
 import { Feature } from './header';
@@ -55,7 +55,7 @@ export class SideRecords {
       if (end === at + RECORD_HEADER_BYTES) return;
       const body = sourceOfBytes(chunk.bytes.slice(at + RECORD_HEADER_BYTES, end));
       const isRead = unlessCut(() => {
-        this.readPerfRecord(type, new Cursor(body, this.little), chunk.place + end);
+        this.readPerfRecord(type, new Cursor(body, this.little), chunk.offset + end);
         return true;
       });
       if (!isRead) tally.malformed++;
@@ -109,7 +109,7 @@ export class SideRecords {
       const isFiltered = view.getUint16(at + 4, little) & MISC_LOST_SAMPLES_BPF;
       if (!isFiltered) tally.lostSamples += getSize(view, at + 8, little);
     } else {
-      stored.mappings.mapped(pid, chunk.place + at, time);
+      stored.mappings.mapped(pid, chunk.offset + at, time);
       if (pid !== KERNEL_PID) return;
       // The kernel's mapping is named after a symbol, and its file offset is that symbol's address.
       const file = textOf(bytes.subarray(at + fileNameOffset(type), end));
@@ -120,7 +120,7 @@ export class SideRecords {
     }
   }
 
-  private readSwitch(type: number, { view, place }: Chunk, at: number): void {
+  private readSwitch(type: number, { view, offset }: Chunk, at: number): void {
     const { sink, tasks, tally, stored } = this.reading;
     const { pid, tid, cpu, time } = this.trailer;
     if (Number.isNaN(time)) return tally.skipMalformed();
@@ -136,10 +136,10 @@ export class SideRecords {
       sink.args[SWITCH_RECORD.at.otherTid] = tasks.globalTid(view.getInt32(at + 12, this.little));
     }
     tasks.sampled(pid, tid, UNKNOWN_TID, time);
-    sink.event(eventType, time, cpu, tasks.globalTid(tid), Context.Task, place + at);
+    sink.event(eventType, time, cpu, tasks.globalTid(tid), Context.Task, offset + at);
   }
 
-  /** `next` is the place after the record. */
+  /** `next` is the offset after the record. */
   private readPerfRecord(type: number, body: Cursor, next: number): void {
     const { header, tally, stored } = this.reading;
     if (type === RecordType.Attr) {
@@ -147,7 +147,7 @@ export class SideRecords {
       header.attrs.add(new Attr(body.bytes(size), this.little), body);
     } else if (type === RecordType.Feature) header.readFeature(body.u64(), body);
     else if (type === RecordType.TracingData) {
-      const { bytes } = stored.places.read(next, body.u32());
+      const { bytes } = stored.offsets.read(next, body.u32());
       header.readFeature(Feature.TracingData, new Cursor(sourceOfBytes(bytes), this.little));
     } else if (type === RecordType.EventUpdate && body.u64() === EVENT_UPDATE_NAME) {
       const attr = header.attrs.withId(idFrom(body));

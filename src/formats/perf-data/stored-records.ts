@@ -3,7 +3,7 @@ import type { Field } from '../../trace/event-type';
 import type { Frame } from '../../trace/trace';
 import { getSize, hex, textOf } from '../tracepoint/cursor';
 import { hexBytes } from '../tracepoint/field-values';
-import { Places, type Chunk } from '../tracepoint/places';
+import { OffsetSpace, type Chunk } from '../tracepoint/offset-space';
 import { RECORD_HEADER_BYTES, type Attr } from './attr';
 import type { Header } from './header';
 import { KERNEL_PID, Mappings, type Mapping } from './mappings';
@@ -25,8 +25,8 @@ export const fileNameOffset = (type: number): number => (type === RecordType.Mma
 
 /** Decodes records again, on demand. The main pass has checked their sizes. */
 export class StoredRecords {
-  readonly places = new Places();
-  readonly mappings = new Mappings((place) => this.mapping(place));
+  readonly offsets = new OffsetSpace();
+  readonly mappings = new Mappings((offset) => this.mapping(offset));
   private readonly little: boolean;
 
   constructor(
@@ -37,28 +37,28 @@ export class StoredRecords {
   }
 
   /** The tracepoint record in a sample. */
-  raw(attr: Attr, place: number): Uint8Array {
-    const { view, bytes } = this.record(place);
+  raw(attr: Attr, offset: number): Uint8Array {
+    const { view, bytes } = this.record(offset);
     const at = attr.rawAt(view, 0, bytes.length);
     if (at + 4 > bytes.length) return bytes.subarray(0, 0);
     return bytes.subarray(at + 4, at + 4 + view.getUint32(at, this.little));
   }
 
   /** For a sample that no format describes. */
-  sampleFields(attr: Attr, place: number): Field[] {
-    const { view } = this.record(place);
+  sampleFields(attr: Attr, offset: number): Field[] {
+    const { view } = this.record(offset);
     const fields = (['ip', 'addr', 'period'] as const)
       .filter((name) => attr.sample[name] >= 0)
       .map((name): Field => {
         const value = view.getBigUint64(attr.sample[name], this.little);
         return { name, value: name === 'period' ? value.toString() : hex(value) };
       });
-    if (attr.isTracepoint) fields.push({ name: 'raw', value: hexBytes(this.raw(attr, place)) });
+    if (attr.isTracepoint) fields.push({ name: 'raw', value: hexBytes(this.raw(attr, offset)) });
     return fields;
   }
 
-  switchFields(place: number): Field[] {
-    const { view } = this.record(place);
+  switchFields(offset: number): Field[] {
+    const { view } = this.record(offset);
     const misc = view.getUint16(4, this.little);
     const values: Record<string, number> = { out: isSwitchOut(misc), preempt: isPreemption(misc) };
     if (view.getInt32(0, this.little) === RecordType.SwitchCpuWide) {
@@ -68,9 +68,9 @@ export class StoredRecords {
     return Object.entries(values).map(([name, value]) => ({ name, value: String(value) }));
   }
 
-  stack(place: number): Frame[] {
+  stack(offset: number): Frame[] {
     const { little, header } = this;
-    const { view, bytes } = this.record(place);
+    const { view, bytes } = this.record(offset);
     const attr = header.attrs.list[header.attrs.ofSample(view, 0, bytes.length)];
     const { task, time: timeAt } = attr.sample;
     const time = timeAt < 0 ? Infinity : this.clock.fromBigInt(view.getBigUint64(timeAt, little));
@@ -91,16 +91,16 @@ export class StoredRecords {
     return frames;
   }
 
-  private mapping(place: number): Mapping {
-    const { view, bytes } = this.record(place);
+  private mapping(offset: number): Mapping {
+    const { view, bytes } = this.record(offset);
     const start = view.getBigUint64(16, this.little);
     const file = textOf(bytes.subarray(fileNameOffset(view.getInt32(0, this.little))));
     const end = start + view.getBigUint64(24, this.little);
     return { start, end, file: file.startsWith(KERNEL_FILE) ? KERNEL_FILE : file };
   }
 
-  private record(place: number): Chunk {
-    const size = this.places.read(place, RECORD_HEADER_BYTES).view.getUint16(6, this.little);
-    return this.places.read(place, size);
+  private record(offset: number): Chunk {
+    const size = this.offsets.read(offset, RECORD_HEADER_BYTES).view.getUint16(6, this.little);
+    return this.offsets.read(offset, size);
   }
 }

@@ -40,14 +40,14 @@ export class Bundles {
     this.compact = new CompactSched(sink, store);
   }
 
-  /** The bundle is the packet's current field, and `base` the place of its first byte. Returns the CPU. */
+  /** The bundle is the packet's current field, and `base` the offset of its first byte. Returns the CPU. */
   read(packet: Wire, base: number): number {
     const bundle = packet.message();
     let cpu = 0;
     let hasLoss = false;
     let previousEnd = 0n;
     const errorTimes: bigint[] = [];
-    let compact: { message: Wire; place: number } | undefined;
+    let compact: { message: Wire; offset: number } | undefined;
     for (let tag = bundle.position; bundle.next(); tag = bundle.position) {
       if (bundle.field === Bundle.cpu) cpu = bundle.low;
       else if (bundle.field === Bundle.lostEvents) hasLoss = bundle.low !== 0;
@@ -56,7 +56,7 @@ export class Bundles {
         previousEnd = bundle.bigint;
       } else if (bundle.field === Bundle.descriptor) this.events.describe(bundle.message());
       else if (bundle.field === Bundle.compactSched && bundle.type === BYTES) {
-        compact = { message: bundle.message(), place: base + tag };
+        compact = { message: bundle.message(), offset: base + tag };
       }
     }
     if (hasLoss) {
@@ -66,7 +66,7 @@ export class Bundles {
     const skips = errorTimes.length > 0 ? new SkippedPages(this.sink, cpu, errorTimes) : undefined;
     this.errors += errorTimes.length;
     const isSound = isWellFormed(() => {
-      const run = compact && this.compact.open(compact.message, compact.place, cpu, skips);
+      const run = compact && this.compact.open(compact.message, compact.offset, cpu, skips);
       this.writeEvents(packet.message(), base, cpu, run, skips);
     });
     skips?.finish();

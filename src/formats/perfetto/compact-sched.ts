@@ -14,7 +14,7 @@ const WAKINGS = { time: 7, comm: 11, pid: 8, prio: 10, target_cpu: 9 } as const;
 const NAME_TABLE = 5;
 const WAKING_FLAGS = 12;
 const LAST_FIELD = 12;
-/** A place is a message's number times this, plus an index into its arrays. */
+/** An offset is a message's number times this, plus an index into its arrays. */
 const MAX_ENTRIES = 2 ** 28;
 
 interface Columns {
@@ -31,7 +31,7 @@ export interface CompactRun {
 
 /** The task that leaves and the waker are not stored: the analysis takes them from the switch before. */
 export class CompactSched {
-  private readonly places: number[] = [];
+  private readonly offsets: number[] = [];
   private switchType: EventType | undefined;
   private wakingType: EventType | undefined;
   private lastShown: { index: number; columns: Columns } | undefined;
@@ -41,9 +41,9 @@ export class CompactSched {
     private readonly store: PacketStore,
   ) {}
 
-  open(message: Wire, place: number, cpu: number, skips?: SkippedPages): CompactRun {
+  open(message: Wire, offset: number, cpu: number, skips?: SkippedPages): CompactRun {
     const columns = this.decode(message);
-    const base = (this.places.push(place) - 1) * MAX_ENTRIES;
+    const base = (this.offsets.push(offset) - 1) * MAX_ENTRIES;
     const switchTimes = columns.numbers[SWITCHES.time];
     const wakingTimes = columns.numbers[WAKINGS.time];
     let switches = 0;
@@ -126,18 +126,18 @@ export class CompactSched {
     return this.sink.declareType({
       name,
       fieldNames: shown.map(([field]) => field),
-      fields: (place) => this.fieldsAt(place, shown),
+      fields: (offset) => this.fieldsAt(offset, shown),
     });
   }
 
-  private fieldsAt(place: number, shown: [string, number][]): Field[] {
-    const index = Math.floor(place / MAX_ENTRIES);
+  private fieldsAt(offset: number, shown: [string, number][]): Field[] {
+    const index = Math.floor(offset / MAX_ENTRIES);
     if (this.lastShown?.index !== index) {
-      this.lastShown = { index, columns: this.decode(this.store.messageAt(this.places[index])) };
+      this.lastShown = { index, columns: this.decode(this.store.messageAt(this.offsets[index])) };
     }
     const { numbers, names } = this.lastShown.columns;
     return shown.map(([name, field]) => {
-      const value = numbers[field][place % MAX_ENTRIES];
+      const value = numbers[field][offset % MAX_ENTRIES];
       return {
         name,
         value: name.endsWith('comm') ? this.sink.strings.get(names[value]) : `${value}`,

@@ -86,9 +86,9 @@ export class FtraceEvents {
   }
 
   /** Writes the event that was loaded. */
-  write(time: number, cpu: number, place: number): void {
+  write(time: number, cpu: number, offset: number): void {
     const type = this.number === FtraceEvent.generic ? this.fillGeneric() : this.fillNumbered();
-    this.sink.event(type, time, cpu, this.tid, this.context, place);
+    this.sink.event(type, time, cpu, this.tid, this.context, offset);
   }
 
   private fillNumbered(): EventType {
@@ -160,7 +160,7 @@ export class FtraceEvents {
     const type = this.sink.declareType({
       name,
       fieldNames: [...keys.keys()],
-      fields: (place) => this.fieldsAt(place, decode),
+      fields: (offset) => this.fieldsAt(offset, decode),
     });
     const zeroed = type.slots
       .filter((slot) => slot.kind !== 'string' && !mayBeLacking(type, slot))
@@ -173,10 +173,10 @@ export class FtraceEvents {
   }
 
   /** A payload that the analysis does not need is first looked into here, and may be damaged. */
-  private fieldsAt(place: number, decode: (payload: Wire) => Field[]): Field[] {
+  private fieldsAt(offset: number, decode: (payload: Wire) => Field[]): Field[] {
     let fields: Field[] = [];
     const isSound = isWellFormed(() => {
-      for (const event = this.store.messageAt(place); event.next();) {
+      for (const event = this.store.messageAt(offset); event.next();) {
         if (event.type === BYTES) fields = decode(event.message());
       }
     });

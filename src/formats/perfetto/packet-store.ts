@@ -1,7 +1,7 @@
 import { cachedSource, type ByteSource, type Host, type Spill } from '../../trace/byte-source';
 import { MAX_HEADER_BYTES, Wire } from './wire';
 
-/** Keeps messages within reach for decoding on demand. Places past the file's end are in unpacked packets. */
+/** Keeps messages within reach for decoding on demand. Offsets past the file's end are in unpacked packets. */
 export class PacketStore {
   private readonly file: ByteSource;
   private spill: Spill | undefined;
@@ -16,7 +16,7 @@ export class PacketStore {
     this.end = source.size;
   }
 
-  /** Returns the place of the first byte. */
+  /** Returns the offset of the first byte. */
   add(bytes: Uint8Array): number {
     (this.spill ??= this.host.spill()).write(bytes);
     this.end += bytes.length;
@@ -27,12 +27,12 @@ export class PacketStore {
     if (this.spill) this.unpacked = cachedSource(this.spill.finish());
   }
 
-  /** The message in the field whose tag is at `place`. */
-  messageAt(place: number): Wire {
+  /** The message in the field whose tag is at `offset`. */
+  messageAt(offset: number): Wire {
     const { file, unpacked } = this;
-    const [source, offset] = place < file.size ? [file, place] : [unpacked!, place - file.size];
-    const field = new Wire(source.read(offset, MAX_HEADER_BYTES));
+    const [source, at] = offset < file.size ? [file, offset] : [unpacked!, offset - file.size];
+    const field = new Wire(source.read(at, MAX_HEADER_BYTES));
     field.nextHeader();
-    return new Wire(source.read(offset + field.start, field.low));
+    return new Wire(source.read(at + field.start, field.low));
   }
 }

@@ -46,7 +46,7 @@ export class Packets {
     this.bundles = new Bundles(sink, store);
   }
 
-  /** The packet is the current field, and `base` the place of the buffer's first byte. */
+  /** The packet is the current field, and `base` the offset of the buffer's first byte. */
   read(trace: Wire, base: number): CompressedPackets | undefined {
     let compressed: CompressedPackets | undefined;
     if (!isWellFormed(() => (compressed = this.readFields(trace, base)))) this.skipDamaged();

@@ -7,7 +7,7 @@ export class JoinedSink extends TraceSink {
   private step = 0;
   private doneBytes = 0;
   private readonly totalBytes: number;
-  private readonly stackReaders: ((place: number) => Frame[])[] = [];
+  private readonly stackReaders: ((offset: number) => Frame[])[] = [];
 
   constructor(
     private readonly steps: readonly Step[],
@@ -29,16 +29,16 @@ export class JoinedSink extends TraceSink {
     return formats[0];
   }
 
-  /** A stack's place also holds the number of its step. */
-  override stack(row: Row, place: number): void {
-    super.stack(row, place * this.steps.length + this.step);
+  /** A stack's offset also holds the number of its step. */
+  override stack(row: Row, offset: number): void {
+    super.stack(row, offset * this.steps.length + this.step);
   }
 
-  override stacksFrom(read: (place: number) => Frame[]): void {
+  override stacksFrom(read: (offset: number) => Frame[]): void {
     const { stackReaders } = this;
     const count = this.steps.length;
     stackReaders[this.step] = read;
-    super.stacksFrom((place) => stackReaders[place % count](Math.floor(place / count)));
+    super.stacksFrom((offset) => stackReaders[offset % count](Math.floor(offset / count)));
   }
 
   override progress(share: number): void {

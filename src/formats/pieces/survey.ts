@@ -1,6 +1,6 @@
 import type { EventType } from '../../trace/event-type';
 import { Role, SWITCH } from '../../trace/known-events';
-import { Sieve } from '../../trace/load-filter';
+import { EventFilter } from '../../trace/load-filter';
 import { TraceSink } from '../../trace/sink';
 import type { Trace } from '../../trace/trace';
 
@@ -32,7 +32,7 @@ interface CpuTally {
 }
 
 /** Measures every event, and keeps only the switches. */
-class SurveySieve extends Sieve {
+class SurveyFilter extends EventFilter {
   readonly cpus = new Map<number, CpuTally>();
 
   override keeps(type: EventType, time: number, cpu: number): boolean {
@@ -57,14 +57,14 @@ function noteTasks({ events, order }: Trace, cpus: Survey['cpus']): void {
 export async function survey(
   read: (sink: TraceSink) => Promise<string>,
 ): Promise<Survey | undefined> {
-  const sieve = new SurveySieve({ from: -Infinity, to: Infinity, schedulerOnly: true });
-  const sink = new TraceSink({ sieve });
+  const eventFilter = new SurveyFilter({ from: -Infinity, to: Infinity, schedulerOnly: true });
+  const sink = new TraceSink({ eventFilter });
   const format = await read(sink);
-  const tallies = [...sieve.cpus.values()];
+  const tallies = [...eventFilter.cpus.values()];
   if (tallies.length === 0) return undefined;
   const absolute = (time: number) => sink.clock.baseNs + BigInt(Math.round(time));
   const cpus: Survey['cpus'] = new Map();
-  for (const [cpu, { first, last }] of sieve.cpus) {
+  for (const [cpu, { first, last }] of eventFilter.cpus) {
     cpus.set(cpu, { first: absolute(first), last: absolute(last) });
   }
   noteTasks(sink.finish(format), cpus);

@@ -97,7 +97,7 @@ export class BabeltraceFields {
       );
   }
 
-  /** Returns the place after the closing brace, or -1. */
+  /** Returns the offset after the closing brace, or -1. */
   private splitGroup(text: Text, at: number, end: number): number {
     const { bytes } = this;
     for (at = skipBlanks(bytes, at, end); at < end; at = skipBlanks(bytes, at, end)) {

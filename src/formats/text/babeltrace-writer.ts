@@ -56,7 +56,7 @@ export class BabeltraceWriter implements DialectWriter {
   ) {}
 
   writeEvent(line: Lines, heading: Heading): boolean {
-    const { bytes, end, place } = line;
+    const { bytes, end, offset } = line;
     const { sink, fields } = this;
     if (!fields.split(line, heading.bodyStart, end)) return this.writeOther(line);
     const { type, slots, isFromPerf } = this.kindsByBytes.get(
@@ -74,7 +74,7 @@ export class BabeltraceWriter implements DialectWriter {
     const tid = this.int(fields.indexOf(isFromPerf ? PERF_TID : TID, 0, limit), UNKNOWN_TID);
     const flags = isFromPerf ? this.int(fields.indexOf(FLAGS, 0, limit), ABSENT) : ABSENT;
     const context = flags === ABSENT ? Context.Unknown : contextOfFlags(flags);
-    const row = sink.event(type, time, cpu, Math.max(tid, UNKNOWN_TID), context, place);
+    const row = sink.event(type, time, cpu, Math.max(tid, UNKNOWN_TID), context, offset);
     if (tid > 0) {
       const pid = this.int(fields.indexOf(isFromPerf ? PERF_PID : PID, 0, limit), UNKNOWN_TID);
       sink.describeTask(tid, pid, this.string(fields.indexOf(NAME, 0, limit)), time);
@@ -168,15 +168,15 @@ export class BabeltraceWriter implements DialectWriter {
     const isFromPerf = fieldNames.includes('perf_tid') || fieldNames.includes('common_pid');
     if (!isFromPerf && /^(sched|lttng)_/.test(printed)) sink.facts.lttng ??= {};
     const name = isFromPerf ? printed.replace(/^[\w-]+:/, '') : printed;
-    const type = sink.declareType({ name, fieldNames, fields: (place) => this.fieldsAt(place) });
+    const type = sink.declareType({ name, fieldNames, fields: (offset) => this.fieldsAt(offset) });
     const slots = type.slots.map((slot) => ({ slot, name: bytesOf(slot.field) }));
     this.kinds.set(printed, (kind = { type, slots, isFromPerf }));
     return kind;
   }
 
-  private fieldsAt(place: number): Field[] {
+  private fieldsAt(offset: number): Field[] {
     const { fields } = this;
-    const line = lineAt(this.source, place);
+    const line = lineAt(this.source, offset);
     const heading = new Heading();
     if (!parseBabeltraceHeading(line, heading)) return [];
     fields.split(line, heading.bodyStart, line.end);

@@ -10,7 +10,7 @@ import { Literal, type Text } from './words';
 const Value = { int: 0, hex: 1, name: 2, text: 3, state: 4, flags: 5 } as const;
 type Value = (typeof Value)[keyof typeof Value];
 
-/** Room for a name that `trace-cmd report -R` prints as `ARRAY[64, 6f, ...]`. */
+/** Capacity for a name that `trace-cmd report -R` prints as `ARRAY[64, 6f, ...]`. */
 const MAX_PRINTED_NAME_BYTES = 72;
 const ARRAY = bytesOf('ARRAY[');
 const PLACEHOLDER = /\{(\w*)(?::(\w+))?\}([^{]*)/g;

@@ -67,11 +67,11 @@ function sectionsOf({ source, dialect }: EventText) {
       section.events++;
       continue;
     }
-    const { text, place, number } = line;
+    const { text, offset, number } = line;
     const isDump = DUMP_START.test(text);
     if (!isDump && !(section.isDump && section.events > 0 && DUMP_RULE.test(text))) continue;
-    section.to = place;
-    sections.push({ from: place, to: source.size, linesBefore: number - 1, events: 0, isDump });
+    section.to = offset;
+    sections.push({ from: offset, to: source.size, linesBefore: number - 1, events: 0, isDump });
   }
   return sections.filter(({ events }) => events > 0);
 }

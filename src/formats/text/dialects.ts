@@ -46,7 +46,7 @@ export function findEvents(source: ByteSource, from = 0, to = source.size): Even
       if (!HEADING_PARSERS[vote.dialect](line, heading)) continue;
       // A short name and its tid also pass for a name alone.
       if (vote.dialect === 'perfWithoutTid' && parsePerfHeading(line, heading)) continue;
-      if (vote.lines++ === 0) vote.firstEvent = line.place;
+      if (vote.lines++ === 0) vote.firstEvent = line.offset;
     }
   }
   const [{ dialect, lines, firstEvent }] = votes.toSorted((a, b) => b.lines - a.lines);

@@ -58,7 +58,7 @@ export class EventWriter {
       const type = this.sink.declareType({
         name,
         fieldNames: templates.length > 0 ? templates.flatMap(fieldNamesOf) : undefined,
-        fields: (place) => this.fieldsAt(place, forms, split),
+        fields: (offset) => this.fieldsAt(offset, forms, split),
       });
       const forms: BodyForm[] = templates.map((template) => new BodyForm(template, type.slots));
       this.kinds.set(name, (kind = { type, forms }));
@@ -71,7 +71,7 @@ export class EventWriter {
     const { sink } = this;
     if (kind.forms.length > 0 && !this.fillSlots(kind, line, heading)) return NO_ROW;
     const time = sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
-    return sink.event(kind.type, time, heading.cpu, heading.tid, heading.context, line.place);
+    return sink.event(kind.type, time, heading.cpu, heading.tid, heading.context, line.offset);
   }
 
   /** Passes on what the first columns say about the running task. */
@@ -106,8 +106,8 @@ export class EventWriter {
     return true;
   }
 
-  private fieldsAt(place: number, forms: BodyForm[], split: (body: string) => Field[]): Field[] {
-    const line = lineAt(this.source, place);
+  private fieldsAt(offset: number, forms: BodyForm[], split: (body: string) => Field[]): Field[] {
+    const line = lineAt(this.source, offset);
     const heading = new Heading();
     if (!this.parseHeading(line, heading)) return [];
     const { bytes, end } = line;

@@ -18,7 +18,7 @@ type Meaning = EventKind | 'unnamed' | 'kernel stack' | 'user stack' | 'unknown'
 /** What a stack may belong to. */
 interface Lane {
   row: Row;
-  /** The place of that row's stack, or -1. */
+  /** The offset of that row's stack, or -1. */
   stack: number;
   /** An earlier row whose stack has not come. */
   interrupted: Row;
@@ -49,7 +49,7 @@ export class FtraceWriter implements DialectWriter {
   private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
   /** By CPU and context, since an interrupt can come between an event and its stack. */
   private readonly lanes = new Map<number, Lane>();
-  /** The place of the user stack that continues the kernel stack at a place. */
+  /** The offset of the user stack that continues the kernel stack at an offset. */
   private readonly userStacks = new Map<number, number>();
   private inStack = false;
   private isPadded = false;
@@ -62,9 +62,9 @@ export class FtraceWriter implements DialectWriter {
   ) {
     this.events = new EventWriter(sink, source, parse);
     this.tracers = new TracerWriter(sink, source, parse, tracerForms);
-    sink.stacksFrom((place) => {
-      const user = this.userStacks.get(place);
-      const frames = ftraceStackAt(source, place, parse);
+    sink.stacksFrom((offset) => {
+      const user = this.userStacks.get(offset);
+      const frames = ftraceStackAt(source, offset, parse);
       return user === undefined ? frames : [...frames, ...ftraceStackAt(source, user, parse)];
     });
   }
@@ -80,7 +80,7 @@ export class FtraceWriter implements DialectWriter {
     this.inStack = false;
     if (typeof meaning === 'string' && meaning !== 'unnamed') {
       if (meaning === 'unknown') return false;
-      return (this.inStack = this.attachStack(lane, line.place, meaning === 'user stack'));
+      return (this.inStack = this.attachStack(lane, line.offset, meaning === 'user stack'));
     }
     if (heading.eventStart === line.end) return false;
     const row =
@@ -120,16 +120,16 @@ export class FtraceWriter implements DialectWriter {
     return lane;
   }
 
-  private attachStack(lane: Lane, place: number, isUser: boolean): boolean {
+  private attachStack(lane: Lane, offset: number, isUser: boolean): boolean {
     if (lane.stack >= 0 && isUser) {
       if (this.userStacks.has(lane.stack)) return false;
-      this.userStacks.set(lane.stack, place);
+      this.userStacks.set(lane.stack, offset);
       return true;
     }
     // Text without flags does not show that the events in between were an interrupt's.
     if (lane.stack >= 0) [lane.row, lane.interrupted] = [lane.interrupted, NO_ROW];
-    lane.stack = lane.row === NO_ROW ? -1 : place;
-    if (lane.row !== NO_ROW) this.sink.stack(lane.row, place);
+    lane.stack = lane.row === NO_ROW ? -1 : offset;
+    if (lane.row !== NO_ROW) this.sink.stack(lane.row, offset);
     return lane.row !== NO_ROW;
   }
 

@@ -13,9 +13,9 @@ const bodyOf = ({ bytes, end }: Lines, { bodyStart }: Heading) => textOf(bytes, 
 const lastWord = (body: string) => body.slice(body.lastIndexOf(' ') + 1);
 const fieldCount = (body: string) => body.split(/=|, /).length;
 
-/** The bodies of the events of one name that come just before `place`. */
-function earlierBodies(source: ByteSource, place: number, event: string, parse: HeadingParser) {
-  const line = new Lines(source, Math.max(0, place - LOOK_BACK_BYTES), place);
+/** The bodies of the events of one name that come just before `offset`. */
+function earlierBodies(source: ByteSource, offset: number, event: string, parse: HeadingParser) {
+  const line = new Lines(source, Math.max(0, offset - LOOK_BACK_BYTES), offset);
   const heading = new Heading();
   const bodies: string[] = [];
   while (line.next()) {
@@ -39,7 +39,7 @@ export function seemsCut(
   const body = bodyOf(line, heading);
   if (FREE_TEXT.test(event)) return body === '';
   if (event === '' && (isTracerSample(body) || /([{};]|\*\/)$/.test(line.whole))) return false;
-  const earlier = earlierBodies(source, line.place, event, parse);
+  const earlier = earlierBodies(source, line.offset, event, parse);
   // Half a name looks like an event with no fields, or like a line of the function tracer.
   if (earlier.length === 0) return event === '' ? !body.includes(' <-') : body === '';
   if (earlier.every((other) => fieldCount(other) > fieldCount(body))) return true;

@@ -51,7 +51,7 @@ export class Lines implements Text {
   start = 0;
   end = 0;
   /** Where the line begins in the source. */
-  place = 0;
+  offset = 0;
   /** Counted from 1. */
   number = 0;
   indented = false;
@@ -60,11 +60,11 @@ export class Lines implements Text {
   /** The line is over the limit, and is given as empty. */
   tooLong = false;
   /** Told how far the source has been read. */
-  onChunk: ((place: number) => void) | undefined;
+  onChunk: ((offset: number) => void) | undefined;
 
   private chunk = NO_TEXT;
   private chunkLength = 0;
-  private chunkPlace: number;
+  private chunkOffset: number;
   private nextAt = 0;
   private isDecorated = false;
 
@@ -74,7 +74,7 @@ export class Lines implements Text {
     private to = source.size,
     private readonly chunkBytes = PEEK_BYTES,
   ) {
-    this.chunkPlace = from;
+    this.chunkOffset = from;
   }
 
   get text(): string {
@@ -87,18 +87,18 @@ export class Lines implements Text {
     const { bytes } = this.chunk;
     const end = Math.min(this.nextAt, this.chunkLength);
     const plain = this.isDecorated
-      ? undecorated(bytes, this.place - this.chunkPlace, end)
-      : bytes.subarray(this.place - this.chunkPlace, end);
+      ? undecorated(bytes, this.offset - this.chunkOffset, end)
+      : bytes.subarray(this.offset - this.chunkOffset, end);
     return textOf(plain, 0, plain.length).replace(/[\r\n]+$/, '');
   }
 
   next(): boolean {
-    this.place = this.chunkPlace + this.nextAt;
-    if (this.place >= this.to) return false;
+    this.offset = this.chunkOffset + this.nextAt;
+    if (this.offset >= this.to) return false;
     this.isDecorated = false;
     let stop = this.findLineEnd();
     // One byte more is needed, to tell CR from CRLF.
-    while (stop + 1 >= this.chunkLength && this.chunkPlace + this.chunkLength < this.to) {
+    while (stop + 1 >= this.chunkLength && this.chunkOffset + this.chunkLength < this.to) {
       this.load(stop);
       stop = this.findLineEnd();
     }
@@ -106,7 +106,7 @@ export class Lines implements Text {
     const { bytes } = chunk;
     this.number++;
     this.terminated = stop < chunkLength;
-    this.tooLong = this.chunkPlace + stop - this.place > MAX_LINE_BYTES;
+    this.tooLong = this.chunkOffset + stop - this.offset > MAX_LINE_BYTES;
     const isPair =
       stop + 1 < chunkLength && bytes[stop] === Char.Return && bytes[stop + 1] === Char.Newline;
     this.nextAt = stop + (isPair ? 2 : 1);
@@ -132,21 +132,21 @@ export class Lines implements Text {
 
   /** Reads on from the start of the line; or, if that is too long to keep, from `scanned`. */
   private load(scanned: number): void {
-    const seen = this.chunkPlace + scanned - this.place;
-    const from = seen > MAX_LINE_BYTES ? this.place + seen : this.place;
+    const seen = this.chunkOffset + scanned - this.offset;
+    const from = seen > MAX_LINE_BYTES ? this.offset + seen : this.offset;
     const wanted = Math.max(this.chunkBytes, 2 * Math.min(seen, MAX_LINE_BYTES) + 2);
     const length = Math.min(wanted, this.to - from);
     this.chunk = textOfBytes(this.source.borrow(from, length));
     this.chunkLength = this.chunk.bytes.length;
     if (this.chunkLength < length) this.to = from + this.chunkLength;
-    this.chunkPlace = from;
+    this.chunkOffset = from;
     this.nextAt = 0;
     this.onChunk?.(from);
   }
 
   private show(text: Text, start: number, end: number): void {
     const { bytes, words } = text;
-    if (this.place === 0 && hasAt(bytes, start, end, BYTE_ORDER_MARK)) start += 3;
+    if (this.offset === 0 && hasAt(bytes, start, end, BYTE_ORDER_MARK)) start += 3;
     const mayBeEscaped = end - start >= 3 && bytes[end - 1] === Char.Backslash;
     if (mayBeEscaped && hasAt(bytes, end - 3, end, ESCAPED_NEWLINE)) end -= 3;
     this.bytes = bytes;
@@ -157,9 +157,9 @@ export class Lines implements Text {
   }
 }
 
-/** A cursor on the line that begins at `place`. */
-export function lineAt(source: ByteSource, place: number, to = source.size): Lines {
-  const line = new Lines(source, place, to);
+/** A cursor on the line that begins at `offset`. */
+export function lineAt(source: ByteSource, offset: number, to = source.size): Lines {
+  const line = new Lines(source, offset, to);
   line.next();
   return line;
 }

@@ -76,8 +76,8 @@ function* idPairs(lines: Iterable<[Lines, Heading]>): Generator<[shown: number, 
 }
 
 function idsDisagree(text: EventText): boolean {
-  const places = [text.firstEvent, Math.floor((text.firstEvent + text.source.size) / 2)];
-  return places.some((from, index) => {
+  const offsets = [text.firstEvent, Math.floor((text.firstEvent + text.source.size) / 2)];
+  return offsets.some((from, index) => {
     const lines = eventLines(text, SAMPLE_EVENTS, from);
     // The middle of the text may be the middle of an id.
     if (index > 0) lines.next();

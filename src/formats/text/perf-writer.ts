@@ -66,7 +66,7 @@ export class PerfWriter implements DialectWriter {
     private readonly globalId = (shown: number) => shown,
   ) {
     this.events = new EventWriter(sink, source, parse);
-    sink.stacksFrom((place) => perfStackAt(source, place, parse));
+    sink.stacksFrom((offset) => perfStackAt(source, offset, parse));
   }
 
   writeEvent(line: Lines, heading: Heading): boolean {
@@ -87,7 +87,7 @@ export class PerfWriter implements DialectWriter {
 
   writeOther(line: Lines): boolean {
     if (this.lastRow === NO_ROW || !isPerfFrame(line)) return false;
-    if (!this.hasStack) this.sink.stack(this.lastRow, line.place);
+    if (!this.hasStack) this.sink.stack(this.lastRow, line.offset);
     return (this.hasStack = true);
   }
 

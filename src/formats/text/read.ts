@@ -71,7 +71,7 @@ function readBlocks(input: ReaderInput, text: EventText, blocks: Block[]) {
   for (const { from, to, linesBefore } of blocks) {
     const line = new Lines(source, from, to, chunkBytes);
     line.number = linesBefore;
-    line.onChunk = (place) => sink.progress(place / source.size);
+    line.onChunk = (offset) => sink.progress(offset / source.size);
     while (line.next()) if (!readLine(line)) unread.add(line);
   }
 

@@ -74,16 +74,16 @@ function laterFrames(line: Lines, parse: HeadingParser, isFrame: typeof isPerfFr
   return frames;
 }
 
-/** `place` is that of the line that announces the stack. */
-export function ftraceStackAt(source: ByteSource, place: number, parse: HeadingParser): Frame[] {
-  const line = lineAt(source, place);
+/** `offset` is that of the line that announces the stack. */
+export function ftraceStackAt(source: ByteSource, offset: number, parse: HeadingParser): Frame[] {
+  const line = lineAt(source, offset);
   const raw = rawFrames(line.text);
   return [...raw, ...laterFrames(line, parse, isFtraceFrame).map(ftraceFrame)];
 }
 
-/** `place` is that of the first frame. */
-export function perfStackAt(source: ByteSource, place: number, parse: HeadingParser): Frame[] {
-  const line = lineAt(source, place);
+/** `offset` is that of the first frame. */
+export function perfStackAt(source: ByteSource, offset: number, parse: HeadingParser): Frame[] {
+  const line = lineAt(source, offset);
   const texts = [line.text, ...laterFrames(line, parse, isPerfFrame)];
   return texts.flatMap((text) => perfFrame(text) ?? []);
 }

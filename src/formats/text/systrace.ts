@@ -37,13 +37,13 @@ export function dataBlocks(source: ByteSource, limit = source.size): Block[] {
   let open: Block | undefined;
   let isFirstLine = false;
   while (line.next()) {
-    if (open && isFirstLine) open.from = line.place;
+    if (open && isFirstLine) open.from = line.offset;
     isFirstLine = opensBlock(line);
     const mark = open && closingMark(line);
     if (open && (isFirstLine || mark)) {
-      const raw = source.read(line.place, line.end - line.start + MAX_OPENING_BYTES);
+      const raw = source.read(line.offset, line.end - line.start + MAX_OPENING_BYTES);
       open.to =
-        line.place + (mark && !isFirstLine ? Math.max(0, find(raw, 0, raw.length, mark)) : 0);
+        line.offset + (mark && !isFirstLine ? Math.max(0, find(raw, 0, raw.length, mark)) : 0);
       open = undefined;
     }
     if (!isFirstLine) continue;

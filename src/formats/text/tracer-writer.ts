@@ -38,7 +38,7 @@ export class TracerWriter {
     for (const form of this.forms) {
       const values = form.pattern.exec(body)?.groups;
       if (!values) continue;
-      const type = this.typeOf(this.nameOf(form, values, line.place), form.pattern, values);
+      const type = this.typeOf(this.nameOf(form, values, line.offset), form.pattern, values);
       for (const { field, kind, at } of type.slots) {
         const value = values[field];
         if (kind === 'int') sink.args[at] = Number(value);
@@ -46,18 +46,18 @@ export class TracerWriter {
         else sink.args[at] = value === UNKNOWN_NAME ? 0 : sink.strings.intern(value);
       }
       const time = sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
-      return sink.event(type, time, heading.cpu, heading.tid, heading.context, line.place);
+      return sink.event(type, time, heading.cpu, heading.tid, heading.context, line.offset);
     }
     return NO_ROW;
   }
 
   /** Where the tracepoint was enabled too, the tracer's entry keeps its own name and counts for nothing. */
-  private nameOf(form: TracerForm, values: Record<string, string>, place: number): string {
+  private nameOf(form: TracerForm, values: Record<string, string>, offset: number): string {
     if (form !== TRACER_WAKEUP && form !== TRACER_SWITCH) return form.name;
     this.sink.facts.wakeupTracer = true;
     this.sink.notice(ONE_WAIT);
-    const from = Math.max(0, place - NEARBY_BYTES);
-    const bytes = this.source.read(from, place - from + NEARBY_BYTES);
+    const from = Math.max(0, offset - NEARBY_BYTES);
+    const bytes = this.source.read(from, offset - from + NEARBY_BYTES);
     const nearby = textOf(bytes, 0, bytes.length);
     if (form === TRACER_WAKEUP) {
       return RegExp(`sched_wakeup: .* pid=${values.pid} `).test(nearby) ? 'wakeup' : form.name;
@@ -69,8 +69,8 @@ export class TracerWriter {
   private typeOf(name: string, pattern: RegExp, values: Record<string, string>): EventType {
     let type = this.types.get(name);
     if (!type) {
-      const fields = (place: number) => {
-        const line = lineAt(this.source, place);
+      const fields = (offset: number) => {
+        const line = lineAt(this.source, offset);
         const heading = new Heading();
         return this.parseHeading(line, heading)
           ? fieldsOfMatch(pattern, bodyOf(line, heading))

@@ -19,8 +19,8 @@ interface Run {
   buffer: number;
   cpu: number;
   source: ByteSource;
-  /** The place of the source's first byte. */
-  place: number;
+  /** The offset of the source's first byte. */
+  base: number;
   offset: number;
   size: number;
   isCut: boolean;
@@ -30,15 +30,15 @@ async function runsOf(
   source: ByteSource,
   { buffers, tracing }: Contents,
   unpacker: Unpacker,
-  { places }: StoredEntries,
+  { offsets }: StoredEntries,
 ): Promise<Run[]> {
-  const place = places.add(source);
+  const base = offsets.add(source);
   const runs = buffers.flatMap(({ cpus }, buffer) =>
     cpus
       .filter(({ size }) => size > 0)
       .map(({ cpu, offset, size }): Run => {
         const present = Math.max(0, Math.min(size, source.size - offset));
-        return { buffer, cpu, source, place, offset, size: present, isCut: present < size };
+        return { buffer, cpu, source, base, offset, size: present, isCut: present < size };
       }),
   );
   if (runs.reduce((sum, { size }) => sum + size, 0) > source.size) {
@@ -59,7 +59,7 @@ async function runsOf(
       return { cursor, count, pageBytes, isCut: isCut || offset + size + 4 > file.size };
     }),
   );
-  const moved = { source: unpacked.source, place: places.add(unpacked.source) };
+  const moved = { source: unpacked.source, base: offsets.add(unpacked.source) };
   packed.forEach((run, index) => Object.assign(run, moved, unpacked.ranges[index]));
   return runs;
 }
@@ -82,13 +82,13 @@ export async function readBuffers(
   const pages = new Pages(contents, sink, entries);
   const totalBytes = runs.reduce((sum, { size }) => sum + size, 0);
   let doneBytes = 0;
-  for (const { buffer, cpu, source, place, offset, size, isCut } of runs) {
+  for (const { buffer, cpu, source, base, offset, size, isCut } of runs) {
     const { name } = contents.buffers[buffer];
     const pageBytes = pageBytesOf(buffer);
     const wholePages = (bytes: number) => Math.ceil(bytes / pageBytes) * pageBytes;
     const step = wholePages(Math.min(chunkBytes, BEST_BLOCK_BYTES));
     const staged = wholePages(STAGED_BYTES);
-    if (name) stored.instances.push({ name, start: place + offset, end: place + offset + size });
+    if (name) stored.instances.push({ name, start: base + offset, end: base + offset + size });
     entries.startCpu(buffer);
     const { markedPages } = pages;
     const ahead = new ReadAhead(source, { start: offset, end: offset + size, size: step });
@@ -96,7 +96,7 @@ export async function readBuffers(
       const bytes = await ahead.from(offset + done);
       sink.progress(doneBytes / totalBytes);
       for (let at = 0; at < bytes.length; at += staged) {
-        const chunk = stage.load(bytes.subarray(at, at + staged), place + offset + done + at);
+        const chunk = stage.load(bytes.subarray(at, at + staged), base + offset + done + at);
         pages.readAll(chunk, pageBytes, cpu);
       }
       doneBytes += bytes.length;

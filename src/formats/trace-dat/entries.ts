@@ -2,7 +2,7 @@ import { CONTEXT_COUNT, contextOfFlags } from '../../base/event-context';
 import { plural } from '../../base/units';
 import { LEFT_OUT, type TraceSink } from '../../trace/sink';
 import type { Notice } from '../../trace/trace';
-import type { Chunk } from '../tracepoint/places';
+import type { Chunk } from '../tracepoint/offset-space';
 import { SlotFiller } from '../tracepoint/slot-filler';
 import type { Stage } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
@@ -42,7 +42,7 @@ export class Entries {
     const stack = tracing.formats.named('kernel_stack');
     this.stackId = stack?.id ?? -1;
     this.stackFlagsAt = stack?.fields.find(({ name }) => name === 'common_flags')?.offset ?? 0;
-    if (stack) sink.stacksFrom((place) => stored.stack(stack, place));
+    if (stack) sink.stacksFrom((offset) => stored.stack(stack, offset));
   }
 
   startCpu(buffer: number): void {
@@ -72,8 +72,8 @@ export class Entries {
       return;
     }
     const tid = tracepoint.tid(view, at, little);
-    const place = chunk.place + entry;
-    const row = this.sink.blankEvent(tracepoint.type, this.time, cpu, tid, context, place);
+    const offset = chunk.offset + entry;
+    const row = this.sink.blankEvent(tracepoint.type, this.time, cpu, tid, context, offset);
     if (row !== LEFT_OUT) this.filler.fill(tracepoint.type.id, at, end);
     this.rowsAwaitingStack[context] = row;
     repeats?.remember(tracepoint.format, cpu, this.time, row);
@@ -112,11 +112,11 @@ export class Entries {
     this.forgetRows();
   }
 
-  private attachStack({ bytes, place }: Chunk, entry: number, at: number): void {
+  private attachStack({ bytes, offset }: Chunk, entry: number, at: number): void {
     const context = contextOfFlags(bytes[at + this.stackFlagsAt]);
     const row = this.rowsAwaitingStack[context];
     if (row === NO_ROW) this.strayStacks++;
-    else this.sink.stack(row, place + entry);
+    else this.sink.stack(row, offset + entry);
     this.rowsAwaitingStack[context] = NO_ROW;
   }
 

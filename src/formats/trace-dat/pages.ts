@@ -1,7 +1,7 @@
 import { InputError } from '../../base/input-error';
 import type { TraceSink } from '../../trace/sink';
 import { getSize } from '../tracepoint/cursor';
-import type { Chunk } from '../tracepoint/places';
+import type { Chunk } from '../tracepoint/offset-space';
 import type { Contents } from './contents';
 import type { Entries } from './entries';
 import { DELTA_RANGE, PageClock } from './page-clock';

@@ -4,15 +4,15 @@ import { SymbolTable } from '../kallsyms/symbol-table';
 import { wholeText } from '../tracepoint/cursor';
 import type { EventFormat } from '../tracepoint/event-format';
 import { FieldDecoder } from '../tracepoint/field-values';
-import { Places } from '../tracepoint/places';
+import { OffsetSpace } from '../tracepoint/offset-space';
 import { unsignedAt } from '../tracepoint/printk';
 import type { TracingData } from '../tracepoint/tracing-data';
 import { recordBounds } from './pages';
 
 /** Decodes entries again, on demand. The main pass has checked their sizes. */
 export class StoredEntries {
-  readonly places = new Places();
-  /** The places of each instance's pages. */
+  readonly offsets = new OffsetSpace();
+  /** The offsets of each instance's pages. */
   readonly instances: { name: string; start: number; end: number }[] = [];
   private symbols: SymbolTable | undefined;
 
@@ -22,18 +22,18 @@ export class StoredEntries {
   readonly symbolOf: SymbolLookup = (address) =>
     (this.symbols ??= new SymbolTable(wholeText(this.tracing.kallsyms))).nameOf(address);
 
-  fieldsOf(format: EventFormat): (place: number) => Field[] {
+  fieldsOf(format: EventFormat): (offset: number) => Field[] {
     const decoder = new FieldDecoder(format, this.tracing, this.symbolOf);
-    return (place) => {
-      const fields = decoder.decode(this.record(place));
-      const instance = this.instances.find(({ start, end }) => start <= place && place < end);
+    return (offset) => {
+      const fields = decoder.decode(this.record(offset));
+      const instance = this.instances.find(({ start, end }) => start <= offset && offset < end);
       return instance ? [...fields, { name: 'instance', value: instance.name }] : fields;
     };
   }
 
-  stack({ fields }: EventFormat, place: number): Frame[] {
+  stack({ fields }: EventFormat, offset: number): Frame[] {
     const { little, longBytes } = this.tracing;
-    const record = this.record(place);
+    const record = this.record(offset);
     const [size, caller] = ['size', 'caller'].map((name) => fields.find((f) => f.name === name));
     if (!caller) return [];
     // The format declares 8 callers, however many the record has.
@@ -50,8 +50,8 @@ export class StoredEntries {
     return frames;
   }
 
-  private record(place: number): Uint8Array {
-    const [offset, length] = recordBounds(this.places.read(place, 8), this.tracing.little);
-    return this.places.read(place + offset, length).bytes;
+  private record(offset: number): Uint8Array {
+    const [headBytes, length] = recordBounds(this.offsets.read(offset, 8), this.tracing.little);
+    return this.offsets.read(offset + headBytes, length).bytes;
   }
 }

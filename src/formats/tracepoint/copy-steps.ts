@@ -20,7 +20,7 @@ const stepOf = (take: Take, slot: number, offset: number): Step =>
 export const takeOf = (step: Step): Take => step & 7;
 export const slotOf = (step: Step): number => (step >> 3) & 31;
 export const offsetOf = (step: Step): number => step >> 8;
-/** A step has no room for more, and no kernel writes such a record. */
+/** A step cannot hold more, and no kernel writes such a record. */
 const MAX_OFFSET = 1 << 22;
 
 export interface SlotSource {

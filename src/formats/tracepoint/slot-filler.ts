@@ -9,7 +9,7 @@ import type { Stage } from './stage';
 import type { TracingData } from './tracing-data';
 
 const NEWLINE = 10;
-/** Room for one type's steps: a step for each slot, and a 0 after the last. */
+/** Capacity for one type's steps: a step for each slot, and a 0 after the last. */
 const STEPS_PER_TYPE = MAX_SLOTS + 1;
 
 /** Copies the fields of staged records into their events' slots. */

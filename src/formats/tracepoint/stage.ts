@@ -1,4 +1,4 @@
-import { Chunk } from './places';
+import { Chunk } from './offset-space';
 
 /** This much stays in the processor's cache between its copy and its decoding. */
 export const STAGED_BYTES = 1 << 17;
@@ -17,8 +17,8 @@ export class Stage {
   }
 
   /** The chunk holds until the next call. */
-  load(bytes: Uint8Array, place: number): Chunk {
+  load(bytes: Uint8Array, offset: number): Chunk {
     this.bytes.set(bytes);
-    return new Chunk(this.bytes.subarray(0, bytes.length), place);
+    return new Chunk(this.bytes.subarray(0, bytes.length), offset);
   }
 }

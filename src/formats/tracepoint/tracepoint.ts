@@ -19,7 +19,7 @@ export class Tracepoint {
   constructor(
     readonly format: EventFormat,
     filler: SlotFiller,
-    fields: (place: number) => Field[],
+    fields: (offset: number) => Field[],
   ) {
     const { sink } = filler;
     const byName = new Map(format.fields.map((field) => [field.name, field]));

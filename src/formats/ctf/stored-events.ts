@@ -7,7 +7,7 @@ import type { Field } from './field';
 import { PACKET_HEAD_BYTES, type EventLayout, type StreamLayout } from './layout';
 import { MAX_ALIGN_BITS } from './tsdl';
 
-/** A place is a packet's number times this, plus a bit in that packet. */
+/** An offset is a packet's number times this, plus a bit in that packet. */
 export const MAX_PACKET_BITS = 2 ** 32;
 const WINDOW_BYTES = MAX_ALIGN_BITS / 8;
 /** perf marks the kernel's and the user's part of a chain with small negative numbers; LTTng, a cut. */
@@ -30,19 +30,19 @@ export function stacksIn({ parts }: EventLayout): Field[] {
 }
 
 /** Finds events again, to decode their fields and stacks on demand. */
-export class EventPlaces {
+export class StoredEvents {
   private readonly packets: StoredPacket[] = [];
   private readonly caches = new Map<ByteSource, ByteSource>();
 
   constructor(private readonly layoutOf: (stream: StreamLayout, id: number) => EventLayout) {}
 
-  /** Returns the place of the packet's first bit. */
+  /** Returns the offset of the packet's first bit. */
   add(packet: StoredPacket): number {
     return (this.packets.push(packet) - 1) * MAX_PACKET_BITS;
   }
 
-  fields(place: number): ShownField[] {
-    const { payload, contexts } = this.walkTo(place);
+  fields(offset: number): ShownField[] {
+    const { payload, contexts } = this.walkTo(offset);
     const shown = (prefix: string) => (field: Field) => ({
       name: prefix + field.name,
       value: fieldText(field),
@@ -53,8 +53,8 @@ export class EventPlaces {
     ];
   }
 
-  stack(place: number): Frame[] {
-    return stacksIn(this.walkTo(place))
+  stack(offset: number): Frame[] {
+    return stacksIn(this.walkTo(offset))
       .flatMap((stack) => Array.from(elementsOf(stack), (element) => element.bigValue()))
       .filter((address) => address < FIRST_CHAIN_MARK)
       .map((address) => ({ address }));
@@ -68,15 +68,18 @@ export class EventPlaces {
   }
 
   /** Events state no length, so the window grows until the event fits. */
-  private walkTo(place: number): EventLayout {
-    const packet = this.packets[Math.floor(place / MAX_PACKET_BITS)];
-    const { offset, contentBits, stream } = packet;
+  private walkTo(offset: number): EventLayout {
+    const packet = this.packets[Math.floor(offset / MAX_PACKET_BITS)];
+    const { contentBits, stream } = packet;
     const source = this.cached(packet.source);
-    const bit = place % MAX_PACKET_BITS;
+    const bit = offset % MAX_PACKET_BITS;
     const start = Math.floor(bit / MAX_ALIGN_BITS) * WINDOW_BYTES;
-    stream.trace.readPacket(source.read(offset, PACKET_HEAD_BYTES), source.size - offset);
+    stream.trace.readPacket(
+      source.read(packet.offset, PACKET_HEAD_BYTES),
+      source.size - packet.offset,
+    );
     for (let length = 2 * WINDOW_BYTES; ; length *= 16) {
-      stream.trace.eventCursor.load(source.read(offset + start, length), bit - 8 * start);
+      stream.trace.eventCursor.load(source.read(packet.offset + start, length), bit - 8 * start);
       try {
         const layout = this.layoutOf(stream, stream.readHeader());
         for (const part of layout.parts) part.walk();

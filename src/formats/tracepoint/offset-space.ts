@@ -1,24 +1,24 @@
 import { cachedSource, type ByteSource } from '../../trace/byte-source';
 import { viewOf } from '../magic';
 
-/** Bytes in memory, and the place of the first. */
+/** Bytes in memory, and the offset of the first. */
 export class Chunk {
   readonly view: DataView;
 
   constructor(
     readonly bytes: Uint8Array,
-    readonly place: number,
+    readonly offset: number,
   ) {
     this.view = viewOf(bytes);
   }
 }
 
-/** Numbers the bytes of a file and of all that was unpacked from it, so that a place is one number. */
-export class Places {
+/** Numbers the bytes of a file and of all that was unpacked from it, so that an offset is one number. */
+export class OffsetSpace {
   private readonly parts: { start: number; source: ByteSource }[] = [];
   private end = 0;
 
-  /** Returns the place of the source's first byte. */
+  /** Returns the offset of the source's first byte. */
   add(source: ByteSource): number {
     const start = this.end;
     this.parts.push({ start, source: cachedSource(source) });
@@ -26,8 +26,8 @@ export class Places {
     return start;
   }
 
-  read(place: number, length: number): Chunk {
-    const { start, source } = this.parts.findLast((part) => part.start <= place)!;
-    return new Chunk(source.read(place - start, length), place);
+  read(offset: number, length: number): Chunk {
+    const { start, source } = this.parts.findLast((part) => part.start <= offset)!;
+    return new Chunk(source.read(offset - start, length), offset);
   }
 }
