@@ -1,5 +1,12 @@
 import { expect, test } from '@playwright/test';
-import { accessibilityViolations, linkOf, openSharedLink, openView } from './support/page';
+import {
+  accessibilityViolations,
+  expectFocusKept,
+  linkOf,
+  openSharedLink,
+  openView,
+  typeNumber,
+} from './support/page';
 
 const button = (page, name) => page.getByRole('button', { name });
 const details = (page) => page.getByRole('region', { name: 'Details' });
@@ -81,4 +88,33 @@ test('twenty events and twenty counters fit in the picture', async ({ page }) =>
   const last = page.getByRole('list', { name: 'Counters' }).getByRole('listitem').last();
   await expect(last).toHaveText(`gp7${events[7].name}`);
   await expect(last).toBeInViewport({ ratio: 0.99 });
+});
+
+test('masks come back, focus follows a moved event, and a link keeps the picture', async ({
+  page,
+}) => {
+  await openView(page, 'Assignment');
+  const counters = page.getByRole('list', { name: 'Counters' }).getByRole('listitem');
+  await typeNumber(page, 'General counters', '1');
+  await expect(counters).toHaveCount(6);
+  for (const [digits, count] of [
+    ['12', 12],
+    ['1', 1],
+    ['6', 6],
+  ] as const) {
+    await typeNumber(page, 'General counters', digits);
+    await page.keyboard.press('Enter');
+    await expect(counters).toHaveCount(count);
+  }
+  await expect(button(page, 'One backtrack')).toHaveAttribute('aria-pressed', 'true');
+
+  await button(page, 'Move 0x046 up').focus();
+  for (let press = 0; press < 2; press++) await page.keyboard.press('Enter');
+  const names = page.getByRole('button', { name: /^Edit / });
+  await expect(names).toHaveText(['0x02E', '0x046', '0x043', '0x045']);
+  await button(page, 'Remove 0x045').press('Enter');
+  await expectFocusKept(page);
+
+  await button(page, /^Greedy/).click();
+  await expect((await openSharedLink(page)).getByText('Where greedy ends')).toBeVisible();
 });

@@ -56,3 +56,33 @@ test('decodes a prev_state', async ({ page }) => {
   await page.getByLabel('Kernel').selectOption('4.15 to 4.19.7');
   await expect(page.getByText('Parked kernel thread')).toBeVisible();
 });
+
+test('quick keys are all made, the fix gives the run back, and another race stops Explore', async ({
+  page,
+}) => {
+  await openView(page, 'Races');
+  await button(page, 'An s390 alert').click();
+  await button(page, 'Start by hand').click();
+  await page.evaluate(() => {
+    for (const key of 'aabaa') dispatchEvent(new KeyboardEvent('keydown', { key }));
+  });
+  const moves = page.getByRole('button', { name: /^Step \d/ });
+  const own = ['A1', 'A2', 'A3', 'A4', 'B1'];
+  await expect(moves).toHaveText(own);
+  const fix = page.getByRole('switch', { name: 'Upstream fix' });
+  await fix.check();
+  await expect(details(page)).toContainText('With the fix');
+  await fix.dblclick();
+  await fix.click();
+  await expect(fix).not.toBeChecked();
+  await expect(moves).toHaveText(own);
+
+  await button(page, 'A thread freed').click();
+  await button(page, 'Explore').click();
+  await expect(button(page, 'Pause')).toBeVisible();
+  await button(page, 'An s390 alert').click();
+  await expect(moves).toHaveText(own);
+  await button(page, 'A sleep recorded as R').click();
+  await expect(page.getByText('Step 0 of 12')).toBeVisible();
+  await expect(button(page, 'Pause')).toHaveCount(0);
+});

@@ -3,6 +3,9 @@ import { LSCPUMF } from '../test/models/ring/support';
 import {
   accessibilityViolations,
   dropContent,
+  expectFocusKept,
+  showView,
+  typeNumber,
   linkOf,
   openSharedLink,
   openView,
@@ -90,4 +93,60 @@ test('sizes a pasted machine, and plays a size that fails', async ({ page }, tes
   await expect(details(page)).not.toContainText('chcpumf');
   await page.getByRole('button', { name: /^512 blocks/ }).press('Enter');
   await expect(details(page)).toContainText('disabled the event');
+});
+
+test('Size starts from the run, and Apply ends its loss', async ({ page }) => {
+  await openView(page, 'Sampling ring');
+  await choose(page, 'Basic');
+  await choose(page, 'Time');
+  await click(page, 'Add a stall');
+  await typeNumber(page, 'For ms', '500');
+  await choose(page, 'Size');
+  await expect(details(page)).toContainText('to survive a 500 ms stall of interrupts');
+  await click(page, 'Use the machine’s 126 slots');
+  await expectFocusKept(page);
+  await click(page, 'Apply 17 blocks and watch');
+  await expect(details(page)).toContainText('Nothing is dropped');
+  await expectFocusKept(page);
+
+  await page.goBack();
+  await typeNumber(page, 'Worst stall ms', '3000');
+  await page.keyboard.press('Enter');
+  await expect(details(page)).toContainText('a 3.00 s stall');
+  await page.getByRole('button', { name: /^16 blocks/ }).press('Enter');
+  await expect(details(page)).toContainText('dropped at a full block');
+  await choose(page, 'Size');
+  await expect(page.getByLabel('Worst stall')).toHaveValue('3000');
+  await choose(page, 'Time');
+  await expect(page.getByRole('spinbutton', { name: 'For ms' })).toHaveValue('500');
+});
+
+test('a typed script keeps its comments through modes, views and a link', async ({ page }) => {
+  await openView(page, 'Sampling ring');
+  await page.getByRole('textbox', { name: 'Script' }).fill('# mine\nSTART');
+  await expect(details(page)).toContainText('No sample has been taken yet');
+  await click(page, 'Sample');
+  await choose(page, 'Size');
+  await showView(page, 'Races');
+  await showView(page, 'Sampling ring');
+  const shared = await openSharedLink(page);
+  await choose(shared, 'Script');
+  await expect(shared.getByRole('textbox', { name: 'Script' })).toHaveValue(
+    '# mine\nSTART\nsample 1',
+  );
+  await expect(details(shared)).toContainText('0 of 1 sample delivered');
+});
+
+test('the models stack at 800 px, and nothing scrolls sideways', async ({ page }) => {
+  await page.setViewportSize({ width: 800, height: 720 });
+  await page.goto('./');
+  for (const title of ['Assignment', 'Sampling ring', 'Thread table', 'Races']) {
+    await showView(page, title);
+    await page.getByText('This step').waitFor();
+    const picture = await page.getByRole('region', { name: 'Picture' }).boundingBox();
+    expect((await details(page).boundingBox()).y).toBeGreaterThanOrEqual(
+      picture.y + picture.height,
+    );
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(800);
+  }
 });

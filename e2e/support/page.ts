@@ -11,6 +11,18 @@ export function linkOf(scenario) {
   return `./${new URL(link.toString()).hash}`;
 }
 
+/** Types a number digit by digit over what a field holds, and leaves it uncommitted. */
+export async function typeNumber(scope, name, digits) {
+  const field = scope.getByRole('spinbutton', { name, exact: true });
+  await field.selectText();
+  await field.pressSequentially(digits);
+}
+
+export const showView = (page, title) =>
+  page.getByRole('navigation').getByRole('button', { name: title }).click();
+
+export const expectFocusKept = (page) => expect(page.locator('body :focus')).toHaveCount(1);
+
 export async function openView(page, title) {
   await page.goto('./');
   await page.getByRole('navigation').getByRole('button', { name: title }).click();

@@ -25,3 +25,5 @@ export const DEFAULT_LOAD = {
   seed: 1,
 };
 export const DEFAULT_COSTS = { workNs: 2000, lockNs: 20, nodeNs: 10, createNs: 300, removeNs: 100 };
+
+export const MAX_TRACE_NAME = 300;

@@ -19,6 +19,14 @@ const eventSchema = fields({
   metrics: v.optional(counterList(ASSIGN_LIMITS.metrics)),
   overlap: flag,
   pair: flag,
+  /** The view's memory of allowed counters that the PMU lacks for now, or that a flag rules out. */
+  shelved: v.optional(
+    fields({
+      general: counterList(ASSIGN_LIMITS.general),
+      fixed: v.optional(counterList(ASSIGN_LIMITS.fixed)),
+      metrics: v.optional(counterList(ASSIGN_LIMITS.metrics)),
+    }),
+  ),
 });
 
 const countersSchema = fields({
@@ -61,6 +69,12 @@ export const assignSchema = v.pipe(
     events: v.pipe(
       v.array(eventSchema, 'must be a list of events'),
       v.maxLength(ASSIGN_LIMITS.events, `may hold at most ${ASSIGN_LIMITS.events} events`),
+    ),
+    view: v.optional(
+      fields({
+        answer: v.optional(v.picklist(['greedy', 'optimal'], 'must be "greedy" or "optimal"')),
+        selected: v.optional(wholeNumber(0, ASSIGN_LIMITS.events - 1)),
+      }),
     ),
   }),
   v.rawCheck(({ dataset, addIssue }) => {

@@ -28,6 +28,9 @@ export function shortText(most: number) {
 /** A position of the player. */
 export const playerStep = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 
+/** A script as it was typed, with its comments and mistakes. The size of a scenario limits it. */
+export const scriptText = v.optional(v.string('must be text'));
+
 /** Strict, so that a misspelt optional field is not silently taken for its default. */
 export function fields<const Entries extends v.ObjectEntries>(entries: Entries) {
   const names = Object.keys(entries).join(', ');

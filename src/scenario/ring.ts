@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { scenarioHeader, wholeNumber } from './parse';
+import { MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US } from '../base/ring-limits';
+import { fields, playerStep, scenarioHeader, scriptText, shortText, wholeNumber } from './parse';
 
 /** 1 GiB for one CPU. The driver's default limit is 49,056. */
 export const MAX_BLOCKS = 1 << 18;
@@ -18,15 +19,6 @@ function listOf<Item extends v.GenericSchema>(item: Item, limit: number) {
   return v.pipe(
     v.array(item, 'must be a list'),
     v.maxLength(limit, `may have at most ${limit} entries`),
-  );
-}
-
-/** Strict, so that a misspelt optional field is not silently taken for its default. */
-function fields<Entries extends v.ObjectEntries>(entries: Entries) {
-  return v.strictObject(entries, (issue) =>
-    issue.expected === 'never'
-      ? `is not a field; there are ${Object.keys(entries).join(', ')}`
-      : 'must be an object',
   );
 }
 
@@ -73,27 +65,66 @@ const timed = fields({
 });
 
 const sizing = fields({
-  stallUs: wholeNumber(0, 600e6),
+  stallUs: wholeNumber(0, MAX_SIZING_STALL_US),
   who: v.optional(actor),
-  interruptDelayUs: v.optional(wholeNumber(0, 10e6)),
-  readerDelayUs: v.optional(wholeNumber(0, 10e6)),
+  interruptDelayUs: v.optional(wholeNumber(0, MAX_SIZING_DELAY_US)),
+  readerDelayUs: v.optional(wholeNumber(0, MAX_SIZING_DELAY_US)),
+});
+
+const blockCount = v.optional(wholeNumber(1, MAX_BLOCKS));
+
+const machineAndLimits = {
+  machine: v.optional(machineSchema),
+  minBlocks: v.optional(wholeNumber(2, MAX_BLOCKS)),
+  maxBlocks: blockCount,
+};
+
+/** The three ways to drive a ring. */
+const drives = {
+  script: v.optional(listOf(op, MAX_SCRIPT_OPS)),
+  timed: v.optional(timed),
+  sizing: v.optional(sizing),
+};
+
+/** What the view has put aside, so that coming back to it loses nothing. */
+const shelved = fields({
+  ...drives,
+  scriptStep: v.optional(playerStep),
+  timedStep: v.optional(playerStep),
+  /** The size in basic mode, where AUX mode has rounded it to a power of two. */
+  basicBlocks: blockCount,
+  /** A pasted machine, while a listed one is chosen. */
+  ownMachine: v.optional(fields(machineAndLimits)),
+  /** The user's own size and run, while a point of the sweep plays in their place. */
+  beforeWatch: v.optional(
+    fields({ blocks: blockCount, timed: drives.timed, timedStep: v.optional(playerStep) }),
+  ),
+});
+
+const notes = listOf(shortText(300), 10);
+/** The perf.data that the ring was taken from. */
+const recording = fields({ name: shortText(300), given: notes, assumed: notes });
+
+const view = fields({
+  pane: v.optional(v.picklist(['tables', 'trailer'], 'must be "tables" or "trailer"')),
+  block: v.optional(wholeNumber(0, MAX_BLOCKS)),
 });
 
 export const ringSchema = v.pipe(
   fields({
     ...scenarioHeader('ring'),
     mode: v.picklist(['aux', 'basic'], 'must be "aux" or "basic"'),
-    blocks: v.optional(wholeNumber(1, MAX_BLOCKS)),
+    blocks: blockCount,
     samplesPerBlock: v.optional(wholeNumber(1, 126)),
     frequency: v.optional(wholeNumber(1, 1e9)),
     period: v.optional(wholeNumber(1, MAX_CYCLES)),
-    machine: v.optional(machineSchema),
-    minBlocks: v.optional(wholeNumber(2, MAX_BLOCKS)),
-    maxBlocks: v.optional(wholeNumber(1, MAX_BLOCKS)),
-    watermark: v.optional(wholeNumber(1, MAX_BLOCKS)),
-    script: v.optional(listOf(op, MAX_SCRIPT_OPS)),
-    timed: v.optional(timed),
-    sizing: v.optional(sizing),
+    ...machineAndLimits,
+    watermark: blockCount,
+    ...drives,
+    scriptText,
+    shelved: v.optional(shelved),
+    recording: v.optional(recording),
+    view: v.optional(view),
   }),
   v.check(
     (ring) => [ring.script, ring.timed, ring.sizing].filter(Boolean).length === 1,

@@ -6,8 +6,9 @@ import {
   MAX_COST_NS,
   MAX_EVENTS,
   MAX_SHARDS,
+  MAX_TRACE_NAME,
 } from '../base/threads-settings';
-import { scenarioHeader, wholeNumber } from './parse';
+import { fields, playerStep, scenarioHeader, scriptText, shortText, wholeNumber } from './parse';
 
 export const MAX_SCRIPT_OPS = 100_000;
 export const MAX_TID = 2 ** 31 - 1;
@@ -46,6 +47,7 @@ const loadSchema = v.strictObject({
 
 const traceSchema = v.pipe(
   v.strictObject({
+    name: v.optional(shortText(MAX_TRACE_NAME)),
     pid: list(id, MAX_EVENTS),
     tid: list(id, MAX_EVENTS),
     /** How many lookups the trace had, where these are only the first. */
@@ -64,15 +66,36 @@ const costsSchema = v.strictObject({
   removeNs: cost(DEFAULT_COSTS.removeNs),
 });
 
+const feeds = {
+  script: v.optional(list(opSchema, MAX_SCRIPT_OPS)),
+  load: v.optional(loadSchema),
+  trace: v.optional(traceSchema),
+};
+
+/** What the view has put aside, so that coming back to it loses nothing. */
+const shelvedSchema = fields({
+  ...feeds,
+  scriptStep: v.optional(playerStep),
+  loadStep: v.optional(playerStep),
+  traceStep: v.optional(playerStep),
+  compare: v.optional(costsSchema),
+});
+
+const viewSchema = fields({
+  pinnedShard: v.optional(wholeNumber(0, MAX_SHARDS - 1)),
+  heat: v.optional(v.picklist(['lookups', 'nodesVisited'], 'must be "lookups" or "nodesVisited"')),
+});
+
 export const threadsSchema = v.pipe(
   v.strictObject({
     ...scenarioHeader('threads'),
     shards: wholeNumber(1, MAX_SHARDS),
     lastMatch: v.optional(v.boolean('must be true or false'), true),
-    script: v.optional(list(opSchema, MAX_SCRIPT_OPS)),
-    load: v.optional(loadSchema),
-    trace: v.optional(traceSchema),
+    ...feeds,
     compare: v.optional(costsSchema),
+    scriptText,
+    shelved: v.optional(shelvedSchema),
+    view: v.optional(viewSchema),
   }),
   v.check(
     ({ script, load, trace }) => [script, load, trace].filter(Boolean).length === 1,

@@ -42,7 +42,7 @@ function playbackOf(scenario: RingScenario): Playback {
 }
 
 export function outline(scenario: RingScenario): Outline {
-  return outlineOf(playbackOf(scenario), scenario.timed?.durationUs);
+  return outlineOf(playbackOf(scenario), scenario.timed);
 }
 
 /** The ring at one position of the player, with the table entries and trailer of the `picked` block. */

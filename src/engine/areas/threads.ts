@@ -2,7 +2,13 @@ import { compareDesigns } from '../../models/threads/compare';
 import { opsOf } from '../../models/threads/feed';
 import { runOps } from '../../models/threads/result';
 import { formatOp } from '../../models/threads/script-text';
-import { type FrameRequest, frameOf, outlineOf } from '../../models/threads/walkthrough';
+import type { TableDesign } from '../../models/threads/table';
+import {
+  type FrameRequest,
+  frameOf,
+  outlineOf,
+  sameStepIn,
+} from '../../models/threads/walkthrough';
 import { parseWith } from '../../scenario/parse';
 import { type Op, type ThreadsScenario, threadsSchema } from '../../scenario/threads';
 
@@ -29,6 +35,10 @@ export const outline = (scenario: ThreadsScenario) => outlineOf(...checked(scena
 
 export const frame = (scenario: ThreadsScenario, request: FrameRequest) =>
   frameOf(...checked(scenario), request);
+
+/** Where a step of the scenario lies when the same feed runs on another design. */
+export const stepIn = (design: TableDesign, scenario: ThreadsScenario, step: number) =>
+  sameStepIn(design, ...checked(scenario), step);
 
 export const compare = (scenario: ThreadsScenario) => comparisonOf(...checked(scenario));
 

@@ -46,7 +46,7 @@ export function grow(ring: Ring): void {
   const ratio = Math.ceil((100 * overflowAverage * blocks) / setup.frequency);
   const { percent, cap } = EXTENTS.find(({ upToRatio }) => ratio <= upToRatio) ?? LARGEST_EXTENT;
   const wanted = Math.min(cap, Math.ceil((percent * blocks) / 100));
-  const added = Math.min(wanted, setup.maxBlocks - blocks);
+  const added = Math.min(wanted, Math.max(0, setup.maxBlocks - blocks));
   const droppedAlert = added > 0 && ring.alertPending;
   ring.overflowAverage = 0;
   ring.blocks += added;

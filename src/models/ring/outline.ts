@@ -1,4 +1,5 @@
 // What the view needs of a whole run. Like a picture, it stays small however long the run is.
+import type { Timed } from '../../scenario/ring';
 import type { RingEvent } from './events';
 import { samplesUntilChange } from './hardware';
 import { hasEffect } from './ops';
@@ -67,14 +68,14 @@ function plotOf({ steps, timesUs, ending }: Playback, durationUs: number | undef
   });
 }
 
-export function outlineOf(playback: Playback, durationUs: number | undefined) {
+export function outlineOf(playback: Playback, timed: Timed | undefined) {
   const { setup, steps, final, ending } = playback;
   return {
     setup,
     positions: steps.length + 1,
-    verdict: verdictOf(final, ending),
+    verdict: verdictOf(final, ending, timed),
     setbacks: setbacksOf(playback),
-    plot: plotOf(playback, durationUs),
+    plot: plotOf(playback, timed?.durationUs),
     /** For driving by hand: what would have an effect after the last op. */
     next: {
       running: final.running,

@@ -69,7 +69,7 @@ export interface Ring {
 
 export function createRing(setup: Setup): Ring {
   const { mode, blocks, maxBlocks } = setup;
-  const capacity = mode === 'basic' ? maxBlocks : blocks;
+  const capacity = mode === 'basic' ? Math.max(maxBlocks, blocks) : blocks;
   return {
     setup,
     blocks,

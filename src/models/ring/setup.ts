@@ -24,6 +24,9 @@ export interface Setup {
   frequency: number;
   blocks: number;
   samplesPerBlock: number;
+  /** The slots that fit in a block on the machine. A ring made to be followed by eye has fewer. */
+  machineSlots: number;
+  /** The driver's limits. A basic ring that starts above `maxBlocks` does not grow. */
   minBlocks: number;
   maxBlocks: number;
   watermark: number;
@@ -74,28 +77,23 @@ function auxBlocks({ blocks, frequency = DEFAULT_FREQUENCY }: RingScenario): num
 }
 
 export function resolveSetup(scenario: RingScenario): Setup {
-  const { mode, minBlocks = DEFAULT_MIN_BLOCKS } = scenario;
+  const { mode, minBlocks = DEFAULT_MIN_BLOCKS, maxBlocks = DEFAULT_MAX_BLOCKS } = scenario;
   const diagnosticBytes = scenario.machine?.diagnosticBytes ?? DEFAULT_MACHINE.diagnosticBytes;
   const machine = { ...(scenario.machine ?? DEFAULT_MACHINE), diagnosticBytes };
   const rate = resolveRate(scenario, machine);
-  const firstSize = mode === 'basic' ? (scenario.blocks ?? 0) : 0;
-  const maxBlocks = scenario.maxBlocks ?? Math.max(DEFAULT_MAX_BLOCKS, firstSize);
-  if (maxBlocks < firstSize) {
-    throw new InputError(
-      `The growth limit (maxBlocks, ${maxBlocks}) is below the first size (blocks, ${firstSize}). Raise the one or lower the other.`,
-    );
-  }
   const blocks =
     mode === 'aux'
       ? auxBlocks(scenario)
       : (scenario.blocks ?? Math.min(minBlocks + blocksForFrequency(rate.frequency), maxBlocks));
   const entryBytes = BASIC_ENTRY_BYTES + (mode === 'aux' ? diagnosticBytes : 0);
+  const machineSlots = Math.floor(TRAILER_OFFSET / entryBytes);
   return {
     mode,
     machine,
     ...rate,
     blocks,
-    samplesPerBlock: scenario.samplesPerBlock ?? Math.floor(TRAILER_OFFSET / entryBytes),
+    samplesPerBlock: scenario.samplesPerBlock ?? machineSlots,
+    machineSlots,
     minBlocks,
     maxBlocks,
     watermark: scenario.watermark ?? blocks / 2,

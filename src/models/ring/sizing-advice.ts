@@ -20,6 +20,14 @@ const SAMPLES_PER_TICK = MAX_SAMPLE_RATE / KERNEL_HZ;
 const MLOCK_NOTE =
   'Without CAP_IPC_LOCK, the AUX areas of all CPUs must fit in kernel.perf_event_mlock_kb and ulimit -l.';
 
+export interface Sizes {
+  /** The smallest size that survives the trial's stall at its worst moment. */
+  stallBlocks: number | null;
+  /** The advice: the smallest that also gets through the scenario's shelved run. */
+  blocks: number | null;
+  run: 'none' | 'replayed' | 'too long';
+}
+
 /** What the driver multiplies its limits by in diagnostic mode. */
 export function sizeFactor({ machine }: Setup): number {
   return Math.ceil(machine.diagnosticBytes / BASIC_ENTRY_BYTES);
@@ -49,6 +57,27 @@ function basicCommands(scenario: RingScenario, setup: Setup, blocks: number): st
   ];
 }
 
+function slowReaderWarning({ shelved }: RingScenario, setup: Setup): string | false {
+  const pace = shelved?.timed?.readerBlocksPerSecond ?? Infinity;
+  const filled = setup.frequency / setup.samplesPerBlock;
+  return (
+    setup.mode === 'aux' &&
+    pace < filled &&
+    `The run’s reader copies ${plural(pace, 'block')} a second, fewer than the hardware fills, so a longer recording fills any ring. It needs a pace above ${formatCount(Math.ceil(filled))}, or a frequency below ${formatCount(pace * setup.samplesPerBlock)} Hz.`
+  );
+}
+
+/** What stands between the advice and a real recording that loses nothing. */
+function caveatsFor(scenario: RingScenario, setup: Setup, { run }: Sizes): string[] {
+  return [
+    setup.samplesPerBlock !== setup.machineSlots &&
+      `This ring has ${plural(setup.samplesPerBlock, 'slot')} in a block, and the machine has ${setup.machineSlots}, so the size and the command are not those for a real recording.`,
+    slowReaderWarning(scenario, setup),
+    run === 'too long' &&
+      'The timed run is too long to replay, so the size is for one stall alone.',
+  ].filter((caveat) => caveat !== false);
+}
+
 function warningsFor(scenario: RingScenario, setup: Setup, trial: Trial): string[] {
   const burst = samplesBy(setup, trial.stallUs + trial.interruptDelayUs) + setup.samplesPerBlock;
   return [
@@ -73,26 +102,49 @@ function assumptionsFor({ mode }: Setup): string[] {
   ];
 }
 
+function describeStall({ who, stallUs }: Trial, { frequency }: Setup): string {
+  const victim = who === 'reader' ? 'the reader' : 'interrupts';
+  return `a ${formatDuration(stallUs * 1000)} stall of ${victim} at ${formatCount(frequency)} Hz`;
+}
+
+function verdictForNoSize(stall: string, { run }: Sizes, lowerFrequency: number | null): string {
+  const ordeal = run === 'replayed' ? 'gets through the timed run' : `survives ${stall}`;
+  const remedy =
+    lowerFrequency === null
+      ? 'It takes shorter stalls or delays.'
+      : `One would at ${formatCount(lowerFrequency)} Hz, or with shorter stalls or delays.`;
+  return `No ring of up to ${plural(MAX_BLOCKS, 'block')} ${ordeal}. ${remedy}`;
+}
+
 export function adviceFor(
   scenario: RingScenario,
   setup: Setup,
   trial: Trial,
-  blocks: number | null,
+  sizes: Sizes,
+  lowerFrequency: number | null,
 ) {
-  const victim = trial.who === 'reader' ? 'the reader' : 'interrupts';
-  const stall = `a ${formatDuration(trial.stallUs * 1000)} stall of ${victim} at ${formatCount(setup.frequency)} Hz`;
+  const { blocks, stallBlocks } = sizes;
+  const stall = describeStall(trial, setup);
   const notes = {
+    caveats: caveatsFor(scenario, setup, sizes),
     warnings: warningsFor(scenario, setup, trial),
     assumptions: assumptionsFor(setup),
   };
   if (blocks === null) {
-    const verdict = `No ring of up to ${plural(MAX_BLOCKS, 'block')} survives ${stall}.`;
-    return { verdict, commands: [], ...notes };
+    return { verdict: verdictForNoSize(stall, sizes, lowerFrequency), commands: [], ...notes };
   }
-  const present = scenario.blocks === undefined ? 'the default' : 'the present';
-  const comparison = setup.blocks >= blocks ? 'is enough' : 'is too small';
+  const size = `${plural(blocks, 'block')} (${formatBytes(blocks * BLOCK_BYTES)} per CPU)`;
+  const present = `${scenario.blocks === undefined ? 'the default' : 'the present'} ${formatCount(setup.blocks)}`;
+  const comparison = `${present} ${setup.blocks >= blocks ? 'is enough' : 'is too small'}`;
+  const alone =
+    stallBlocks === null
+      ? `No size survives ${stall} at its worst moment.`
+      : `Alone, ${stall} takes ${formatCount(stallBlocks)}.`;
   return {
-    verdict: `It takes ${plural(blocks, 'block')} (${formatBytes(blocks * BLOCK_BYTES)} per CPU) to survive ${stall}; ${present} ${formatCount(setup.blocks)} ${comparison}.`,
+    verdict:
+      blocks === stallBlocks
+        ? `It takes ${size} to survive ${stall}; ${comparison}.`
+        : `It takes ${size} to get through the timed run, with all its stalls and delays; ${comparison}. ${alone}`,
     commands: (setup.mode === 'aux' ? auxCommands : basicCommands)(scenario, setup, blocks),
     ...notes,
   };

@@ -1,9 +1,10 @@
 import { formatCount, formatDuration, plural } from '../../base/units';
+import type { Timed } from '../../scenario/ring';
 import { bufferedSamples, unreadBlocks, type Ring } from './ring';
 
 export interface Verdict {
   sentence: string;
-  tone: 'good' | 'bad';
+  tone: 'good' | 'warn' | 'bad';
 }
 
 /** What a timed run adds to the ring's own counts. */
@@ -27,7 +28,18 @@ function harmsOf(
   ].filter((harm) => harm !== false);
 }
 
-export function verdictOf(ring: Ring, ending: Ending): Verdict {
+/** Why a run that lost nothing may say less than it seems to. */
+function caveatOf({ setup }: Ring, { stalls = [], durationUs }: Timed): string | undefined {
+  if (setup.mode === 'basic' && stalls.some(({ who }) => who === 'reader')) {
+    return 'A stall of the reader cannot reach this ring, since in basic mode the interrupt handler empties it. It would fill perf’s own buffer, which is not modelled.';
+  }
+  if (stalls.some(({ atUs, forUs }) => atUs + forUs > durationUs)) {
+    return 'The run ends before a stall does, so its harm may be yet to come. Raise Duration.';
+  }
+  return undefined;
+}
+
+export function verdictOf(ring: Ring, ending: Ending, timed?: Timed): Verdict {
   const { counts, blocks, setup } = ring;
   if (counts.produced === 0) return { tone: 'good', sentence: 'No sample has been taken yet.' };
   const delivered = `${formatCount(counts.delivered)} of ${plural(counts.produced, 'sample')} delivered`;
@@ -40,5 +52,7 @@ export function verdictOf(ring: Ring, ending: Ending): Verdict {
   const isStranded = !ring.running && unreadBlocks(ring) === 0;
   const where = isStranded ? 'left behind by the stop' : 'still in the ring';
   const rest = left > 0 ? `, and ${formatCount(left)} ${where}` : '';
+  const caveat = timed && caveatOf(ring, timed);
+  if (caveat) return { tone: 'warn', sentence: `${caveat} The ring has ${delivered}${rest}.` };
   return { tone: 'good', sentence: `Nothing is dropped: ${delivered}${rest}.` };
 }

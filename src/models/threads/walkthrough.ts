@@ -73,6 +73,27 @@ export function outlineOf(design: TableDesign, ops: Op[]): Outline {
   return { steps, ops: ops.length, rotationSteps, totals: table.totals(), shardsUsed };
 }
 
+/** The step at which each op ends, after 0 for the start. */
+function opEnds(design: TableDesign, ops: Op[]): number[] {
+  let steps = 0;
+  const table = new ThreadTable(design, () => steps++);
+  const ends = [0];
+  for (const op of ops) {
+    table.apply(op);
+    ends.push(steps);
+  }
+  return ends;
+}
+
+/** The step of another design that is as far into the same op. The end of an op stays its end. */
+export function sameStepIn(to: TableDesign, from: TableDesign, ops: Op[], step: number): number {
+  const [before, after] = [opEnds(from, ops), opEnds(to, ops)];
+  const op = before.findIndex((end) => end >= step);
+  if (op < 0) return after[ops.length];
+  if (before[op] === step) return after[op];
+  return Math.min(after[op - 1] + step - before[op - 1], after[op]);
+}
+
 const tag = ({ serial, tid, refs }: Thread): ThreadTag => ({ serial, tid, refs });
 
 function focusOf(event: TableEvent): Thread | undefined {

@@ -1,6 +1,7 @@
 import { listOf } from '../../base/counter-names';
 import type { AssignPlay } from '../../engine/areas/assign';
 import type { Diagnosis } from '../../models/counters/assign/diagnosis';
+import type { AssignScenario } from '../../scenario/assign';
 import { Button } from '../kit/Button';
 import { Verdict } from '../kit/Workbench';
 import { apply, withRemedy } from './edits';
@@ -14,8 +15,14 @@ function wordsFor(play: AssignPlay, remedy: NonNullable<Diagnosis['remedy']>): s
   return `Try it with ${listOf(changes.filter((change) => change !== false))}`;
 }
 
-/** `onExplain` goes to the step that draws the proof or the missed solution. */
-export function AssignVerdict({ play, onExplain }: { play: AssignPlay; onExplain: () => void }) {
+interface Props {
+  scenario: AssignScenario;
+  play: AssignPlay;
+  /** Goes to the step that draws the proof or the missed solution. */
+  onExplain: () => void;
+}
+
+export function AssignVerdict({ scenario, play, onExplain }: Props) {
   const { kernel, proof, diagnosis, verdict } = play;
   if (kernel.counters) return <Verdict tone="good">{verdict}</Verdict>;
   const remedy = diagnosis?.remedy;
@@ -30,7 +37,7 @@ export function AssignVerdict({ play, onExplain }: { play: AssignPlay; onExplain
         </Button>
       </p>
       {remedy && (
-        <Button variant="link" onClick={() => apply(withRemedy(play.scenario, remedy))}>
+        <Button variant="link" onClick={() => apply(withRemedy(scenario, remedy))}>
           {wordsFor(play, remedy)}
         </Button>
       )}

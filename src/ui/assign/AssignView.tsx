@@ -1,18 +1,19 @@
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import type { AssignPlay } from '../../engine/areas/assign';
 import type { AssignStep } from '../../models/counters/assign/steps';
 import type { AssignScenario } from '../../scenario/assign';
 import { ExampleList } from '../kit/ExampleList';
 import { Player } from '../kit/Player';
 import { useKeys } from '../kit/use-keys';
+import { useWithout } from '../kit/use-without';
 import { Hint, StepNote, Verdict, Workbench } from '../kit/Workbench';
-import { useScenario } from '../shell/workspace';
+import { adjustScenario, useScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
 import { Answers } from './Answers';
 import { AssignVerdict } from './AssignVerdict';
 import styles from './AssignView.module.css';
 import { Board } from './Board';
-import { apply, toggleEdge } from './edits';
+import { apply, toggleEdge, withView } from './edits';
 import { EventEditor } from './EventEditor';
 import { EXAMPLES } from './examples';
 import { type Algorithm, answerFrame, stepFrame } from './frame';
@@ -30,34 +31,35 @@ function captionOf(play: AssignPlay, step: AssignStep, shown: Algorithm): string
 
 interface Props {
   scenario: AssignScenario;
+  /** The scenario without what only the view needs. */
+  model: AssignScenario;
   play: AssignPlay;
   error: string | undefined;
   index: number;
-  onStep: (step: number) => void;
 }
 
-function Assignment({ scenario, play, error, index, onStep }: Props) {
-  const [chosen, select] = useState<number | null>(null);
-  // Another answer stays in the picture only until the step changes.
-  const [aside, setAside] = useState<{ algorithm: Algorithm; index: number }>();
-  const shown = aside?.index === index ? aside.algorithm : 'kernel';
+function Assignment({ scenario, model, play, error, index }: Props) {
+  const { answer: shown = 'kernel', selected: chosen = null } = scenario.view ?? {};
+  const select = (event: number | null) =>
+    adjustScenario(withView(scenario, { selected: event ?? undefined }));
+  const showAnswer = (answer: Algorithm) =>
+    adjustScenario(withView(scenario, { answer: answer === 'kernel' ? undefined : answer }));
   const selected = chosen !== null && chosen < scenario.events.length ? chosen : null;
   const step = play.steps[index];
   const marks = useMemo(
     () => [...play.steps.keys()].filter((at) => play.steps[at].kind === 'restore'),
     [play],
   );
-  const goTo = (target: number) => {
-    setAside(undefined);
-    onStep(target);
-  };
+  // Another answer stays in the picture only until the step changes.
+  const goTo = (target: number) =>
+    adjustScenario(withView(scenario, { answer: undefined }), target);
   useKeys({ Escape: () => select(null) });
 
   return (
     <Workbench
       inputs={
         <>
-          <ExampleList examples={EXAMPLES} current={scenario} />
+          <ExampleList examples={EXAMPLES} current={model} />
           <EventEditor {...{ scenario, play, selected }} onSelect={select} />
           <PmuFields scenario={scenario} />
         </>
@@ -67,7 +69,7 @@ function Assignment({ scenario, play, error, index, onStep }: Props) {
           {error ? (
             <Verdict tone="bad">{error}</Verdict>
           ) : (
-            <AssignVerdict play={play} onExplain={() => goTo(play.steps.length - 1)} />
+            <AssignVerdict {...{ scenario, play }} onExplain={() => goTo(play.steps.length - 1)} />
           )}
           <StepNote source={step.fn}>{step.text}</StepNote>
           <Stack play={play} step={step} />
@@ -100,20 +102,21 @@ function Assignment({ scenario, play, error, index, onStep }: Props) {
           selected={selected !== null && selected < play.events.length ? selected : null}
           onSelect={select}
           onToggleEdge={(event, counter) => {
-            select(event);
-            apply(toggleEdge(play.scenario, event, counter));
+            if (event >= scenario.events.length) return;
+            apply(withView(toggleEdge(scenario, event, counter), { selected: event }));
           }}
         />
-        <Answers play={play} shown={shown} onShow={(algorithm) => setAside({ algorithm, index })} />
+        <Answers play={play} shown={shown} onShow={showAnswer} />
       </div>
     </Workbench>
   );
 }
 
 export default function AssignView() {
-  const { scenario, step, setStep } = useScenario('assign', EXAMPLES[0].scenario);
-  const { value: play, error } = useEngine('assign', 'play', [scenario]);
+  const { scenario, step } = useScenario('assign', EXAMPLES[0].scenario);
+  const model = useWithout(scenario, 'view');
+  const { value: play, error } = useEngine('assign', 'play', [model]);
   if (!play) return error ? <Verdict tone="bad">{error}</Verdict> : null;
   const index = Math.min(step, play.steps.length - 1);
-  return <Assignment {...{ scenario, play, error, index }} onStep={setStep} />;
+  return <Assignment {...{ scenario, model, play, error, index }} />;
 }

@@ -1,4 +1,6 @@
 import { ArrowDown, ArrowUp, Plus, Trash2 } from 'lucide-react';
+import type { MouseEvent } from 'react';
+import { flushSync } from 'react-dom';
 import { ASSIGN_LIMITS } from '../../base/assign-limits';
 import { counterName } from '../../base/counter-names';
 import type { AssignPlay } from '../../engine/areas/assign';
@@ -75,14 +77,23 @@ function EventRow(props: Props & { index: number }) {
   const isOpen = selected === index;
   const label = name.trim() || `event ${index + 1}`;
   const needsFlag = !overlap && typeof play.events.at(index)?.rival === 'number';
-  const moveTo = (to: number) => {
-    edits.apply(edits.moveEvent(scenario, index, to));
-    if (isOpen || selected === to) onSelect(isOpen ? to : index);
+  const mover = (way: 'up' | 'down', to: number) => {
+    const isPossible = to >= 0 && to < scenario.events.length;
+    const onClick = ({ currentTarget }: MouseEvent) => {
+      if (!isPossible) return;
+      const list = currentTarget.closest('ol');
+      flushSync(() => edits.apply(edits.moveEvent(scenario, index, to)));
+      // Focus goes with the event, so that the same key moves it again.
+      list?.children[to].querySelector<HTMLElement>(`[data-moves=${way}]`)?.focus();
+    };
+    return {
+      label: `Move ${label} ${way}`,
+      'data-moves': way,
+      'aria-disabled': !isPossible,
+      onClick,
+    };
   };
-  const remove = () => {
-    edits.apply(edits.removeEvent(scenario, index));
-    onSelect(null);
-  };
+  const remove = () => edits.apply(edits.removeEvent(scenario, index));
   return (
     <li data-open={isOpen}>
       <div className={styles.row}>
@@ -96,18 +107,8 @@ function EventRow(props: Props & { index: number }) {
           <EventName name={label} />
         </button>
         {needsFlag && <Badge tone="warn">needs flag</Badge>}
-        <IconButton
-          icon={ArrowUp}
-          label={`Move ${label} up`}
-          disabled={index === 0}
-          onClick={() => moveTo(index - 1)}
-        />
-        <IconButton
-          icon={ArrowDown}
-          label={`Move ${label} down`}
-          disabled={index === scenario.events.length - 1}
-          onClick={() => moveTo(index + 1)}
-        />
+        <IconButton icon={ArrowUp} {...mover('up', index - 1)} />
+        <IconButton icon={ArrowDown} {...mover('down', index + 1)} />
         <IconButton icon={Trash2} label={`Remove ${label}`} onClick={remove} />
       </div>
       {isOpen && <EventFields {...props} />}
@@ -116,11 +117,8 @@ function EventRow(props: Props & { index: number }) {
 }
 
 export function EventEditor(props: Props) {
-  const { scenario, onSelect } = props;
-  const add = () => {
-    edits.apply(edits.addEvent(scenario));
-    onSelect(scenario.events.length);
-  };
+  const { scenario } = props;
+  const add = () => edits.apply(edits.addEvent(scenario));
   const isFull = scenario.events.length >= ASSIGN_LIMITS.events;
   return (
     <Section

@@ -1,10 +1,12 @@
 import { ASSIGN_LIMITS } from '../../base/assign-limits';
 import { FIRST_FIXED, FIRST_METRIC } from '../../base/counter-names';
+import { isSameJson, withoutUnset } from '../../base/json-values';
 import type { Diagnosis } from '../../models/counters/assign/diagnosis';
 import type { AssignCounters, AssignEvent, AssignScenario } from '../../scenario/assign';
 import { editScenario } from '../shell/workspace';
 
 type Bank = keyof AssignCounters;
+type Mask = NonNullable<AssignEvent['shelved']>;
 
 const FIRST_COUNTER = { general: 0, fixed: FIRST_FIXED, metrics: FIRST_METRIC };
 const BANKS = ['general', 'fixed', 'metrics'] as const;
@@ -39,24 +41,45 @@ export function edgeObstacle(scenario: AssignScenario, index: number, counter: n
   return undefined;
 }
 
-/** Drops the counters that no longer exist, or that a pair cannot start on. */
-function trimmed(event: AssignEvent, counters: AssignCounters): AssignEvent {
-  const kept = { ...event };
-  for (const bank of BANKS) {
-    const limit = (counters[bank] ?? 0) - (bank === 'general' && event.pair ? 1 : 0);
-    const allowed = event[bank]?.filter((bit) => bit < limit);
-    if (allowed) kept[bank] = allowed;
-  }
-  return kept;
+/** What is out of reach unless the event says otherwise: one that uses every general counter would use more. */
+function impliedShelf({ general }: AssignEvent, counters: AssignCounters): Mask {
+  const usesAll = counters.general > 0 && new Set(general).size === counters.general;
+  return { general: usesAll ? upTo(ASSIGN_LIMITS.general).slice(counters.general) : [] };
 }
+
+/** How many of a bank's counters the event can be given. */
+function reachOf({ pair, overlap }: AssignEvent, bank: Bank, counters: AssignCounters): number {
+  if (bank === 'general') return counters.general - (pair ? 1 : 0);
+  return overlap ? 0 : (counters[bank] ?? 0);
+}
+
+/** Splits the event's whole mask anew, into the counters within reach and those shelved until they are. */
+function refitted(event: AssignEvent, hidden: Mask, counters: AssignCounters): AssignEvent {
+  const fitted = { ...event };
+  const shelved: Mask = { general: [] };
+  for (const bank of BANKS) {
+    const whole = [...new Set([...(event[bank] ?? []), ...(hidden[bank] ?? [])])];
+    whole.sort((a, b) => a - b);
+    const reach = reachOf(event, bank, counters);
+    if (whole.length > 0) fitted[bank] = whole.filter((bit) => bit < reach);
+    if (whole.some((bit) => bit >= reach)) shelved[bank] = whole.filter((bit) => bit >= reach);
+  }
+  const isImplied = isSameJson(shelved, impliedShelf(fitted, counters));
+  return { ...fitted, shelved: isImplied ? undefined : shelved };
+}
+
+const shelfOf = (event: AssignEvent, counters: AssignCounters) =>
+  event.shelved ?? impliedShelf(event, counters);
 
 export function changeEvent(
   scenario: AssignScenario,
   index: number,
   change: Partial<AssignEvent>,
 ): AssignScenario {
-  const event = trimmed({ ...scenario.events[index], ...change }, scenario.counters);
-  return { ...scenario, events: scenario.events.with(index, event) };
+  const { counters, events } = scenario;
+  const changed = { ...events[index], ...change };
+  const event = refitted(changed, shelfOf(changed, counters), counters);
+  return { ...scenario, events: events.with(index, event) };
 }
 
 function placeOf(counter: number) {
@@ -76,14 +99,19 @@ export function toggleEdge(scenario: AssignScenario, index: number, counter: num
   return changeEvent(scenario, index, { [bank]: toggled.sort((a, b) => a - b) });
 }
 
-/** An event that could use every general counter goes on doing so. */
 export function resize(scenario: AssignScenario, bank: Bank, count: number): AssignScenario {
-  const counters = { ...scenario.counters, [bank]: count };
-  const events = scenario.events.map((event) => {
-    const usesAll = new Set(event.general).size === (scenario.counters.general || NaN);
-    return trimmed(usesAll ? { ...event, general: upTo(counters.general) } : event, counters);
-  });
+  const counters = {
+    ...scenario.counters,
+    [bank]: bank === 'metrics' ? count || undefined : count,
+  };
+  const events = scenario.events.map((event) =>
+    refitted(event, shelfOf(event, scenario.counters), counters),
+  );
   return { ...scenario, counters, events };
+}
+
+export function withView(scenario: AssignScenario, change: AssignScenario['view']): AssignScenario {
+  return { ...scenario, view: withoutUnset({ ...scenario.view, ...change }) };
 }
 
 export function addEvent(scenario: AssignScenario): AssignScenario {
@@ -92,16 +120,19 @@ export function addEvent(scenario: AssignScenario): AssignScenario {
   );
   const name = names.find((free) => scenario.events.every((event) => event.name !== free)) ?? '';
   const event = { name, general: upTo(scenario.counters.general) };
-  return { ...scenario, events: [...scenario.events, event] };
+  const selected = scenario.events.length;
+  return withView({ ...scenario, events: [...scenario.events, event] }, { selected });
 }
 
 export function removeEvent(scenario: AssignScenario, index: number): AssignScenario {
-  return { ...scenario, events: scenario.events.toSpliced(index, 1) };
+  const events = scenario.events.toSpliced(index, 1);
+  return withView({ ...scenario, events }, { selected: undefined });
 }
 
 export function moveEvent(scenario: AssignScenario, from: number, to: number): AssignScenario {
   const events = scenario.events.toSpliced(from, 1).toSpliced(to, 0, scenario.events[from]);
-  return { ...scenario, events };
+  const selected = events.indexOf(scenario.events[scenario.view?.selected ?? -1]);
+  return withView({ ...scenario, events }, { selected: selected < 0 ? undefined : selected });
 }
 
 export function withRemedy(

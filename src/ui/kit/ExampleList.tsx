@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { isSameJson } from '../../base/same-json';
+import { isSameJson } from '../../base/json-values';
 import type { Scenario } from '../../scenario/scenario';
 import { openScenario, useWorkspace } from '../shell/workspace';
 import styles from './ExampleList.module.css';

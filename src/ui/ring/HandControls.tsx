@@ -3,6 +3,7 @@ import type { RingOp, RingScenario } from '../../scenario/ring';
 import { Button } from '../kit/Button';
 import { Hint } from '../kit/Workbench';
 import { editScenario } from '../shell/workspace';
+import { withOp } from './edits';
 import styles from './RunPicture.module.css';
 
 /** Past any run's end; the view then settles on the last step. */
@@ -47,13 +48,17 @@ function controlsFor({ next, setup }: Outline): Control[] {
 }
 
 export function HandControls({ scenario, outline }: { scenario: RingScenario; outline: Outline }) {
-  const append = (op: RingOp) =>
-    editScenario({ ...scenario, script: [...(scenario.script ?? []), op] }, { step: LAST_STEP });
+  const append = (op: RingOp) => editScenario(withOp(scenario, op), { step: LAST_STEP });
   return (
     <div className={styles.hand} role="group" aria-label="Add to the script">
       <Hint>Add at the end</Hint>
       {controlsFor(outline).map(({ label, title, op, enabled }, index) => (
-        <Button key={index} title={title} disabled={!enabled} onClick={() => append(op)}>
+        <Button
+          key={index}
+          title={title}
+          aria-disabled={!enabled}
+          onClick={() => enabled && append(op)}
+        >
           {label}
         </Button>
       ))}

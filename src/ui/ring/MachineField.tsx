@@ -1,5 +1,5 @@
 import { ClipboardPaste } from 'lucide-react';
-import { useState } from 'react';
+import { useState, type MouseEvent } from 'react';
 import { shallow } from 'zustand/shallow';
 import { formatCount } from '../../base/units';
 import type { PastedMachine } from '../../models/ring/machine-text';
@@ -8,10 +8,10 @@ import type { RingScenario } from '../../scenario/ring';
 import { Button } from '../kit/Button';
 import { Dialog } from '../kit/Dialog';
 import { SelectField, TextArea } from '../kit/fields';
-import { Section, Verdict } from '../kit/Workbench';
+import { Hint, Section, Verdict } from '../kit/Workbench';
 import { editScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
-import { withRoom } from './with-room';
+import { withOwnMachine, withPreset } from './edits';
 
 const OWN_MACHINE = -1;
 
@@ -19,9 +19,8 @@ function describe({ machine, minBlocks, maxBlocks }: PastedMachine): string {
   return [
     machine && `${formatCount(machine.cpuSpeed)} cycles per µs`,
     machine?.diagnosticBytes && `diagnostic entries of ${machine.diagnosticBytes} bytes`,
-    minBlocks &&
-      maxBlocks &&
-      `limits of ${formatCount(minBlocks)} and ${formatCount(maxBlocks)} blocks`,
+    minBlocks && `a minimum of ${formatCount(minBlocks)} blocks`,
+    maxBlocks && `a limit of ${formatCount(maxBlocks)} blocks`,
   ]
     .filter(Boolean)
     .join(', ');
@@ -35,9 +34,10 @@ function PasteDialog({ scenario, onClose }: { scenario: RingScenario; onClose: (
     text.trim() ? [text, scenario.mode] : null,
   );
   const found = text.trim() && !error ? value : undefined;
-  const use = () => {
-    editScenario(withRoom({ ...scenario, ...found }));
-    onClose();
+  const use = ({ currentTarget }: MouseEvent) => {
+    editScenario({ ...scenario, ...found });
+    // Closed this way, a dialog gives focus back to the button that opened it.
+    currentTarget.closest('dialog')?.close();
   };
   return (
     <Dialog title="Your machine" onClose={onClose}>
@@ -68,19 +68,24 @@ export function MachineField({
 }) {
   const [isPasting, setIsPasting] = useState(false);
   const current = scenario.machine ?? presets[0].machine;
-  const chosen = presets.findIndex(({ machine }) => shallow(machine, current));
+  const hasOwnLimits = scenario.minBlocks !== undefined || scenario.maxBlocks !== undefined;
+  const chosen = hasOwnLimits
+    ? OWN_MACHINE
+    : presets.findIndex(({ machine }) => shallow(machine, current));
   const options = presets.map(({ name }, index) => ({ value: index, label: name }));
-  if (chosen === OWN_MACHINE) options.push({ value: OWN_MACHINE, label: 'Your own' });
+  if (chosen === OWN_MACHINE || scenario.shelved?.ownMachine) {
+    options.push({ value: OWN_MACHINE, label: 'Your own' });
+  }
   const choose = (index: number) =>
-    editScenario({
-      ...scenario,
-      machine: presets[index].machine,
-      minBlocks: undefined,
-      maxBlocks: undefined,
-    });
+    editScenario(
+      index === OWN_MACHINE
+        ? withOwnMachine(scenario)
+        : withPreset(scenario, presets[index].machine, chosen === OWN_MACHINE),
+    );
   return (
     <>
       <SelectField label="Machine" options={options} value={chosen} onChange={choose} />
+      {hasOwnLimits && <Hint>It has {describe(scenario)}.</Hint>}
       <Button icon={ClipboardPaste} onClick={() => setIsPasting(true)}>
         Paste <code>lscpumf -i</code>
       </Button>

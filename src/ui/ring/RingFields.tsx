@@ -6,8 +6,8 @@ import { NumberField, Segmented, SelectField } from '../kit/fields';
 import { Term } from '../kit/Term';
 import { Hint, Section } from '../kit/Workbench';
 import { editScenario } from '../shell/workspace';
+import { withBlocks, withMode } from './edits';
 import { MachineField } from './MachineField';
-import { withRoom } from './with-room';
 
 const MODES = [
   { value: 'aux', label: 'AUX' },
@@ -24,21 +24,10 @@ interface Props {
   choices: Choices;
 }
 
-function inMode(scenario: RingScenario, mode: RingScenario['mode']): RingScenario {
-  const { blocks, sizing } = scenario;
-  const powerOfTwo = blocks && Math.max(2, 2 ** Math.ceil(Math.log2(blocks)));
-  return {
-    ...scenario,
-    mode,
-    blocks: mode === 'aux' ? powerOfTwo : blocks,
-    sizing: sizing && { ...sizing, who: undefined },
-  };
-}
-
 function BlocksField({ scenario, setup, choices }: Props) {
   const value = scenario.blocks ?? setup?.blocks ?? 2;
   const onChange = (blocks: number) =>
-    editScenario(withRoom({ ...scenario, blocks }), { merge: 'blocks' });
+    editScenario(withBlocks(scenario, blocks), { merge: 'blocks' });
   if (scenario.mode === 'basic') {
     return <NumberField label="Blocks" min={1} max={choices.maxBlocks} {...{ value, onChange }} />;
   }
@@ -48,6 +37,22 @@ function BlocksField({ scenario, setup, choices }: Props) {
     label: formatCount(each),
   }));
   return <SelectField label="Blocks" {...{ value, onChange, options }} />;
+}
+
+function SlotsField({ scenario, setup }: Props) {
+  return (
+    <NumberField
+      label="Slots in a block"
+      min={1}
+      max={126}
+      value={scenario.samplesPerBlock ?? setup?.samplesPerBlock ?? 1}
+      onChange={(slots) => {
+        // The machine's own number goes on following the machine and the mode.
+        const samplesPerBlock = slots === setup?.machineSlots ? undefined : slots;
+        editScenario({ ...scenario, samplesPerBlock }, { merge: 'slots' });
+      }}
+    />
+  );
 }
 
 function RateField({ scenario, setup }: Props) {
@@ -82,7 +87,7 @@ function RateField({ scenario, setup }: Props) {
 }
 
 export function RingFields(props: Props) {
-  const { scenario, setup, choices } = props;
+  const { scenario, choices } = props;
   return (
     <Section
       title={<Term hint={MODES_HINT}>Ring</Term>}
@@ -91,26 +96,14 @@ export function RingFields(props: Props) {
           label="Mode"
           options={MODES}
           value={scenario.mode}
-          onChange={(mode) => editScenario(withRoom(inMode(scenario, mode)))}
+          onChange={(mode) => editScenario(withMode(scenario, mode))}
         />
       }
     >
-      {!scenario.sizing && (
-        <>
-          <BlocksField {...props} />
-          <NumberField
-            label="Slots in a block"
-            min={1}
-            max={126}
-            value={scenario.samplesPerBlock ?? setup?.samplesPerBlock ?? 1}
-            onChange={(samplesPerBlock) =>
-              editScenario({ ...scenario, samplesPerBlock }, { merge: 'slots' })
-            }
-          />
-        </>
-      )}
+      <BlocksField {...props} />
+      <SlotsField {...props} />
       <RateField {...props} />
-      {!scenario.script && <MachineField scenario={scenario} presets={choices.machines} />}
+      <MachineField scenario={scenario} presets={choices.machines} />
     </Section>
   );
 }

@@ -1,11 +1,13 @@
 import { ExampleList } from '../kit/ExampleList';
 import { Player } from '../kit/Player';
+import { useWithout } from '../kit/use-without';
 import { Workbench } from '../kit/Workbench';
 import { useScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
 import { DrivePicker } from './DrivePicker';
 import { EXAMPLES } from './examples';
 import { HandControls } from './HandControls';
+import { RecordingNotes } from './RecordingNotes';
 import { RingFields } from './RingFields';
 import { RunDetails } from './RunDetails';
 import { RunPicture } from './RunPicture';
@@ -21,13 +23,15 @@ export default function RingView() {
   const choices = useEngine('ring', 'choices', []).value;
   const run = useRun(scenario, step, setStep);
   const sweep = useEngine('ring', 'sweep', sizing ? [scenario, sizing] : null);
+  const example = useWithout(scenario, 'view', 'shelved');
   useDroppedMachine(scenario);
   const setup = sizing ? sweep.value?.setup : run.outline?.setup;
   return (
     <Workbench
       inputs={
         <>
-          <ExampleList examples={EXAMPLES} current={scenario} />
+          {scenario.recording && <RecordingNotes {...scenario.recording} />}
+          <ExampleList examples={EXAMPLES} current={example} />
           {choices && <RingFields {...{ scenario, setup, choices }} />}
           {script && <ScriptEditor {...{ scenario, script }} />}
           {timed && choices && <TimedFields {...{ scenario, timed, choices }} />}
@@ -36,11 +40,17 @@ export default function RingView() {
       }
       toolbar={
         <>
-          <DrivePicker scenario={scenario} setup={setup} />
+          <DrivePicker scenario={scenario} />
           {script && run.outline && <HandControls scenario={scenario} outline={run.outline} />}
         </>
       }
-      details={sizing ? <SizingDetails answer={sweep} /> : <RunDetails run={run} />}
+      details={
+        sizing ? (
+          <SizingDetails scenario={scenario} answer={sweep} />
+        ) : (
+          <RunDetails scenario={scenario} run={run} />
+        )
+      }
       player={
         !sizing && (
           <Player
@@ -53,7 +63,11 @@ export default function RingView() {
         )
       }
     >
-      {sizing ? <SizingPicture answer={sweep} /> : <RunPicture run={run} onStep={setStep} />}
+      {sizing ? (
+        <SizingPicture scenario={scenario} answer={sweep} />
+      ) : (
+        <RunPicture run={run} onStep={setStep} />
+      )}
     </Workbench>
   );
 }

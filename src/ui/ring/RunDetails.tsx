@@ -1,8 +1,10 @@
 import { formatCount, formatTimestamp } from '../../base/units';
 import type { Picture } from '../../models/ring/picture';
+import type { RingScenario } from '../../scenario/ring';
 import { Facts, Section, StepNote, Verdict } from '../kit/Workbench';
 import { address } from './hex';
 import { RingTerm } from './RingTerm';
+import { RunActions } from './RunActions';
 import type { Run } from './use-run';
 
 type Rows = Parameters<typeof Facts>[0]['rows'];
@@ -50,7 +52,8 @@ function countRows({ counts, aux }: Picture): Rows {
   ];
 }
 
-export function RunDetails({ run: { outline, frame, error } }: { run: Run }) {
+export function RunDetails(props: { scenario: RingScenario; run: Run }) {
+  const { outline, frame, error } = props.run;
   return (
     <>
       {error ? (
@@ -58,6 +61,7 @@ export function RunDetails({ run: { outline, frame, error } }: { run: Run }) {
       ) : (
         outline && <Verdict tone={outline.verdict.tone}>{outline.verdict.sentence}</Verdict>
       )}
+      <RunActions scenario={props.scenario} hasLoss={outline?.verdict.tone === 'bad'} />
       {frame && (
         <>
           <StepNote source={frame.kernelFunction ?? undefined}>

@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import type { Picture } from '../../models/ring/picture';
 import { Button } from '../kit/Button';
 import { NumberField, Segmented } from '../kit/fields';
@@ -24,7 +23,7 @@ function BlockPicker({ picture, run }: { picture: Picture; run: Run }) {
   return (
     <div className={styles.picker}>
       {run.picked !== null && (
-        <Button variant="quiet" onClick={() => run.pick(null)}>
+        <Button variant="quiet" onClick={() => run.show({ block: undefined })}>
           Follow the steps
         </Button>
       )}
@@ -33,26 +32,25 @@ function BlockPicker({ picture, run }: { picture: Picture; run: Run }) {
         min={0}
         max={picture.blocks - 1}
         value={picture.trailer.block}
-        onChange={run.pick}
+        onChange={(block) => run.show({ block })}
       />
     </div>
   );
 }
 
 export function RunPicture({ run, onStep }: { run: Run; onStep: (step: number) => void }) {
-  const [chosen, setChosen] = useState<Pane>('plot');
   const [ref, { width }] = useSize();
-  const { outline, frame, forward, pick } = run;
+  const { outline, frame, forward, show } = run;
+  const chosen = run.pane ?? 'plot';
+  const setChosen = (next: Pane) => show({ pane: next === 'plot' ? undefined : next });
+  const pick = (block: number) => show({ block });
   if (!outline || !frame) return null;
   const { picture } = frame;
   const plotHasOwnCard = width >= TWO_CARDS_REM * remPixels();
   const pane = plotHasOwnCard && chosen === 'plot' ? 'tables' : chosen;
   const panes = plotHasOwnCard ? PANES.slice(1) : PANES;
   const plot = <FillPlot plot={outline.plot} frame={frame} onStep={onStep} />;
-  const inspect = (block: number) => {
-    pick(block);
-    if (chosen === 'plot') setChosen('trailer');
-  };
+  const inspect = (block: number) => show({ block, pane: run.pane ?? 'trailer' });
   return (
     <div ref={ref} className={styles.run}>
       <div className={styles.ring}>

@@ -5,6 +5,7 @@ import { IconButton } from '../kit/Button';
 import { NumberField, Segmented } from '../kit/fields';
 import { Hint, Section } from '../kit/Workbench';
 import { editScenario } from '../shell/workspace';
+import { withTimed } from './edits';
 import { RingTerm } from './RingTerm';
 import { TimeField } from './TimeField';
 import styles from './TimedFields.module.css';
@@ -20,8 +21,8 @@ interface Props {
   choices: Choices;
 }
 
-function editTimed({ scenario, timed }: Props, change: Partial<Timed>, merge?: string): void {
-  editScenario({ ...scenario, timed: { ...timed, ...change } }, { merge });
+function editTimed({ scenario }: Props, change: Partial<Timed>, merge?: string): void {
+  editScenario(withTimed(scenario, change), { merge });
 }
 
 function Stalls(props: Props) {
@@ -67,6 +68,9 @@ function Stalls(props: Props) {
                 onClick={() => editTimed(props, { stalls: stalls.toSpliced(index, 1) })}
               />
             </div>
+            {scenario.mode === 'basic' && stall.who === 'reader' && (
+              <Hint>No effect in basic mode, where the handler empties the ring.</Hint>
+            )}
             <TimeField label="From" us={stall.atUs} onChange={(atUs) => edit({ atUs })} />
             <TimeField label="For" us={stall.forUs} onChange={(forUs) => edit({ forUs })} />
           </div>

@@ -1,15 +1,16 @@
 import { useEffect, useState } from 'react';
+import { withoutUnset } from '../../base/json-values';
 import type { RingScenario } from '../../scenario/ring';
-import { useWorkspace } from '../shell/workspace';
+import { useWithout } from '../kit/use-without';
+import { adjustScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
 
 /** A scripted or timed run: its outline, and the frame at the player's step. */
-export function useRun(scenario: RingScenario, step: number, setStep: (step: number) => void) {
-  // A pick lasts through edits, but not into another example.
-  const visit = useWorkspace(({ visits }) => visits);
-  const [choice, setChoice] = useState<{ block: number | null; visit: number }>();
-  const picked = choice?.visit === visit ? choice.block : null;
-  const pick = (block: number | null) => setChoice({ block, visit });
+export function useRun(shown: RingScenario, step: number, setStep: (step: number) => void) {
+  const scenario = useWithout(shown, 'view', 'scriptText', 'shelved');
+  const picked = shown.view?.block ?? null;
+  const show = (change: RingScenario['view']) =>
+    adjustScenario({ ...shown, view: withoutUnset({ ...shown.view, ...change }) });
   const isRun = !scenario.sizing;
   const outline = useEngine('ring', 'outline', isRun ? [scenario] : null);
   const isCurrent = outline.question?.[0] === scenario;
@@ -30,7 +31,8 @@ export function useRun(scenario: RingScenario, step: number, setStep: (step: num
     error: outline.error ?? frame.error,
     forward: motion.forward,
     picked,
-    pick,
+    pane: shown.view?.pane,
+    show,
   };
 }
 

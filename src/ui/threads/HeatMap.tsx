@@ -1,6 +1,7 @@
-import { useState, type CSSProperties } from 'react';
+import type { CSSProperties } from 'react';
 import { formatCount, plural } from '../../base/units';
 import type { Frame } from '../../models/threads/walkthrough';
+import type { ThreadsScenario } from '../../scenario/threads';
 import { Segmented } from '../kit/fields';
 import styles from './HeatMap.module.css';
 
@@ -12,8 +13,15 @@ const MEASURES = [
 const MOST_WITH_NAMES = 16;
 const MOST_IN_A_ROW = 32;
 
-export function HeatMap({ frame, onPin }: { frame: Frame; onPin: (shard: number) => void }) {
-  const [measure, setMeasure] = useState<(typeof MEASURES)[number]['value']>('threads');
+interface Props {
+  frame: Frame;
+  measure: (typeof MEASURES)[number]['value'];
+  onShow: (change: ThreadsScenario['view']) => void;
+}
+
+export function HeatMap({ frame, measure, onShow }: Props) {
+  const setMeasure = (heat: Props['measure']) =>
+    onShow({ heat: heat === 'threads' ? undefined : heat });
   const most = Math.max(1, ...frame.use.map((use) => use[measure]));
   const isRoomy = frame.use.length <= MOST_WITH_NAMES;
   const columns = Math.min(frame.use.length, isRoomy ? 8 : MOST_IN_A_ROW);
@@ -44,7 +52,7 @@ export function HeatMap({ frame, onPin }: { frame: Frame; onPin: (shard: number)
                 aria-label={name}
                 checked={shard === frame.shard.index}
                 readOnly
-                onClick={() => onPin(shard)}
+                onClick={() => onShow({ pinnedShard: shard })}
               />
               {isRoomy && <span>shard {shard}</span>}
               {use.lock !== 'none' && <b>{use.lock === 'read' ? 'R' : 'W'}</b>}

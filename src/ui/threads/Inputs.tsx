@@ -1,17 +1,18 @@
 import { useState } from 'react';
-import { DEFAULT_LOAD, LOAD_RANGES, MAX_SHARDS } from '../../base/threads-settings';
-import type { Load, ThreadsScenario } from '../../scenario/threads';
+import { LOAD_RANGES, MAX_SHARDS } from '../../base/threads-settings';
+import type { Load, TraceLookups } from '../../scenario/threads';
 import { ExampleList } from '../kit/ExampleList';
 import { NumberField, Segmented, Switch } from '../kit/fields';
 import { Term } from '../kit/Term';
+import { useWithout } from '../kit/use-without';
 import { Hint, Section } from '../kit/Workbench';
-import { editScenario } from '../shell/workspace';
-import { EXAMPLES, FIRST_SCRIPT } from './examples';
+import { currentOf, editScenario } from '../shell/workspace';
+import { feedOf, withFeed, withTrace, type Feed, type ThreadsPlace } from './edits';
+import { EXAMPLES } from './examples';
 import { ScriptEditor } from './ScriptEditor';
 import { TableTerm } from './terms';
 import { TraceFeed } from './TraceFeed';
-
-type Feed = Pick<ThreadsScenario, 'script' | 'load' | 'trace'>;
+import { useRedesign } from './use-redesign';
 
 const FEEDS = [
   { value: 'script', label: 'Script' },
@@ -42,60 +43,66 @@ function LoadFields({ load, onChange }: { load: Load; onChange: (load: Load) => 
   ));
 }
 
-function FeedFields({ scenario }: { scenario: ThreadsScenario }) {
-  const { script, load, trace, ...settings } = scenario;
-  // Feeds that were switched away from, so that switching back loses nothing.
-  const [shelved, setShelved] = useState<Feed>({ script: FIRST_SCRIPT, load: DEFAULT_LOAD });
+const goTo = ({ scenario, step }: ThreadsPlace) => editScenario(scenario, { step });
+
+function takeTrace(trace: TraceLookups): void {
+  const place = currentOf('threads');
+  if (place) goTo(withTrace(place, trace));
+}
+
+function FeedFields(place: ThreadsPlace) {
+  const { scenario } = place;
+  const { script, load, trace } = scenario;
   // The feed that goes on running while the Trace tab has nothing to offer yet.
-  const [leftForTrace, setLeftForTrace] = useState<Feed[keyof Feed]>();
-  const current = script ? 'script' : load ? 'load' : 'trace';
+  const [leftForTrace, setLeftForTrace] = useState<unknown>();
+  const current = feedOf(scenario);
   const shown = leftForTrace === scenario[current] ? 'trace' : current;
-  const edit = (feed: Feed) => editScenario({ ...settings, ...feed }, { merge: current });
-  const switchTo = (feed: Feed) => {
-    setShelved({ ...shelved, [current]: scenario[current] });
-    editScenario({ ...settings, ...feed }, { step: 0 });
+  const choose = (feed: Feed) => {
+    const chosen = withFeed(place, feed);
+    setLeftForTrace(chosen ? undefined : scenario[current]);
+    if (chosen && feed !== current) goTo(chosen);
   };
-  const choose = (name: keyof Feed) => {
-    setLeftForTrace(name === current || shelved[name] ? undefined : scenario[current]);
-    if (name !== current && shelved[name]) switchTo({ [name]: shelved[name] });
-  };
+  const editLoad = (changed: Load) => editScenario({ ...scenario, load: changed });
   return (
     <Section title="Feed">
       <Segmented label="Feed" options={FEEDS} value={shown} onChange={choose} />
       {shown === 'trace' ? (
         <>
-          <TraceFeed taken={trace} onTake={(taken) => switchTo({ trace: taken })} />
+          <TraceFeed taken={trace} onTake={takeTrace} />
           {!trace && <Hint>Until then, the table keeps its last feed.</Hint>}
         </>
       ) : (
         <>
-          {script && <ScriptEditor script={script} onChange={(ops) => edit({ script: ops })} />}
-          {load && <LoadFields load={load} onChange={(changed) => edit({ load: changed })} />}
+          {script && <ScriptEditor {...{ scenario, script }} />}
+          {load && <LoadFields load={load} onChange={editLoad} />}
         </>
       )}
     </Section>
   );
 }
 
-export function Inputs({ scenario }: { scenario: ThreadsScenario }) {
+export function Inputs(place: ThreadsPlace) {
+  const { scenario } = place;
+  const example = useWithout(scenario, 'shelved', 'view');
+  const redesign = useRedesign(place);
   return (
     <>
-      <ExampleList examples={EXAMPLES} current={scenario} />
+      <ExampleList examples={EXAMPLES} current={example} />
       <Section title="Table">
         <NumberField
           label={<TableTerm name="Shards" />}
           min={1}
           max={MAX_SHARDS}
           value={scenario.shards}
-          onChange={(shards) => editScenario({ ...scenario, shards }, { merge: 'shards' })}
+          onChange={(shards) => redesign({ shards }, 'shards')}
         />
         <Switch
           label={<TableTerm name="last_match" />}
           value={scenario.lastMatch}
-          onChange={(lastMatch) => editScenario({ ...scenario, lastMatch })}
+          onChange={(lastMatch) => redesign({ lastMatch })}
         />
       </Section>
-      <FeedFields scenario={scenario} />
+      <FeedFields {...place} />
     </>
   );
 }

@@ -1,18 +1,12 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { formatCount, formatPercent, plural } from '../../base/units';
+import { formatCount } from '../../base/units';
 import type { Totals } from '../../models/threads/table';
-import type { Outline } from '../../models/threads/walkthrough';
 import { IconButton } from '../kit/Button';
 import { Facts, Section, StepNote, Verdict } from '../kit/Workbench';
 import type { Steps } from './Steps';
 import styles from './Steps.module.css';
 import { TableTerm } from './terms';
-
-function verdict({ totals: { lookups, cacheHits, nodesVisited }, shardsUsed }: Outline): string {
-  if (lookups === 0) return 'Nothing is looked up: feed the table a findnew.';
-  const walks = lookups - cacheHits;
-  return `Of ${plural(lookups, 'lookup')} that reach ${plural(shardsUsed, 'shard')}, last_match answers ${formatPercent(cacheHits / lookups, 0)}, and the rest visit ${(nodesVisited / walks).toFixed(1)} nodes on average.`;
-}
+import { verdictOf } from './verdict';
 
 function SoFar({ totals }: { totals: Totals }) {
   return (
@@ -38,7 +32,7 @@ export function StepDetails(props: { steps: Steps; onStep: (step: number) => voi
   if (!outline || !frame) return <Verdict tone="info">Running the ops…</Verdict>;
   return (
     <>
-      <Verdict tone="info">{verdict(outline)}</Verdict>
+      <Verdict tone="info">{verdictOf(outline)}</Verdict>
       <StepNote source={frame.source}>{frame.text}</StepNote>
       <Section
         title={`Op ${formatCount(frame.opIndex + 1)} of ${formatCount(outline.ops)}`}

@@ -1,11 +1,13 @@
 import { PinOff } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
+import { withoutUnset } from '../../base/json-values';
 import { formatCount } from '../../base/units';
 import type { ShardPicture } from '../../models/threads/walkthrough';
 import type { ThreadsScenario } from '../../scenario/threads';
 import { Button } from '../kit/Button';
 import { remPixels, useSize } from '../kit/use-size';
 import { Badge } from '../kit/Workbench';
+import { adjustScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
 import { HeatMap } from './HeatMap';
 import styles from './Steps.module.css';
@@ -14,17 +16,19 @@ import { columnsThatFit, Tree } from './Tree';
 import tree from './Tree.module.css';
 
 /** The run and its current step. The frame depends on the room, since a large tree is folded. */
-export function useSteps(scenario: ThreadsScenario, step: number) {
-  const [chosen, pin] = useState<number>();
+export function useSteps(scenario: ThreadsScenario, model: ThreadsScenario, step: number) {
+  const { pinnedShard: chosen, heat } = scenario.view ?? {};
+  const show = (change: ThreadsScenario['view']) =>
+    adjustScenario({ ...scenario, view: withoutUnset({ ...scenario.view, ...change }) });
   const [roomRef, pixels] = useSize();
   const room = { width: pixels.width / remPixels(), height: pixels.height / remPixels() };
   const columns = columnsThatFit(room.width);
   const pinned = chosen !== undefined && chosen < scenario.shards ? chosen : undefined;
   const request = useMemo(() => ({ step, columns, shard: pinned }), [step, columns, pinned]);
   const isShown = !scenario.compare;
-  const outline = useEngine('threads', 'outline', isShown ? [scenario] : null);
-  const frame = useEngine('threads', 'frame', isShown ? [scenario, request] : null).value;
-  return { outline: outline.value, error: outline.error, frame, pinned, pin, roomRef, room };
+  const outline = useEngine('threads', 'outline', isShown ? [model] : null);
+  const frame = useEngine('threads', 'frame', isShown ? [model, request] : null).value;
+  return { outline: outline.value, error: outline.error, frame, pinned, heat, show, roomRef, room };
 }
 
 export type Steps = ReturnType<typeof useSteps>;
@@ -58,13 +62,13 @@ function Legend() {
   );
 }
 
-export function StepsPicture({ frame, pinned, pin, roomRef, room }: Steps) {
+export function StepsPicture({ frame, pinned, heat, show, roomRef, room }: Steps) {
   if (!frame) return null;
   const { shard } = frame;
   const isLocked = shard.lock !== 'none';
   return (
     <div className={styles.steps}>
-      <HeatMap frame={frame} onPin={pin} />
+      <HeatMap frame={frame} measure={heat ?? 'threads'} onShow={show} />
       <div className={styles.shard}>
         <div className={styles.state}>
           <h2>Shard {shard.index}</h2>
@@ -77,7 +81,7 @@ export function StepsPicture({ frame, pinned, pin, roomRef, room }: Steps) {
           </span>
           <DeadList {...shard} />
           {pinned !== undefined && (
-            <Button variant="quiet" icon={PinOff} onClick={() => pin(undefined)}>
+            <Button variant="quiet" icon={PinOff} onClick={() => show({ pinnedShard: undefined })}>
               Follow the steps
             </Button>
           )}

@@ -1,12 +1,12 @@
-import { useState } from 'react';
-import { DEFAULT_COSTS } from '../../base/threads-settings';
 import { Segmented } from '../kit/fields';
 import { Player } from '../kit/Player';
+import { useWithout } from '../kit/use-without';
 import { Verdict, Workbench } from '../kit/Workbench';
 import { editScenario, useScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
 import { Comparison } from './Comparison';
 import { ComparisonVerdict, CostModel } from './ComparisonDetails';
+import { withComparison } from './edits';
 import { EXAMPLES } from './examples';
 import { Inputs } from './Inputs';
 import { StepDetails } from './StepDetails';
@@ -20,18 +20,15 @@ const PICTURES = [
 export default function ThreadsView() {
   const [first] = EXAMPLES;
   const { scenario, step, setStep } = useScenario('threads', first.scenario, first.step);
-  const { compare: costs, ...stepped } = scenario;
-  const [shelvedCosts, setShelvedCosts] = useState(DEFAULT_COSTS);
-  const steps = useSteps(scenario, step);
-  const comparison = useEngine('threads', 'compare', costs ? [scenario] : null);
+  const costs = scenario.compare;
+  const model = useWithout(scenario, 'scriptText', 'shelved', 'view');
+  const steps = useSteps(scenario, model, step);
+  const comparison = useEngine('threads', 'compare', costs ? [model] : null);
   const designs = comparison.value?.designs;
 
-  const show = (picture: string) => {
-    if (costs) setShelvedCosts(costs);
-    editScenario(picture === 'compare' ? { ...stepped, compare: shelvedCosts } : stepped);
-  };
+  const show = (picture: string) => editScenario(withComparison(scenario, picture === 'compare'));
   const shared = {
-    inputs: <Inputs scenario={scenario} />,
+    inputs: <Inputs {...{ scenario, step }} />,
     toolbar: (
       <Segmented
         label="Picture"

@@ -18,7 +18,6 @@ test('basic mode starts from the minimum that chcpumf sets', () => {
 test.each([
   [{ mode: 'aux', blocks: 12 }, /power of two.*16/],
   [{ mode: 'aux', blocks: 1 }, /power of two/],
-  [{ mode: 'basic', blocks: 9, maxBlocks: 8 }, /below the first size/],
   [{ mode: 'basic', period: 20_800 }, /250,000 Hz.*perf_event_max_sample_rate/],
   [{ mode: 'basic', period: 1e6, frequency: 10 }, /not both/],
   [{ mode: 'basic', timed: { durationUs: 1 } }, /exactly one/],

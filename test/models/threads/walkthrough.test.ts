@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { opsOf } from '../../../src/models/threads/feed';
 import { runOps } from '../../../src/models/threads/result';
 import { parseScript } from '../../../src/models/threads/script-text';
-import { frameOf, outlineOf } from '../../../src/models/threads/walkthrough';
+import { frameOf, outlineOf, sameStepIn } from '../../../src/models/threads/walkthrough';
 import { readVectors, scenario } from './support';
 
 function framesOf(design, ops, request = {}) {
@@ -73,4 +73,17 @@ it('folds a large tree, but never the way to the thread, and loses no thread', (
   expect(unfolded).toEqual(expect.arrayContaining([...path, ops.at(-1).tid]));
   const drawn = nodes.reduce((sum, { folded }) => sum + (folded || 1), 0);
   expect(drawn).toBe(runOps(design, ops).totals.live);
+});
+
+it('a step keeps its op in another design, and the end of an op stays its end', () => {
+  const ops = [5, 9, 13, 2, 17, 9, 5].map((tid) => ({ op: 'findnew', pid: 1, tid }));
+  const [from, to] = [4, 1].map((shards) => ({ shards, lastMatch: true }));
+  const at = (design, step) => frameOf(design, ops, { step, columns: 20 });
+  const endsOp = (design, step) => at(design, step + 1).previousOpEnd === step;
+  for (let step = 0; step < outlineOf(from, ops).steps - 1; step++) {
+    const found = sameStepIn(to, from, ops, step);
+    expect(at(to, found).opIndex).toBe(at(from, step).opIndex);
+    expect(endsOp(to, found) || !endsOp(from, step)).toBe(true);
+  }
+  expect(sameStepIn(to, from, ops, 1e6)).toBe(outlineOf(to, ops).steps - 1);
 });

@@ -62,3 +62,17 @@ test('a new counter goes only to the events that could use them all', () => {
   const { events } = edits.resize(titled('A retry uses up gpmax'), 'general', 7);
   expect(events.map(({ general }) => general.length)).toEqual([2, 3, 3, 3, 7, 7]);
 });
+
+test('an event that could use every counter does so again, and no other gains one', () => {
+  const scenario = titled('A retry uses up gpmax');
+  const through = (...counts) =>
+    counts.reduce((now, count) => edits.resize(now, 'general', count), scenario);
+  expect(through(1, 12).events).toEqual(through(12).events);
+  expect(through(3, 0, 6)).toEqual(scenario);
+});
+
+test('the selection goes with an event that moves', () => {
+  const scenario = edits.withView(titled('One backtrack'), { selected: 2 });
+  expect(edits.moveEvent(scenario, 2, 1).view).toEqual({ selected: 1 });
+  expect(edits.moveEvent(scenario, 3, 2).view).toEqual({ selected: 3 });
+});

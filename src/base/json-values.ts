@@ -11,3 +11,9 @@ export function isSameJson(one: unknown, other: unknown): boolean {
     entries.every(([key, item]) => isSameJson(item, (other as Record<string, unknown>)[key]))
   );
 }
+
+/** The object without its undefined fields, or undefined if it has no others: links stay free of `{}`. */
+export function withoutUnset<Fields extends object>(fields: Fields): Fields | undefined {
+  const entries = entriesOf(fields);
+  return entries.length > 0 ? (Object.fromEntries(entries) as Fields) : undefined;
+}

@@ -1,0 +1,14 @@
+import type { RingScenario } from '../../scenario/ring';
+import { Hint, Section } from '../kit/Workbench';
+
+/** Tells what a perf.data gave the ring from what had to be assumed. */
+export function RecordingNotes({ name, given, assumed }: NonNullable<RingScenario['recording']>) {
+  return (
+    <Section title="From your recording">
+      <p style={{ overflowWrap: 'anywhere' }}>
+        <strong>{name}</strong> gives {given.join('; ')}.
+      </p>
+      {assumed.length > 0 && <Hint>Assumed at the start: {assumed.join('; ')}.</Hint>}
+    </Section>
+  );
+}
