@@ -175,22 +175,3 @@ test('Back and Forward move between a sample and a dropped file', async ({ page 
   await page.goForward();
   await expect(page.getByRole('tab', { name: 'Events 5,290' })).toBeVisible();
 });
-
-test('the workbench that waits for a first trace is unseen, and takes no keys', async ({
-  page,
-}, testInfo) => {
-  await page.goto('./');
-  await dropContent(page, testInfo, 'broken.data', 'PERFILE2 and no more');
-  await expect(page.getByRole('alert')).toBeVisible();
-  const waiting = page.locator('canvas[data-export=tracks]');
-  await expect(waiting).toBeAttached();
-  await expect(waiting).toBeHidden();
-  const isLeftAlone = (key) =>
-    dispatchEvent(new KeyboardEvent('keydown', { key, cancelable: true }));
-  expect(await page.evaluate(isLeftAlone, 'ArrowDown')).toBe(true);
-  expect(await accessibilityViolations(page)).toEqual([]);
-
-  await dropPaths(page, SAMPLE);
-  await expect(tracks(page)).toBeVisible();
-  expect(await page.evaluate(isLeftAlone, 'ArrowDown')).toBe(false);
-});

@@ -6,9 +6,6 @@ import { chromium } from 'playwright';
 import { launchOptions } from '../../scripts/browser.js';
 import { CLI } from './measure.js';
 
-/** How long a hand holds the file over the page. */
-const HOVER_MS = 400;
-
 /** @typedef {{ page: import('playwright').Page, url: string, peakMiB: () => Promise<number> }} App */
 
 /** The most memory that any of the browser's tabs has held. @param {import('playwright').Browser} browser */
@@ -46,7 +43,6 @@ export async function dropFile(page, file) {
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: [path.resolve(file)], dragOperationsMask: 1 };
   for (const type of /** @type {const} */ (['dragEnter', 'dragOver', 'drop'])) {
-    if (type === 'drop') await page.waitForTimeout(HOVER_MS);
     await session.send('Input.dispatchDragEvent', { type, x: 400, y: 20, data });
   }
 }

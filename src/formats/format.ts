@@ -27,6 +27,4 @@ export interface Format {
   companion?: boolean;
   /** Several files that the probe accepts may be one recording: the rest arrive in `others`. */
   joins?: boolean;
-  /** Its reader is loaded as soon as files are on their way. */
-  preloads?: boolean;
 }

@@ -8,7 +8,7 @@ const lockKey = v.pipe(v.string(), v.maxLength(40));
 /** The settings of the Locks tab. */
 export const lockViewSchema = v.object({
   mode: v.optional(v.picklist(['totals', 'instant'])),
-  /** The instant, in nanoseconds since the trace's first event. */
+  /** Where the first links stored the view's `cursorNs`. */
   atNs: v.optional(v.pipe(v.number(), v.finite())),
   table: v.optional(v.picklist(['chains', 'locks', 'callers', 'waiters', 'owners', 'waits'])),
   lock: v.optional(lockKey),

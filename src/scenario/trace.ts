@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { lockViewSchema } from './locks';
 import { scenarioHeader, wholeNumber } from './parse';
+import { tabViewsSchema } from './trace-tabs';
 
 /** A text trace up to this many bytes travels inside its link. */
 export const MAX_LINKED_TEXT = 64 << 10;
@@ -55,15 +55,16 @@ const trackOrder = v.picklist([
   'tid',
 ]);
 
-/** A place in a trace. With no source, it is the start page. */
-export const traceSchema = v.object({
-  ...scenarioHeader('trace'),
-  source: v.optional(source),
-  filter: v.optional(filter),
+/** All that the page shows of a trace. A field that is added here is in the view's state and its link. */
+const viewSchema = v.object({
   viewport: v.optional(range),
   range: v.optional(range),
   selection: v.optional(v.object({ ...thread.entries, ns: v.optional(time) })),
+  /** The instant that was chosen: the timeline draws a line there, and the Locks tab shows it. */
+  cursorNs: v.optional(time),
   showsPath: v.optional(v.boolean()),
+  /** The selection's CPU and waker are pinned. Not after a click on a track, which must not shift under the pointer. */
+  showsContext: v.optional(v.boolean()),
   search: v.optional(shortText),
   order: v.optional(trackOrder),
   byProcess: v.optional(v.boolean()),
@@ -71,18 +72,22 @@ export const traceSchema = v.object({
   /** Pids, and 0 for the CPUs. */
   collapsed: v.optional(v.pipe(v.array(id), v.maxLength(MAX_LISTED))),
   relativeTime: v.optional(v.boolean()),
-  tab: v.optional(v.picklist(['threads', 'locks', 'events', 'notices'])),
-  events: v.optional(
-    v.object({
-      name: v.optional(shortText),
-      cpu: v.optional(id),
-      text: v.optional(shortText),
-      ofSelection: v.optional(v.boolean()),
-    }),
-  ),
-  locks: v.optional(lockViewSchema),
+  side: v.optional(v.picklist(['findings', 'selection'])),
+  tab: v.optional(v.keyof(tabViewsSchema)),
+  /** Whether the tabs have the whole window. Without it, the tab decides. */
+  maximised: v.optional(v.boolean()),
+  ...v.partial(tabViewsSchema).entries,
 });
 
+/** A place in a trace. With no source, it is the start page. */
+export const traceSchema = v.object({
+  ...scenarioHeader('trace'),
+  source: v.optional(source),
+  filter: v.optional(filter),
+  ...viewSchema.entries,
+});
+
+export type StoredView = v.InferOutput<typeof viewSchema>;
 export type TraceScenario = v.InferOutput<typeof traceSchema>;
 export type TraceSource = v.InferOutput<typeof source>;
 export type TrackOrder = v.InferOutput<typeof trackOrder>;

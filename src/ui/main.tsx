@@ -1,14 +1,19 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import './kit/theme.css';
-import { connectAddress } from './shell/address';
-import { App } from './shell/App';
+import { connectAddress } from './app/address';
+import { App } from './app/App';
+import { followTraceLinks } from './trace/opening/follow-link';
+import { MainSession } from './trace/opening/MainSession';
 
+followTraceLinks();
 // A link is followed first, so that its view is the first thing drawn.
 void connectAddress().then(() =>
   createRoot(document.getElementById('root')!).render(
     <StrictMode>
-      <App />
+      <MainSession>
+        <App />
+      </MainSession>
     </StrictMode>,
   ),
 );

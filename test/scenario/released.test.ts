@@ -4,7 +4,7 @@ import { runScenario } from '../../src/engine/run';
 import { identityOf } from '../../src/engine/trace-queries/identity';
 import { decodeLink } from '../../src/scenario/link';
 import { parseScenarioFile } from '../../src/scenario/scenario-file';
-import { SAMPLES } from '../../src/ui/trace/samples';
+import { SAMPLES } from '../../src/ui/trace/opening/samples';
 import { RELEASED } from '../support/released';
 import { SCENARIOS } from '../support/scenarios';
 

@@ -1,6 +1,5 @@
 import { unpackAll } from '../../formats/containers/unpack';
 import { HEAD_BYTES } from '../../formats/format';
-import { FORMATS } from '../../formats/format-list';
 import { probe as isKallsyms } from '../../formats/kallsyms/probe';
 import type { ReadOptions } from '../../formats/read-trace';
 import { blobHost, sourceOfBlob } from '../blob-host';
@@ -22,13 +21,6 @@ export interface NamedBlob {
 
 const inputsOf = (files: NamedBlob[]) =>
   files.map(({ name, blob }) => ({ name, source: sourceOfBlob(blob) }));
-
-/** Loads this code, and the readers that large files most often need. */
-export async function prepare(): Promise<void> {
-  // The first use of a blob connects to the browser's main process, which takes a while.
-  sourceOfBlob(new Blob([' '])).read(0, 1);
-  await Promise.all(FORMATS.filter(({ preloads }) => preloads).map(({ load }) => load()));
-}
 
 export const identify = (files: NamedBlob[]) => identityOf(inputsOf(files));
 

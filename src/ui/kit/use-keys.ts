@@ -1,7 +1,4 @@
-import { createContext, use, useEffect, useEffectEvent } from 'react';
-
-/** False around what is mounted but not shown. */
-export const TakesKeys = createContext(true);
+import { useEffect, useEffectEvent } from 'react';
 
 const TYPING =
   'textarea, select, input:not([type=checkbox], [type=radio], [type=range]), [contenteditable], dialog';
@@ -25,10 +22,9 @@ function isForTarget({ key, target }: KeyboardEvent): boolean {
 
 /** Page-wide shortcuts, named like `w`, `?`, `Shift+ArrowLeft` or `Mod+z`. A focused control comes first. */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
-  const takesKeys = use(TakesKeys);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const act = actions[nameOf(event)];
-    if (!takesKeys || !act || event.defaultPrevented || event.altKey || isForTarget(event)) return;
+    if (!act || event.defaultPrevented || event.altKey || isForTarget(event)) return;
     event.preventDefault();
     act();
   });

@@ -4,8 +4,7 @@ import { decodeText } from '../../base/text';
 import { formatCount } from '../../base/units';
 import type { NamedBlob } from '../../engine/areas/trace';
 import { callEngine } from '../worker/model-engine';
-import { dismissMessage, showError } from './messages';
-import { KINDS } from './views';
+import { KINDS } from './view-titles';
 import { openScenario } from './workspace';
 
 /** Larger files are never scenarios or text for a model, so they are not read on this thread. */
@@ -29,7 +28,8 @@ export function useDroppedText(handler: TextHandler): void {
   }, []);
 }
 
-async function openAsText({ name, blob }: NamedBlob): Promise<boolean> {
+/** Returns whether the file was a scenario, or text that the current view took. */
+export async function openAsText({ name, blob }: NamedBlob): Promise<boolean> {
   if (blob.size > MAX_TEXT_BYTES) return false;
   const read = async (part: Blob) => decodeText(new Uint8Array(await part.arrayBuffer()));
   const head = await read(blob.slice(0, 4096));
@@ -43,40 +43,18 @@ async function openAsText({ name, blob }: NamedBlob): Promise<boolean> {
   return (await viewHandler?.(text, name)) ?? false;
 }
 
-async function open(files: NamedBlob[]): Promise<void> {
-  if (files.length === 0) return;
-  dismissMessage();
-  if (files.length === 1 && (await openAsText(files[0]))) return;
-  const { openTraceFiles } = await import('../trace/open-trace');
-  await openTraceFiles(files);
-}
-
-/** Opens scenarios, text for the current view, and traces alike. */
-export function openFiles(files: NamedBlob[] | Promise<NamedBlob[]>): void {
-  Promise.resolve(files).then(open).catch(showError);
-}
-
-/** Call when a drag or a file dialog begins. If this fails, so will the load, which says why. */
-export function expectFiles(): void {
-  import('../trace/trace-loader').then(({ prepareToLoad }) => prepareToLoad()).catch(() => {});
-}
-
-export function pickFiles({ folder = false } = {}): void {
-  expectFiles();
+/** Shows the browser's file dialog. Resolves to no files if that is dismissed. */
+export function chooseFiles(folder: boolean): Promise<NamedBlob[]> {
   const input = Object.assign(document.createElement('input'), {
     type: 'file',
     multiple: true,
     webkitdirectory: folder,
   });
-  input.addEventListener('change', () =>
-    openFiles(
-      Array.from(input.files ?? [], (blob) => ({
-        name: blob.webkitRelativePath || blob.name,
-        blob,
-      })),
-    ),
-  );
-  input.click();
+  const named = (blob: File) => ({ name: blob.webkitRelativePath || blob.name, blob });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve(Array.from(input.files ?? [], named));
+    input.click();
+  });
 }
 
 async function collect(entry: FileSystemEntry, files: NamedBlob[]): Promise<void> {

@@ -8,11 +8,5 @@ export interface Loading {
   cancel: () => void;
 }
 
-interface Arrival {
-  /** The trace that is being loaded. It shows in every view, since a file may be dropped on any. */
-  loading?: Loading;
-  /** A drag or a file dialog has begun. */
-  isExpected: boolean;
-}
-
-export const useLoading = create<Arrival>(() => ({ isExpected: false }));
+/** The trace that is being loaded. It shows in every view, since a file may be dropped on any. */
+export const useLoading = create<{ loading?: Loading }>(() => ({}));

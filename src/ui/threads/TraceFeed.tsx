@@ -1,10 +1,11 @@
+import { use } from 'react';
 import { MAX_EVENTS, MAX_TRACE_NAME } from '../../base/threads-settings';
 import { formatCount, plural } from '../../base/units';
 import type { TraceLookups } from '../../scenario/threads';
 import { Button } from '../kit/Button';
 import { Hint } from '../kit/Workbench';
 import { showError } from '../shell/messages';
-import { useOpenTrace } from '../trace/open-trace';
+import { SessionContext } from '../trace/session/context';
 
 function extent({ tid, total = 0, name = 'an unnamed trace' }: TraceLookups): string {
   return total > tid.length
@@ -13,7 +14,7 @@ function extent({ tid, total = 0, name = 'an unnamed trace' }: TraceLookups): st
 }
 
 export function TraceFeed(props: { taken?: TraceLookups; onTake: (trace: TraceLookups) => void }) {
-  const open = useOpenTrace();
+  const open = use(SessionContext);
   const name = open?.source.name.slice(0, MAX_TRACE_NAME);
   const take = () =>
     open

@@ -2,23 +2,20 @@ import { X } from 'lucide-react';
 import { formatDuration } from '../../base/units';
 import { IconButton } from '../kit/Button';
 import { Hint } from '../kit/Workbench';
-import { useClock } from './labels';
+import { useClock } from './common/labels';
+import { useTrace, useTraceView } from './session/context';
 import styles from './Trace.module.css';
-import { useTraceView } from './view-state';
 
 /** Says what the tables cover. */
 export function RangeChip() {
+  const { view } = useTrace();
   const range = useTraceView((view) => view.range);
   const clock = useClock();
   if (!range) return <Hint>Whole trace. Drag on the ruler to select a range.</Hint>;
   return (
     <span className={styles.chip}>
       {`Range: ${formatDuration(range.toNs - range.fromNs)} from ${clock(range.fromNs, 6)} s`}
-      <IconButton
-        icon={X}
-        label="Clear the range"
-        onClick={() => useTraceView.setState({ range: null })}
-      />
+      <IconButton icon={X} label="Clear the range" onClick={() => view.set({ range: null })} />
     </span>
   );
 }

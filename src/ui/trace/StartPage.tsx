@@ -1,14 +1,15 @@
 import { ArrowLeft, ClipboardPaste, FileUp, FolderOpen } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { use, useEffect, useState } from 'react';
 import { formatBytes } from '../../base/units';
 import { Button } from '../kit/Button';
 import { CopyBlock } from '../kit/CopyBlock';
 import { Dialog } from '../kit/Dialog';
 import { TextArea } from '../kit/fields';
-import { openFiles, pickFiles } from '../shell/files';
 import { openScenario } from '../shell/workspace';
-import { showOpenTrace, START_PAGE, useOpenTrace } from './open-trace';
-import { SAMPLES } from './samples';
+import { openFiles, pickFiles } from './opening/open-files';
+import { showSession, START_PAGE } from './opening/publish';
+import { SAMPLES } from './opening/samples';
+import { SessionContext } from './session/context';
 import styles from './StartPage.module.css';
 
 const RECIPES = [
@@ -45,7 +46,7 @@ function PasteDialog({ onClose }: { onClose: () => void }) {
 
 /** `awaited` is the file that a link was made on. */
 export function StartPage({ awaited }: { awaited?: { name: string; size: number } }) {
-  const open = useOpenTrace();
+  const open = use(SessionContext);
   const [isPasting, setIsPasting] = useState(false);
   useEffect(() => {
     const onPaste = ({ clipboardData, target }: ClipboardEvent) => {
@@ -83,7 +84,7 @@ export function StartPage({ awaited }: { awaited?: { name: string; size: number 
           {open && (
             <Button
               icon={ArrowLeft}
-              onClick={showOpenTrace}
+              onClick={() => showSession(open)}
             >{`Back to ${open.source.name}`}</Button>
           )}
         </div>

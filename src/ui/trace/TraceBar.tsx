@@ -4,11 +4,12 @@ import { formatDuration, plural } from '../../base/units';
 import { Button, IconButton } from '../kit/Button';
 import { Term } from '../kit/Term';
 import { openScenario } from '../shell/workspace';
-import { Swatch } from './labels';
-import { offerPart, START_PAGE, useTrace } from './open-trace';
-import { lookOf } from './states';
+import { Swatch } from './common/labels';
+import { lookOf } from './common/states';
+import { offerPart } from './opening/main-session';
+import { START_PAGE } from './opening/publish';
+import { useTrace } from './session/context';
 import styles from './Trace.module.css';
-import { useTraceView } from './view-state';
 
 const USUAL_STATES = [
   State.Running,
@@ -71,7 +72,7 @@ function Legend() {
 }
 
 export function TraceBar() {
-  const { info, source, files, filter } = useTrace();
+  const { info, source, files, filter, view } = useTrace();
   const filtered = info.notices.find(({ kind }) => kind === 'filtered');
   const damage = info.notices.find(({ kind }) => Object.hasOwn(DAMAGE, kind));
   const facts = [
@@ -104,7 +105,7 @@ export function TraceBar() {
             variant="quiet"
             icon={TriangleAlert}
             title={damage.message}
-            onClick={() => useTraceView.setState({ tab: 'notices' })}
+            onClick={() => view.set({ tab: 'notices' })}
           >
             {DAMAGE[damage.kind]}
           </Button>

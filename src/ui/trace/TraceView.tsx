@@ -1,37 +1,19 @@
-import { lazy, useDeferredValue, useState } from 'react';
-import { useLoading } from '../shell/loading';
+import { lazy, use, useDeferredValue } from 'react';
 import { useWorkspace } from '../shell/workspace';
-import { BLANK_TRACE } from './blank-trace';
-import { isSameSource, useOpenTrace } from './open-trace';
+import { SessionContext } from './session/context';
+import { isSameSource } from './session/source';
 import { StartPage } from './StartPage';
 
 const TraceWorkbench = lazy(() => import('./TraceWorkbench'));
 
-/** True from the first sign of the first trace until it shows. The page is idle then, and its code is cold. */
-function useStandby(hasTrace: boolean, isShown: boolean): boolean {
-  const isComing = useLoading(({ loading, isExpected }) => isExpected || loading !== undefined);
-  const [standsBy, setStandsBy] = useState(false);
-  if (!standsBy && isComing && !hasTrace) setStandsBy(true);
-  if (standsBy && isShown) setStandsBy(false);
-  return useDeferredValue(standsBy);
-}
-
 export default function TraceView() {
-  const trace = useOpenTrace();
+  const session = use(SessionContext);
   const source = useWorkspace(({ sheets }) =>
     sheets.trace?.scenario.kind === 'trace' ? sheets.trace.scenario.source : undefined,
   );
-  const isOpen = trace !== null && isSameSource(source, trace.source);
-  // React renders a deferred change in short tasks, and without the 300 ms for which it holds a fallback.
+  const isOpen = session !== null && isSameSource(source, session.source);
+  // Deferred, so that the start page stays until the workbench's code has come.
   const isSettled = useDeferredValue(isOpen);
-  const isShown = isOpen && isSettled;
-  const standsBy = useStandby(trace !== null, isShown);
-  return (
-    <>
-      {!isShown && <StartPage awaited={source?.type === 'file' && !isOpen ? source : undefined} />}
-      {(isShown || standsBy) && (
-        <TraceWorkbench key={(trace ?? BLANK_TRACE).id} isShown={isShown} />
-      )}
-    </>
-  );
+  if (isOpen && isSettled) return <TraceWorkbench key={session.id} />;
+  return <StartPage awaited={source?.type === 'file' && !isOpen ? source : undefined} />;
 }

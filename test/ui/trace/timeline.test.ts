@@ -3,8 +3,7 @@ import { traceInfo } from '../../../src/engine/trace-queries/info';
 import { parseScenario } from '../../../src/scenario/scenario';
 import { scrollingRows, visibleRows } from '../../../src/ui/trace/timeline/rows';
 import { ticksOf } from '../../../src/ui/trace/timeline/ticks';
-import { scenarioOfView, viewOfScenario } from '../../../src/ui/trace/view-scenario';
-import { freshView } from '../../../src/ui/trace/view-state';
+import { scenarioOfView, viewOfScenario } from '../../../src/ui/trace/session/view-scenario';
 import { fixturePath } from '../../support/read';
 import { openPaths } from '../../support/schedule';
 
@@ -14,7 +13,7 @@ const titlesOf = (rows) => rows.map((row) => row.title ?? row.thread?.name ?? `C
 test('tracks are grouped by process, and follow the search and what is collapsed', async () => {
   const info = await infoOf('ftrace-tgid-column');
   const rowsFor = (choices) =>
-    scrollingRows(info, { ...freshView(0), order: 'tid', ...choices }, 16);
+    scrollingRows(info, { ...viewOfScenario({}, info), order: 'tid', ...choices }, 16);
   expect(titlesOf(rowsFor({}))).toEqual([
     'CPUs',
     'CPU 0',
@@ -49,13 +48,13 @@ test('a link tells two threads with one tid apart', async () => {
   const info = await infoOf('ftrace-tid-reuse');
   const [older, younger] = info.threads.filter(({ tid }) => tid === 4410).map(({ index }) => index);
   const view = {
-    ...freshView(info.durationNs),
+    ...viewOfScenario({}, info),
     selection: { thread: older, ns: 100 },
     pins: [younger],
     search: 'x',
   };
   const stored = parseScenario(
-    JSON.parse(JSON.stringify(scenarioOfView(view, { type: 'sample', name: 'a' }, info))),
+    JSON.parse(JSON.stringify({ version: 1, kind: 'trace', ...scenarioOfView(view, info) })),
   );
-  expect(viewOfScenario(stored, info)).toEqual({ ...view, side: 'selection', reveals: 1 });
+  expect(viewOfScenario(stored, info)).toEqual(view);
 });

@@ -1,10 +1,9 @@
 import type { Finding } from '../../../analysis/finding';
 import { Button } from '../../kit/Button';
 import { Badge, Hint } from '../../kit/Workbench';
-import { showLockFinding } from '../../locks/show-finding';
 import { openScenario } from '../../shell/workspace';
-import { useTrace, useTraceAnswer } from '../open-trace';
-import { reveal, useTraceView } from '../view-state';
+import { showLockFinding } from '../locks/show-finding';
+import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import styles from './Side.module.css';
 
 const TONES = { fault: 'bad', delay: 'warn', note: 'info' } as const;
@@ -20,11 +19,6 @@ export function RaceLink() {
   );
 }
 
-function show(finding: Finding): void {
-  reveal(finding);
-  showLockFinding(finding);
-}
-
 /** The badge stands in for the message's first words where they are the same. */
 function Sentence({ kind, severity, message }: Finding) {
   const name = kind.replaceAll('-', ' ').replace('cpu', 'CPU');
@@ -38,10 +32,15 @@ function Sentence({ kind, severity, message }: Finding) {
 }
 
 export function Findings() {
-  const { info } = useTrace();
+  const session = useTrace();
+  const { info, view } = session;
   const range = useTraceView((view) => view.range);
   const inRange = useTraceAnswer('trace', 'findingsIn', range && [range]).value;
   const findings = (range && inRange) ?? info.findings;
+  const show = (finding: Finding) => {
+    view.reveal(finding);
+    showLockFinding(session, finding);
+  };
   return (
     <div className={styles.findings}>
       <ol aria-label="Findings">

@@ -3,8 +3,8 @@ import { formatDuration, plural } from '../../../base/units';
 import type { PathDetails } from '../../../engine/trace-queries/slices';
 import { Term } from '../../kit/Term';
 import { Hint, Section, Verdict } from '../../kit/Workbench';
-import { ThreadLink } from '../labels';
-import { lookOf } from '../states';
+import { ThreadLink } from '../common/labels';
+import { lookOf } from '../common/states';
 import { ShareBar } from './ShareBar';
 
 const THREADS_SHOWN = 12;

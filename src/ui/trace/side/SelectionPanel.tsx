@@ -3,10 +3,9 @@ import { formatDuration } from '../../../base/units';
 import { IconButton } from '../../kit/Button';
 import { Term } from '../../kit/Term';
 import { Hint, Section } from '../../kit/Workbench';
-import { StateLabel, ThreadName, useClock } from '../labels';
-import { useTrace, useTraceAnswer } from '../open-trace';
-import { useSelectedSlice } from '../use-selected';
-import { reveal, select, togglePin, useTraceView } from '../view-state';
+import { StateLabel, ThreadName, useClock } from '../common/labels';
+import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import { useSelectedSlice } from '../session/use-selected';
 import styles from './Side.module.css';
 import { SliceSection } from './SliceSection';
 
@@ -14,6 +13,7 @@ const WAIT_HINT =
   'Whole times off the CPU, as perf sched timehist counts them: a sleep and the wait for a CPU after it. Each is named for its longer part.';
 
 function LongestWaits({ thread }: { thread: number }) {
+  const { view } = useTrace();
   const range = useTraceView((view) => view.range);
   const waits = useTraceAnswer('trace', 'longestWaitsOf', [thread, range]).value;
   const clock = useClock();
@@ -24,7 +24,7 @@ function LongestWaits({ thread }: { thread: number }) {
       <ol className={styles.waits} aria-label="Longest waits">
         {waits?.map((wait) => (
           <li key={wait.fromNs}>
-            <button onClick={() => reveal(wait)}>
+            <button onClick={() => view.reveal(wait)}>
               <StateLabel state={wait.state} />{' '}
               <strong>{(wait.isOpen ? '≥ ' : '') + formatDuration(wait.waitNs)}</strong>{' '}
               <small>{`at ${clock(wait.waitFromNs, 3)} s${wait.wokenBy ? `, woken by ${wait.wokenBy}` : ''}`}</small>{' '}
@@ -42,7 +42,7 @@ function LongestWaits({ thread }: { thread: number }) {
 }
 
 export function SelectionPanel() {
-  const { threads } = useTrace().info;
+  const { info, view } = useTrace();
   const selection = useTraceView((view) => view.selection);
   const isPinned = useTraceView((view) => view.pins.includes(view.selection?.thread ?? -1));
   const slice = useSelectedSlice();
@@ -54,7 +54,7 @@ export function SelectionPanel() {
     );
   }
   const { thread } = selection;
-  const { pid } = threads[thread];
+  const { pid } = info.threads[thread];
   return (
     // The key scrolls a new selection back to its top.
     <div key={`${thread} ${selection.ns}`} className={styles.selection}>
@@ -63,7 +63,7 @@ export function SelectionPanel() {
           <IconButton
             icon={ChevronLeft}
             label="Back to the thread's longest waits"
-            onClick={() => select({ thread })}
+            onClick={() => view.select({ thread })}
           />
         )}
         <h2>
@@ -73,7 +73,7 @@ export function SelectionPanel() {
           icon={Pin}
           label="Pin this thread"
           aria-pressed={isPinned}
-          onClick={() => togglePin(thread)}
+          onClick={() => view.togglePin(thread)}
         />
       </div>
       {slice?.thread === thread && <SliceSection slice={slice} />}

@@ -6,10 +6,10 @@ import type { SliceDetails } from '../../../engine/trace-queries/slices';
 import { Button } from '../../kit/Button';
 import { Term } from '../../kit/Term';
 import { Facts, Hint, Section } from '../../kit/Workbench';
-import { StateLabel, ThreadLink, useClock } from '../labels';
-import { lookOf } from '../states';
-import { useSelectedPath } from '../use-selected';
-import { useTraceView } from '../view-state';
+import { StateLabel, ThreadLink, useClock } from '../common/labels';
+import { lookOf } from '../common/states';
+import { useTrace, useTraceView } from '../session/context';
+import { useSelectedPath } from '../session/use-selected';
 import { RaceLink } from './Findings';
 import { PathSection } from './PathSection';
 import { ShareBar } from './ShareBar';
@@ -112,7 +112,8 @@ function Rivals({ slice: { rivals, fromNs, toNs } }: { slice: SliceDetails }) {
 export function SliceSection({ slice }: { slice: SliceDetails }) {
   const { state, fromNs, toNs, isOpen, beganUnseen, cpu, priority, prevState } = slice;
   const clock = useClock();
-  const showsPath = useTraceView((view) => view.showsPath);
+  const { view } = useTrace();
+  const showsPath = useTraceView((view) => view.showsPath ?? false);
   const path = useSelectedPath();
   const raw = prevState?.raw === undefined ? 'as printed' : `raw 0x${prevState.raw.toString(16)}`;
   const facts: [ReactNode, string | false][] = [
@@ -141,7 +142,7 @@ export function SliceSection({ slice }: { slice: SliceDetails }) {
             icon={Route}
             aria-pressed={showsPath}
             title="Follow the wakers back, and draw the critical path"
-            onClick={() => useTraceView.setState({ showsPath: !showsPath })}
+            onClick={() => view.set({ showsPath: !showsPath })}
           >
             Why?
           </Button>

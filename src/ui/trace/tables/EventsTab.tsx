@@ -8,9 +8,8 @@ import { downloadCsv } from '../../kit/csv';
 import { SelectField, Switch, TextInput } from '../../kit/fields';
 import { Cell, HeaderCell, TableFrame } from '../../kit/TableFrame';
 import { showError } from '../../shell/messages';
-import { useClock } from '../labels';
-import { useTrace, useTraceAnswer } from '../open-trace';
-import { goTo, panTo, useTraceView, type TraceView } from '../view-state';
+import { useClock } from '../common/labels';
+import { useTabView, useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import styles from './Tables.module.css';
 
 /** Browsers cap the height of an element, so very long lists come in pages. */
@@ -19,17 +18,9 @@ const FETCH_ROWS = 64;
 const TITLES = ['Time (s)', 'CPU', 'Task', 'Context', 'Event', 'Fields'];
 const WIDTHS = ['10.5rem', '3rem', '11rem', '4.5rem', '11rem', 'minmax(20rem, 1fr)'];
 
-const change = (part: TraceView['events']) =>
-  useTraceView.setState(({ events }) => ({ events: { ...events, ...part } }));
-
 function Filters() {
   const { eventNames, cpus } = useTrace().info;
-  const {
-    name = '',
-    cpu = -1,
-    text = '',
-    ofSelection = false,
-  } = useTraceView((view) => view.events);
+  const [{ name = '', cpu = -1, text = '', ofSelection = false }, change] = useTabView('events');
   const hasSelection = useTraceView((view) => view.selection !== null);
   const names = eventNames.map(([value, count]) => ({
     value,
@@ -86,7 +77,7 @@ function useMatches(filter: EventFilter, first: number, last: number) {
 }
 
 function EventList({ filter }: { filter: EventFilter }) {
-  const { ask } = useTrace();
+  const { ask, view } = useTrace();
   const clock = useClock();
   const selectedNs = useTraceView((view) => view.selection?.ns);
   const selectedThread = useTraceView((view) => view.selection?.thread);
@@ -126,9 +117,9 @@ function EventList({ filter }: { filter: EventFilter }) {
       ns: line && thread !== undefined ? line.ns : (selectedNs ?? NaN),
     });
     if (!line) return;
-    useTraceView.setState({ cursorNs: line.ns });
-    if (thread === undefined) panTo(line.ns);
-    else goTo({ thread, ns: line.ns });
+    view.set({ cursorNs: line.ns });
+    if (thread === undefined) view.panTo(line.ns);
+    else view.goTo({ thread, ns: line.ns });
   };
   const cells = (index: number) => {
     const line = lineAt(index);
@@ -208,9 +199,9 @@ function EventList({ filter }: { filter: EventFilter }) {
 }
 
 export function EventsTab() {
-  const { name, cpu, text } = useTraceView((view) => view.events);
+  const [{ name, cpu, text }] = useTabView('events');
   const thread = useTraceView((view) =>
-    view.events.ofSelection ? view.selection?.thread : undefined,
+    view.events?.ofSelection ? view.selection?.thread : undefined,
   );
   const range = useTraceView((view) => view.range ?? undefined);
   const filter = useMemo(

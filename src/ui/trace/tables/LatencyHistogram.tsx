@@ -1,8 +1,7 @@
 import { formatDuration, plural } from '../../../base/units';
 import { Term } from '../../kit/Term';
 import { Hint } from '../../kit/Workbench';
-import { useTrace, useTraceAnswer } from '../open-trace';
-import { reveal, useTraceView } from '../view-state';
+import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import styles from './Tables.module.css';
 
 const HINT =
@@ -10,7 +9,7 @@ const HINT =
 
 /** For the selected thread, or for all. A bar goes to the worst wait in it. */
 export function LatencyHistogram() {
-  const { threads } = useTrace().info;
+  const { info, view } = useTrace();
   const thread = useTraceView((view) => view.selection?.thread ?? null);
   const range = useTraceView((view) => view.range);
   const buckets = useTraceAnswer('trace', 'latencyHistogram', [thread, range]).value;
@@ -23,7 +22,7 @@ export function LatencyHistogram() {
         <strong>
           <Term hint={HINT}>Wakeup latency</Term>
         </strong>
-        <Hint>{`${thread === null ? 'All threads' : threads[thread].name}, ${plural(total, 'wakeup')}`}</Hint>
+        <Hint>{`${thread === null ? 'All threads' : info.threads[thread].name}, ${plural(total, 'wakeup')}`}</Hint>
       </figcaption>
       <div className={styles.bars}>
         {buckets?.map(({ floorNs, count, worst }) => {
@@ -34,7 +33,7 @@ export function LatencyHistogram() {
               disabled={!worst}
               title={text}
               aria-label={text}
-              onClick={() => worst && reveal(worst)}
+              onClick={() => worst && view.reveal(worst)}
             >
               <i style={{ height: `${(100 * Math.log1p(count)) / tallest}%` }} />
             </button>
@@ -45,7 +44,7 @@ export function LatencyHistogram() {
         <div className={styles.axis}>
           <span>{formatDuration(buckets[0].floorNs)}</span>
           <button
-            onClick={() => reveal(worstOfAll)}
+            onClick={() => view.reveal(worstOfAll)}
           >{`worst ${formatDuration(worstOfAll.toNs - worstOfAll.fromNs)}`}</button>
         </div>
       )}

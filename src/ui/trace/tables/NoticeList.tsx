@@ -1,6 +1,6 @@
 import { CopyBlock } from '../../kit/CopyBlock';
 import { Badge } from '../../kit/Workbench';
-import { useTrace } from '../open-trace';
+import { useTrace } from '../session/context';
 import styles from './Tables.module.css';
 
 export function NoticeList() {

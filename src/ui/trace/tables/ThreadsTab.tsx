@@ -3,9 +3,8 @@ import { useDeferredValue, useMemo } from 'react';
 import { IconButton } from '../../kit/Button';
 import { downloadCsv } from '../../kit/csv';
 import { csvRows, DataTable } from '../../kit/DataTable';
-import { useTrace, useTraceAnswer } from '../open-trace';
+import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import { matcherOf } from '../timeline/rows';
-import { goTo, useTraceView } from '../view-state';
 import { LatencyHistogram } from './LatencyHistogram';
 import styles from './Tables.module.css';
 import { THREAD_COLUMNS, UNSCHEDULED_COLUMNS, type ThreadRow } from './thread-columns';
@@ -13,7 +12,7 @@ import { THREAD_COLUMNS, UNSCHEDULED_COLUMNS, type ThreadRow } from './thread-co
 const NO_ROWS: ThreadRow[] = [];
 
 export function ThreadsTab() {
-  const { info } = useTrace();
+  const { info, view } = useTrace();
   const range = useTraceView((view) => view.range);
   const search = useTraceView((view) => view.search);
   const selected = useTraceView((view) => view.selection?.thread);
@@ -38,7 +37,7 @@ export function ThreadsTab() {
         rows={shownRows}
         sortBy="running_ns"
         isSelected={({ index }) => index === selected}
-        onSelect={({ index }) => goTo({ thread: index })}
+        onSelect={({ index }) => view.goTo({ thread: index })}
         empty={rows.length === 0 && empty}
       />
 

@@ -4,7 +4,7 @@ import { State, STATE_KEYS } from '../../../base/thread-state';
 import { formatCount, formatDuration, formatExactDuration } from '../../../base/units';
 import type { ThreadInfo } from '../../../engine/trace-queries/info';
 import type { Column } from '../../kit/DataTable';
-import { lookOf } from '../states';
+import { lookOf } from '../common/states';
 import styles from './Tables.module.css';
 
 export type ThreadRow = ThreadInfo & ThreadStats;

@@ -1,9 +1,8 @@
 import { useState, type PointerEvent, type ReactNode } from 'react';
 import { formatDuration } from '../../../base/units';
 import type { TrackKey } from '../../../engine/trace-queries/tracks';
-import { StateLabel, ThreadName, useClock } from '../labels';
-import { useTraceAnswer } from '../open-trace';
-import { useTraceView } from '../view-state';
+import { StateLabel, ThreadName, useClock } from '../common/labels';
+import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import { nsAt } from './drag';
 import styles from './Timeline.module.css';
 
@@ -50,13 +49,17 @@ export function HoverArea(props: {
   hoverOf: (move: PointerEvent<HTMLElement>) => Hover | undefined;
   children: ReactNode;
 }) {
+  const { view } = useTrace();
   const [hover, setHover] = useState<Hover>();
   return (
     <div
       className={styles.canvasArea}
       style={{ width: props.width }}
       onPointerMove={(move) => setHover(props.hoverOf(move))}
-      onPointerLeave={() => setHover(undefined)}
+      onPointerLeave={() => {
+        setHover(undefined);
+        view.hover(null);
+      }}
     >
       {props.children}
       {hover && <HoverCard hover={hover} slackNs={props.slackNs} />}

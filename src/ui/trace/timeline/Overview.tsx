@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef, type PointerEvent } from 'react';
-import { useTrace, useTraceAnswer } from '../open-trace';
-import { setViewport, useTraceView } from '../view-state';
+import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import { followDrag, shareAcross } from './drag';
 import { usePalette } from './palette';
 import { hatchOf, prepareSurface } from './surface';
@@ -12,7 +11,7 @@ const HANDLE_PIXELS = 5;
 
 /** How busy the CPUs were over the whole trace, with the viewport as a brush. */
 export function Overview({ width, rem }: { width: number; rem: number }) {
-  const { info } = useTrace();
+  const { info, view } = useTrace();
   const { durationNs } = info;
   const viewport = useTraceView((view) => view.viewport);
   const palette = usePalette();
@@ -61,7 +60,7 @@ export function Overview({ width, rem }: { width: number; rem: number }) {
     Math.min(viewport.toNs / (durationNs || 1), 1),
   ];
   const show = (one: number, other: number) =>
-    setViewport({
+    view.setViewport({
       fromNs: Math.min(one, other) * durationNs,
       toNs: Math.max(one, other) * durationNs,
     });

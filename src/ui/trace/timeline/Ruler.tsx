@@ -1,6 +1,5 @@
 import { useLayoutEffect, useRef } from 'react';
-import { useTrace } from '../open-trace';
-import { setRange, useTraceView } from '../view-state';
+import { useTrace, useTraceView } from '../session/context';
 import { followDrag, nsAt } from './drag';
 import { drawRange } from './draw-scene';
 import { usePalette } from './palette';
@@ -18,6 +17,7 @@ export function useTicks(width: number, rem: number) {
 }
 
 export function Ruler({ width, rem }: { width: number; rem: number }) {
+  const { view } = useTrace();
   const viewport = useTraceView((view) => view.viewport);
   const range = useTraceView((view) => view.range);
   const ticks = useTicks(width, rem);
@@ -49,8 +49,8 @@ export function Ruler({ width, rem }: { width: number; rem: number }) {
       data-export="ruler"
       onPointerDown={(press) =>
         followDrag(press, {
-          move: (start, now) => setRange(nsAt(viewport, start), nsAt(viewport, now)),
-          click: () => useTraceView.setState({ range: null }),
+          move: (start, now) => view.setRange(nsAt(viewport, start), nsAt(viewport, now)),
+          click: () => view.set({ range: null }),
         })
       }
     />

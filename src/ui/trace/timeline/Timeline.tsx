@@ -5,9 +5,8 @@ import type { TrackKey } from '../../../engine/trace-queries/tracks';
 import { Segmented } from '../../kit/fields';
 import { remPixels, useSize } from '../../kit/use-size';
 import { showError } from '../../shell/messages';
-import { useTrace } from '../open-trace';
-import { useSelectedPath, useSelectedSlice } from '../use-selected';
-import { toggleGroup, useTraceView } from '../view-state';
+import { useGestures, useTrace, useTraceView } from '../session/context';
+import { useSelectedPath, useSelectedSlice } from '../session/use-selected';
 import { exportPng } from './export-png';
 import { Overview } from './Overview';
 import { usePalette } from './palette';
@@ -46,7 +45,7 @@ function contextOf(
 }
 
 export function Timeline() {
-  const { info } = useTrace();
+  const { info, view } = useTrace();
   const choices = useTraceView(
     useShallow(({ search, order, byProcess, collapsed }) => ({
       search,
@@ -57,7 +56,7 @@ export function Timeline() {
   );
   const pins = useTraceView((view) => view.pins);
   const showsContext = useTraceView((view) => view.showsContext);
-  const reveals = useTraceView((view) => view.reveals);
+  const reveals = useGestures((gestures) => gestures.reveals);
   const relativeTime = useTraceView((view) => view.relativeTime);
   const slice = useSelectedSlice();
   const path = useSelectedPath();
@@ -77,12 +76,12 @@ export function Timeline() {
 
   /** Returns false while the track is hidden; the change that this makes to show it brings another try. */
   const scrollToSelection = useEffectEvent(() => {
-    const thread = info.threads[useTraceView.getState().selection?.thread ?? -1];
+    const thread = info.threads[view.get().selection?.thread ?? -1];
     if (!thread || pins.includes(thread.index)) return true;
     const row = scrolling.find((other) => other.kind === 'thread' && other.thread === thread);
     if (!row) {
-      if (!matcherOf(choices.search)(thread)) useTraceView.setState({ search: '' });
-      else if (thread.pid !== undefined) toggleGroup(thread.pid);
+      if (!matcherOf(choices.search)(thread)) view.set({ search: '' });
+      else if (thread.pid !== undefined) view.toggleGroup(thread.pid);
       return false;
     }
     const room = size.height - heightOf(pinned);
@@ -111,7 +110,7 @@ export function Timeline() {
           label="Ruler"
           options={CLOCKS}
           value={relativeTime ? 'relative' : 'trace'}
-          onChange={(clock) => useTraceView.setState({ relativeTime: clock === 'relative' })}
+          onChange={(clock) => view.set({ relativeTime: clock === 'relative' })}
         />
         <Ruler width={width} rem={rem} />
       </div>

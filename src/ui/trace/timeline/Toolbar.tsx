@@ -4,9 +4,9 @@ import type { TrackOrder } from '../../../scenario/trace';
 import { IconButton } from '../../kit/Button';
 import { SelectField, TextInput, type Option } from '../../kit/fields';
 import { useKeys } from '../../kit/use-keys';
-import { useTraceView } from '../view-state';
+import { useTrace, useTraceView } from '../session/context';
 import styles from './Timeline.module.css';
-import { fitWhole, zoomStep } from './use-timeline-keys';
+import { zoomStep } from './use-timeline-keys';
 
 const ORDERS: Option<TrackOrder>[] = [
   { value: 'running', label: 'Running time' },
@@ -24,6 +24,7 @@ const ORDERS: Option<TrackOrder>[] = [
 ];
 
 export function Toolbar({ onExport }: { onExport: () => void }) {
+  const { view } = useTrace();
   const search = useTraceView((view) => view.search);
   const order = useTraceView((view) => view.order);
   const byProcess = useTraceView((view) => view.byProcess);
@@ -39,25 +40,25 @@ export function Toolbar({ onExport }: { onExport: () => void }) {
         title="Part of a name, or a tid or pid. Separate several with commas."
         maxLength={1000}
         value={search}
-        onChange={(text) => useTraceView.setState({ search: text })}
+        onChange={(text) => view.set({ search: text })}
         onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
       />
       <SelectField
         label="Sort by"
         options={ORDERS}
         value={order}
-        onChange={(next) => useTraceView.setState({ order: next })}
+        onChange={(next) => view.set({ order: next })}
       />
       <IconButton
         icon={ListTree}
         label="Group threads by process"
         aria-pressed={byProcess}
-        onClick={() => useTraceView.setState({ byProcess: !byProcess })}
+        onClick={() => view.set({ byProcess: !byProcess })}
       />
       <p>Ctrl + wheel or W S to zoom, drag or A D to pan</p>
-      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomStep('out', false)} />
-      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomStep('in', false)} />
-      <IconButton icon={Scan} label="Show the whole trace" onClick={fitWhole} />
+      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomStep(view, 'out')} />
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomStep(view, 'in')} />
+      <IconButton icon={Scan} label="Show the whole trace" onClick={view.fitWhole} />
       <IconButton icon={ImageDown} label="Export the timeline as PNG" onClick={onExport} />
     </div>
   );

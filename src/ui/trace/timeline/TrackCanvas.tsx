@@ -1,8 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, type PointerEvent } from 'react';
 import type { PathDetails, SliceDetails } from '../../../engine/trace-queries/slices';
 import { showError } from '../../shell/messages';
-import { useTrace, useTraceAnswer } from '../open-trace';
-import { pan, select, setRange, setViewport, toggleGroup, useTraceView, zoom } from '../view-state';
+import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import type { ViewStore } from '../session/view-state';
+import { CursorLines } from './CursorLines';
 import { followDrag, nsAt, shareAcross } from './drag';
 import { drawScene } from './draw-scene';
 import { HoverArea, type Hover } from './HoverArea';
@@ -10,7 +11,6 @@ import { usePalette } from './palette';
 import type { TimelineRow } from './rows';
 import { useTicks } from './Ruler';
 import { prepareSurface } from './surface';
-import styles from './Timeline.module.css';
 
 /** Grids start on a multiple of this many columns, so that most pans need no new question. */
 const TILE_COLUMNS = 256;
@@ -41,31 +41,21 @@ function usePictures(rows: TimelineRow[], width: number) {
 }
 
 /** A trackpad's pinch arrives as the wheel with Ctrl. The plain wheel is left to scroll the tracks. */
-function onWheel(this: HTMLCanvasElement, event: WheelEvent): void {
+function onWheel(view: ViewStore, canvas: HTMLCanvasElement, event: WheelEvent): void {
   const { deltaX, deltaY, clientX } = event;
   if (event.ctrlKey || event.metaKey) {
-    const aboutNs = nsAt(useTraceView.getState().viewport, shareAcross(this, clientX));
-    zoom(Math.exp(deltaY * ZOOM_PER_WHEEL_PIXEL), aboutNs);
+    const aboutNs = nsAt(view.get().viewport, shareAcross(canvas, clientX));
+    view.zoom(Math.exp(deltaY * ZOOM_PER_WHEEL_PIXEL), aboutNs);
   } else if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {
-    pan((deltaX || deltaY) / this.clientWidth);
+    view.pan((deltaX || deltaY) / canvas.clientWidth);
   } else {
     return;
   }
   event.preventDefault();
 }
 
-function CursorLine() {
-  const share = useTraceView(({ cursorNs, viewport: { fromNs, toNs } }) =>
-    cursorNs === null ? -1 : (cursorNs - fromNs) / (toNs - fromNs),
-  );
-  return (
-    share >= 0 &&
-    share <= 1 && <div className={styles.cursor} style={{ left: `${100 * share}%` }} />
-  );
-}
-
 export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanvasProps) {
-  const { info, ask } = useTrace();
+  const { info, ask, view } = useTrace();
   const viewport = useTraceView((view) => view.viewport);
   const range = useTraceView((view) => view.range);
   const selectedThread = useTraceView((view) => view.selection?.thread);
@@ -81,25 +71,30 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
   });
   useEffect(() => {
     const element = canvas.current;
-    element?.addEventListener('wheel', onWheel, { passive: false });
-    return () => element?.removeEventListener('wheel', onWheel);
-  }, []);
+    if (!element) return undefined;
+    const listener = (event: WheelEvent) => onWheel(view, element, event);
+    element.addEventListener('wheel', listener, { passive: false });
+    return () => element.removeEventListener('wheel', listener);
+  }, [view]);
 
   const slackNs = (POINTER_SLACK_PIXELS * (viewport.toNs - viewport.fromNs)) / width;
   const rowUnder = ({ nativeEvent: { offsetY } }: PointerEvent) =>
     rows.findLast((row) => offsetY >= row.top && offsetY < row.top + row.height);
   const selectAt = async (row: TimelineRow | undefined, ns: number) => {
-    if (row?.kind === 'group') return toggleGroup(row.group);
+    if (row?.kind === 'group') return view.toggleGroup(row.group);
     const thread =
       row && 'track' in row ? (await ask('pointAt', row.track, ns, slackNs))?.thread : undefined;
-    select(thread === undefined ? null : { thread, ns });
+    view.select(thread === undefined ? null : { thread, ns });
   };
   const onPointerDown = (press: PointerEvent<HTMLCanvasElement>) => {
     const row = rowUnder(press);
     followDrag(press, {
       move(start, now) {
-        if (press.shiftKey) return setRange(nsAt(viewport, start), nsAt(viewport, now));
-        setViewport({ fromNs: nsAt(viewport, start - now), toNs: nsAt(viewport, 1 + start - now) });
+        if (press.shiftKey) return view.setRange(nsAt(viewport, start), nsAt(viewport, now));
+        view.setViewport({
+          fromNs: nsAt(viewport, start - now),
+          toNs: nsAt(viewport, 1 + start - now),
+        });
       },
       click: (at) => void selectAt(row, nsAt(viewport, at)).catch(showError),
     });
@@ -108,7 +103,7 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
     const share = shareAcross(move.currentTarget, move.clientX);
     const row = rowUnder(move);
     if (move.buttons !== 0) return undefined;
-    useTraceView.setState({ cursorNs: nsAt(viewport, share) });
+    view.hover(nsAt(viewport, share));
     return row && 'track' in row
       ? { track: row.track, share, x: move.clientX, y: move.clientY }
       : undefined;
@@ -124,7 +119,7 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
         data-drawn={pictures !== undefined}
         onPointerDown={onPointerDown}
       />
-      <CursorLine />
+      <CursorLines />
     </HoverArea>
   );
 }

@@ -1,11 +1,12 @@
 import { ChevronDown, ChevronRight, Pin } from 'lucide-react';
 import { formatCount, plural } from '../../../base/units';
-import { ThreadName } from '../labels';
-import { select, toggleGroup, togglePin, useTraceView } from '../view-state';
+import { ThreadName } from '../common/labels';
+import { useTrace, useTraceView } from '../session/context';
 import { CPU_GROUP, type TimelineRow } from './rows';
 import styles from './Timeline.module.css';
 
 function Label({ row }: { row: TimelineRow }) {
+  const { view } = useTrace();
   const thread = row.kind === 'thread' ? row.thread.index : -1;
   const isSelected = useTraceView((view) => view.selection?.thread === thread);
   const isPinned = useTraceView((view) => view.pins.includes(thread));
@@ -23,7 +24,7 @@ function Label({ row }: { row: TimelineRow }) {
         <button
           tabIndex={-1}
           aria-expanded={!row.isCollapsed}
-          onClick={() => toggleGroup(row.group)}
+          onClick={() => view.toggleGroup(row.group)}
         >
           <Chevron aria-hidden />
           <bdi>{row.title}</bdi>{' '}
@@ -39,7 +40,7 @@ function Label({ row }: { row: TimelineRow }) {
   const { name, tid } = row.thread;
   return (
     <div {...box} data-nested={row.isNested} data-selected={isSelected}>
-      <button tabIndex={-1} title={`${name} ${tid}`} onClick={() => select({ thread })}>
+      <button tabIndex={-1} title={`${name} ${tid}`} onClick={() => view.select({ thread })}>
         <ThreadName thread={thread} />
       </button>
       <button
@@ -47,7 +48,7 @@ function Label({ row }: { row: TimelineRow }) {
         className={styles.pin}
         aria-label={`Pin ${name}`}
         aria-pressed={isPinned}
-        onClick={() => togglePin(thread)}
+        onClick={() => view.togglePin(thread)}
       >
         <Pin aria-hidden />
       </button>

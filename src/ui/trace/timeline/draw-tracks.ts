@@ -2,7 +2,7 @@ import type { Grid, LanePicture } from '../../../analysis/level-of-detail';
 import { CPU_UNKNOWN, CpuUse, InterruptUse, State, STATE_KEYS } from '../../../base/thread-state';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
 import type { TrackPicture } from '../../../engine/trace-queries/tracks';
-import { lookOf } from '../states';
+import { lookOf } from '../common/states';
 import type { TimelineRow } from './rows';
 import { drawLabel, hatchOf, type Surface } from './surface';
 

@@ -42,7 +42,7 @@ let darkQuery: MediaQueryList | undefined;
 const darkScheme = () => (darkQuery ??= matchMedia('(prefers-color-scheme: dark)'));
 const palettes = new Map<boolean, Palette>();
 
-export function currentPalette(): Palette {
+function currentPalette(): Palette {
   const isDark = darkScheme().matches;
   if (!palettes.has(isDark)) palettes.set(isDark, readPalette(isDark));
   return palettes.get(isDark)!;

@@ -5,7 +5,7 @@ import { State } from '../../../base/thread-state';
 import type { ThreadInfo, TraceInfo } from '../../../engine/trace-queries/info';
 import type { TrackKey } from '../../../engine/trace-queries/tracks';
 import type { TrackOrder } from '../../../scenario/trace';
-import type { TraceView } from '../view-state';
+import type { TraceView } from '../session/view-state';
 
 /** The group that holds the CPUs. Other groups go by their pid. */
 export const CPU_GROUP = 0;

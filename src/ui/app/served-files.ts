@@ -1,0 +1,67 @@
+import { InputError } from '../../base/input-error';
+import { servedFolder } from '../../base/served-files';
+import type { NamedBlob } from '../../engine/areas/trace';
+import { useLoading, type Loading } from '../shell/loading';
+import { openFiles } from '../trace/opening/open-files';
+
+/** The key leaves the address once the trace is open, so the tab keeps it for a reload. */
+const STORED_KEY = 'served-files';
+let openedKey: string | undefined;
+
+async function get(key: string, path: string, signal?: AbortSignal): Promise<Response> {
+  const response = await fetch(servedFolder(key) + path, { signal });
+  if (!response.ok) throw new Error(response.statusText);
+  return response;
+}
+
+const namesAt = async (key: string) => (await (await get(key, '')).json()) as string[];
+
+async function fetchFiles(key: string, signal: AbortSignal): Promise<NamedBlob[]> {
+  const files: NamedBlob[] = [];
+  // In turn, since a browser refuses thousands of requests at once.
+  for (const [index, name] of (await namesAt(key)).entries()) {
+    files.push({ name, blob: await (await get(key, String(index), signal)).blob() });
+  }
+  return files;
+}
+
+/** Opens the files that were named on the command line that serves this page. */
+export async function openServedFiles(key: string): Promise<void> {
+  // Back passes this address again, and must be able to get past it.
+  if (key === openedKey) return;
+  const fetching = new AbortController();
+  const loading: Loading = {
+    name: 'From the command line',
+    detail: 'copying',
+    cancel: () => fetching.abort(),
+  };
+  useLoading.setState({ loading });
+  try {
+    openFiles(await fetchFiles(key, fetching.signal));
+    openedKey = key;
+  } catch {
+    if (fetching.signal.aborted) return;
+    throw new InputError(
+      'The file did not arrive from the perfloupe command. Run the command again, or drop the file on this page.',
+    );
+  } finally {
+    if (useLoading.getState().loading === loading) useLoading.setState({ loading: undefined });
+  }
+  try {
+    sessionStorage.setItem(STORED_KEY, key);
+  } catch {
+    // A browser that blocks cookies refuses storage too.
+  }
+}
+
+/** After a reload, fetches the file that the address names, if the command still serves it. */
+export async function reopenServedFile(name: string): Promise<void> {
+  try {
+    const key = sessionStorage.getItem(STORED_KEY);
+    if (key === null) return;
+    const names = await namesAt(key);
+    if (names.some((path) => path.split('/').includes(name))) await openServedFiles(key);
+  } catch {
+    // The start page asks for the file.
+  }
+}

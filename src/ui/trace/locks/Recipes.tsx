@@ -1,0 +1,68 @@
+import { Download } from 'lucide-react';
+import { useState } from 'react';
+import eprobe from '../../../../recipes/lock-owner-eprobe.sh?raw';
+import kprobe from '../../../../recipes/lock-owner-kprobe.sh?raw';
+import bpftrace from '../../../../recipes/lock-owner.bt?raw';
+import { Button } from '../../kit/Button';
+import { CopyBlock, CopyButton } from '../../kit/CopyBlock';
+import { download } from '../../kit/download';
+import { Segmented } from '../../kit/fields';
+import styles from './Locks.module.css';
+
+const SCHED = 'sched:sched_switch,sched:sched_waking';
+
+const RECIPES = [
+  {
+    label: 'trace-cmd',
+    about:
+      'An event probe reads the owner of each mutex and rwsem as a wait begins. It needs 64-bit Linux 5.19 or later, and no BPF.',
+    script: { name: 'lock-owner-eprobe.sh', text: eprobe },
+    command: 'sudo sh lock-owner-eprobe.sh trace.dat sleep 5',
+  },
+  {
+    label: 'perf',
+    about:
+      'Kprobes read the owner of each mutex and rwsem just before a wait begins. It needs 64-bit Linux 5.19 or later, and no BPF.',
+    script: { name: 'lock-owner-kprobe.sh', text: kprobe },
+    command: 'sudo sh lock-owner-kprobe.sh perf.data sleep 5',
+  },
+  {
+    label: 'bpftrace',
+    about:
+      'It needs Linux 5.19 or later with BTF. Open its output alone, or with a perf.data that was recorded meanwhile with -k mono.',
+    script: { name: 'lock-owner.bt', text: bpftrace },
+    command: 'sudo bpftrace lock-owner.bt > owners.txt',
+  },
+  {
+    label: 'Without a script',
+    about:
+      'The first records kernel locks, with their callers, and the second the locks of programs. Owners are then inferred.',
+    command: `sudo perf record -a -g -e 'lock:contention_*,${SCHED}' -- sleep 5\nsudo perf record -a -e 'syscalls:sys_*_futex,${SCHED}' -- sleep 5`,
+  },
+];
+const OPTIONS = RECIPES.map(({ label }, value) => ({ label, value }));
+
+export function Recipes() {
+  const [chosen, setChosen] = useState(0);
+  const { about, script, command } = RECIPES[chosen];
+  return (
+    <div className={styles.recipes}>
+      <Segmented label="Recorder" options={OPTIONS} value={chosen} onChange={setChosen} />
+      <p>{about}</p>
+      <CopyBlock text={command} />
+      {script && (
+        <div className={styles.script}>
+          <div>
+            <code>{script.name}</code>
+            <CopyButton text={script.text} label="the script" />
+            <Button icon={Download} onClick={() => download(script.name, new Blob([script.text]))}>
+              Save
+            </Button>
+          </div>
+          {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- keys must be able to scroll it */}
+          <pre tabIndex={0}>{script.text}</pre>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { create } from 'zustand';
+import { isInputError, messageOf } from '../../../base/input-error';
+import { isTooLarge } from '../../../base/load-limits';
+import type { NamedBlob } from '../../../engine/areas/trace';
+import type { TraceScenario, TraceSource } from '../../../scenario/trace';
+import { showError } from '../../shell/messages';
+import { loadSession } from '../session/load';
+import { placeIn, type TracePlace, type TraceSession } from '../session/session';
+import { isSameSource } from '../session/source';
+import { usePartOffer, withdrawPartOffer } from './part-offer';
+import { publishChanges, showSession, START_PAGE } from './publish';
+
+/** The trace that the address points into. It stays while the start page or another view shows. */
+export const useMainSession = create<TraceSession | null>(() => null);
+
+/** Traces that were open before, so that Back and Forward can load them again. */
+let earlier: Pick<TraceSession, 'source' | 'files'>[] = [];
+const TRACES_REMEMBERED = 8;
+
+export const openedEarlier = (source?: TraceSource) =>
+  earlier.find((trace) => isSameSource(trace.source, source));
+
+function adopt(session: TraceSession): void {
+  useMainSession.getState()?.client.end(new Error('Another trace was opened.'));
+  useMainSession.setState(session, true);
+  earlier = [{ source: session.source, files: session.files }, ...earlier];
+  earlier = earlier.slice(0, TRACES_REMEMBERED);
+  publishChanges(session);
+  session.client.onCrash = ({ message }) => {
+    showError(`${message} The trace is being opened again.`);
+    reloadMain(session, session.files).catch(showError);
+  };
+}
+
+/** Replaces the main session. Resolves to undefined if the load was cancelled, or too large. */
+export async function loadMain(
+  ...[name, files, placeFor]: Parameters<typeof loadSession>
+): Promise<TraceSession | undefined> {
+  withdrawPartOffer();
+  let tried: TracePlace | undefined;
+  try {
+    const session = await loadSession(name, files, (identity) => (tried = placeFor(identity)));
+    if (session) adopt(session);
+    return session;
+  } catch (error) {
+    if (!tried || !isTooLarge(error)) throw error;
+    offerPart(await files, tried, messageOf(error));
+    return undefined;
+  }
+}
+
+/** Loads a session's trace again, from these files, and keeps its view. */
+export const reloadMain = (session: TraceSession, files: NamedBlob[]) =>
+  loadMain(session.source.name, files, () => placeIn(session));
+
+/** Asks which part of the files to load, and again for as long as that part is refused. */
+export function offerPart(
+  files: NamedBlob[],
+  { source, filter }: Pick<TracePlace, 'source' | 'filter'>,
+  problem: string,
+): void {
+  const open = (part: TraceScenario['filter']) => {
+    const place = { ...START_PAGE, source, filter: part };
+    loadMain(source.name, files, () => place).then(
+      (session) => session && showSession(session),
+      (error: unknown) =>
+        isInputError(error) ? offerPart(files, place, error.message) : showError(error),
+    );
+  };
+  usePartOffer.setState({ offer: { name: source.name, problem, filter, open } });
+}

@@ -1,0 +1,30 @@
+/** From a session's view to the workspace, which writes the address. */
+import type { TraceScenario } from '../../../scenario/trace';
+import { adjustScenario, currentOf, openScenario } from '../../shell/workspace';
+import { placeIn, type TraceSession } from '../session/session';
+import { isSameSource } from '../session/source';
+
+export const START_PAGE: TraceScenario = { version: 1, kind: 'trace' };
+
+let latest: TraceScenario | undefined;
+
+export const shownScenario = () => currentOf('trace')?.scenario;
+
+/** True once for each scenario that came from elsewhere: a link, a file or the browser's history. */
+export function takeIfForeign(scenario: TraceScenario): boolean {
+  const isForeign = scenario !== latest;
+  latest = scenario;
+  return isForeign;
+}
+
+/** Brings a session into view, as a new entry in the browser's history. */
+export function showSession(session: TraceSession): void {
+  openScenario((latest = placeIn(session)));
+}
+
+export function publishChanges(session: TraceSession): void {
+  session.view.store.subscribe(() => {
+    if (isSameSource(shownScenario()?.source, session.source))
+      adjustScenario((latest = placeIn(session)));
+  });
+}

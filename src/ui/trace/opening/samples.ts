@@ -1,0 +1,53 @@
+import { InputError } from '../../../base/input-error';
+import type { NamedBlob } from '../../../engine/areas/trace';
+import type { TraceScenario } from '../../../scenario/trace';
+
+interface Sample {
+  /** Links store it. */
+  name: string;
+  format: string;
+  title: string;
+  about: string;
+  tab?: TraceScenario['tab'];
+}
+
+export const SAMPLES: Sample[] = [
+  {
+    name: 'perf-sched-6.12',
+    format: 'perf.data',
+    title: 'A busy scheduler',
+    about: 'Real-time threads, CPU hogs and disk waits compete for four CPUs.',
+  },
+  {
+    name: 'owner-eprobe-6.12',
+    format: 'trace.dat',
+    title: 'A lock chain and a deadlock',
+    about: 'Kernel mutexes and an rwsem, with each owner read from the lock.',
+    tab: 'locks',
+  },
+  {
+    name: 'perf-futex-6.12',
+    format: 'perf.data',
+    title: 'A convoy and an inversion',
+    about: 'pthread mutexes, seen through their futex calls.',
+    tab: 'locks',
+  },
+  {
+    name: 'race-5.10',
+    format: 'trace.dat',
+    title: 'Sleeps recorded as R',
+    about: "Linux 5.10's sched_switch race, caught in the act.",
+  },
+];
+
+/** The single-file build has no folder beside it, and holds each sample as a `data:` address. */
+const EMBEDDED_SAMPLES = (import.meta.env.EMBEDDED_SAMPLES ?? {}) as Record<string, string>;
+
+export async function fetchSample(name: string): Promise<NamedBlob> {
+  const sample = SAMPLES.find((known) => known.name === name);
+  if (!sample) throw new InputError(`This perfloupe has no sample called ${name}.`);
+  const file = `${name}.${sample.format}.xz`;
+  const response = await fetch(EMBEDDED_SAMPLES[file] ?? `samples/${file}`);
+  if (!response.ok) throw new Error(`The sample could not be fetched (status ${response.status}).`);
+  return { name, blob: await response.blob() };
+}

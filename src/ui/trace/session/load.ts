@@ -1,0 +1,62 @@
+import { proxy } from 'comlink';
+import { BYTES_PER_EVENT, DEFAULT_MAX_EVENTS } from '../../../base/load-limits';
+import { plural } from '../../../base/units';
+import type { NamedBlob } from '../../../engine/areas/trace';
+import type { LoadProgress } from '../../../engine/load-trace';
+import type { TraceSource } from '../../../scenario/trace';
+import { useLoading } from '../../shell/loading';
+import { EngineClient } from '../../worker/engine-client';
+import { createSession, type TracePlace, type TraceSession } from './session';
+
+const CANCELLED = new Error('The load was cancelled.');
+
+export const cancelLoad = () => useLoading.getState().loading?.cancel();
+
+/** What fits in half of the computer's memory, where the browser tells its size. */
+function eventsThatFit(): number {
+  const { deviceMemory: gibibytes = Infinity } = navigator as { deviceMemory?: number };
+  const count = (gibibytes * 2 ** 30) / 2 / BYTES_PER_EVENT;
+  return Math.min(Number(count.toPrecision(2)), DEFAULT_MAX_EVENTS);
+}
+
+/**
+ * Loads files in a worker of their own, so that a failure or a cancel leaves the open trace alone.
+ * It ends any load before it, and resolves to undefined if it is ended itself. `placeFor` says
+ * what part to load and where to start, once the files' identity is known.
+ */
+export async function loadSession(
+  name: string,
+  source: NamedBlob[] | Promise<NamedBlob[]>,
+  placeFor: (identity: TraceSource) => TracePlace,
+): Promise<TraceSession | undefined> {
+  cancelLoad();
+  const client = new EngineClient();
+  const isShown = () => useLoading.getState().loading?.cancel === cancel;
+  const hide = () => isShown() && useLoading.setState({ loading: undefined });
+  const cancel = () => {
+    client.end(CANCELLED);
+    hide();
+  };
+  const showProgress = ({ phase, share, events }: LoadProgress) => {
+    const detail = phase === 'unpacking' ? phase : `${phase} ${plural(events, 'event')}`;
+    const loading = { name, detail, share: phase === 'analysing' ? undefined : share, cancel };
+    if (isShown()) useLoading.setState({ loading });
+  };
+  useLoading.setState({ loading: { name, detail: 'opening', cancel } });
+  try {
+    const files = await source;
+    const identity = await client.call('trace', 'identify', files);
+    const limits = { filter: placeFor(identity).filter, maxEvents: eventsThatFit() };
+    const info = await client.call('trace', 'open', files, limits, proxy(showProgress));
+    // Unpacking the answer for thousands of threads is work enough for one task.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (client.hasEnded) return undefined;
+    return createSession({ client, files, info }, placeFor(identity));
+  } catch (error) {
+    client.end(CANCELLED);
+    if (error === CANCELLED) return undefined;
+    throw error;
+  } finally {
+    hide();
+  }
+}

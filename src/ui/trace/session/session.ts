@@ -1,0 +1,49 @@
+import type { Arguments, Method, Result } from '../../../engine/areas';
+import type { NamedBlob } from '../../../engine/areas/trace';
+import type { TraceInfo } from '../../../engine/trace-queries/info';
+import type { TraceScenario, TraceSource } from '../../../scenario/trace';
+import type { EngineClient } from '../../worker/engine-client';
+import { scenarioOfView, viewOfScenario } from './view-scenario';
+import { createViewStore, type ViewStore } from './view-state';
+
+/** A scenario that names its trace, unlike the start page's. */
+export type TracePlace = TraceScenario & { source: TraceSource };
+
+/** One open trace. Sessions share nothing, so any number can be open. */
+export interface TraceSession {
+  /** Differs for each load, so that components can start afresh. */
+  id: number;
+  info: TraceInfo;
+  source: TraceSource;
+  filter: TraceScenario['filter'];
+  files: NamedBlob[];
+  /** The worker that holds the trace. Ending it closes the session. */
+  client: EngineClient;
+  ask: <M extends Method<'trace'>>(
+    method: M,
+    ...args: Arguments<'trace', M>
+  ) => Promise<Result<'trace', M>>;
+  view: ViewStore;
+}
+
+let nextId = 0;
+
+export function createSession(
+  loaded: Pick<TraceSession, 'info' | 'files' | 'client'>,
+  place: TracePlace,
+): TraceSession {
+  const { info, client } = loaded;
+  return {
+    ...loaded,
+    id: nextId++,
+    source: place.source,
+    filter: place.filter,
+    ask: (method, ...args) => client.call('trace', method, ...args),
+    view: createViewStore(viewOfScenario(place, info), info.durationNs),
+  };
+}
+
+/** What a link to the session's present view holds. */
+export function placeIn({ view, source, filter, info }: TraceSession): TracePlace {
+  return { version: 1, kind: 'trace', source, filter, ...scenarioOfView(view.get(), info) };
+}

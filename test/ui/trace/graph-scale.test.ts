@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { layOut } from '../../../src/engine/lock-queries/layout';
+import { scaleFor } from '../../../src/ui/trace/locks/graph-scale';
+
+const BESIDE_A_TABLE = { width: 705, height: 280 };
+
+/** Threads with the longest comm and tid, and between them locks with whole addresses. */
+function chainOf(layers) {
+  const nodes = Array.from({ length: layers }, (_, at) =>
+    at % 2 === 0
+      ? { id: `${at}`, kind: 'thread', label: 'fifteen-letters', detail: '4194303' }
+      : { id: `${at}`, kind: 'lock', label: '0xffff8df205b55100', detail: 'mutex, 414 waits' },
+  );
+  return layOut(
+    nodes,
+    nodes.slice(1).map(({ id }, at) => ({ from: `${at}`, to: id })),
+  );
+}
+
+test('five layers with the longest thread names fit beside a table', () => {
+  const picture = chainOf(5);
+  expect(picture.width * scaleFor(picture, BESIDE_A_TABLE, 1)).toBeCloseTo(BESIDE_A_TABLE.width);
+});
+
+test('a chain that cannot fit scrolls, with larger letters than one that only just fits', () => {
+  const scaleOf = (layers) => scaleFor(chainOf(layers), BESIDE_A_TABLE, 1);
+  expect(scaleOf(9)).toBeGreaterThan(scaleOf(5));
+});
