@@ -29,7 +29,7 @@ test('the site works under a sub-path, and asks for nothing but its own files', 
   await tour(page);
   expect(await copyLink(page)).toContain(`${origin}${folder}/#v=1`);
 
-  const files = fs.readdirSync('dist/app', { recursive: true });
+  const files = fs.readdirSync('dist/app', { recursive: true, encoding: 'utf8' });
   const own = ['', ...files].map((file) => `${origin}${folder}/${file}`);
   expect(seen.requests.filter((url) => !own.includes(url))).toEqual([]);
   expect(seen.complaints).toEqual([]);

@@ -1,72 +1,82 @@
+import { threadMatcher } from '../base/thread-search';
 import type { Notice, Trace } from '../trace/trace';
-import { coverageNotices } from './sched/coverage-notices';
+import type { Feature, Groundwork, Table } from './feature';
+import { FEATURES } from './features';
 import { ranked, type Finding } from './finding';
-import type { Lanes } from './lanes';
-import { analyseLocks, type LockAnalysis } from './locks/analyse-locks';
 import { buildSchedule, type Schedule } from './sched/schedule';
-import { scheduleFindings } from './sched/schedule-findings';
-import { scheduleNotices } from './sched/schedule-notices';
-import { markerLanes, type Markers } from './spans/markers';
-import {
-  surveyThreads,
-  wholeTrace,
-  type Survey,
-  type ThreadStats,
-  type TimeRange,
-} from './sched/thread-stats';
+import { listThreads, type ThreadInfo } from './sched/thread-list';
+import { wholeScope, type Scope, type ScopeChoice } from './scope';
+import type { Track } from './track';
 
-/** All that is worked out when a trace opens, for the page and the command line alike. */
-export interface Analysis {
-  schedule: Schedule;
-  interrupts: Lanes | undefined;
-  markers: Markers | undefined;
-  locks: LockAnalysis;
+/** What all features know about one trace, for the page and the command line alike. */
+export class Analysis implements Groundwork {
+  private readonly results = new Map<Feature<unknown>, unknown>();
+  private readonly gathered: {
+    threads?: ThreadInfo[];
+    tracks?: Track[];
+    tables?: Table[];
+    findings?: Finding[];
+  } = {};
+
+  constructor(readonly schedule: Schedule) {}
+
+  resultOf<Result>(feature: Feature<Result>): Result {
+    if (!this.results.has(feature)) this.results.set(feature, feature.analyse(this));
+    return this.results.get(feature) as Result;
+  }
+
+  get threads(): ThreadInfo[] {
+    return (this.gathered.threads ??= listThreads(this.schedule));
+  }
+
+  scopeOf({ range, search = '' }: ScopeChoice): Scope {
+    const matches = threadMatcher(search);
+    return {
+      range: range ?? wholeScope(this.schedule.trace).range,
+      threads: matches && new Set(this.threads.filter(matches).map(({ index }) => index)),
+    };
+  }
+
+  get tracks(): Track[] {
+    return (this.gathered.tracks ??= this.gather('tracks', (feature, result) =>
+      feature.tracks?.(result),
+    ));
+  }
+
+  get tables(): Table[] {
+    return (this.gathered.tables ??= this.gather('tables', (feature, result) =>
+      feature.tables?.(result),
+    ));
+  }
+
+  get notices(): Notice[] {
+    const ofFeatures = this.gather('notices', (feature, result) => feature.notices?.(result));
+    return [...this.schedule.trace.notices, ...ofFeatures];
+  }
+
   /** Over the whole trace. */
-  stats: ThreadStats[];
-  findings: Finding[];
-  notices: Notice[];
-}
+  get findings(): Finding[] {
+    return (this.gathered.findings ??= this.findingsIn(wholeScope(this.schedule.trace)));
+  }
 
-export function findingsWithin(
-  schedule: Schedule,
-  locks: LockAnalysis,
-  range: TimeRange,
-  survey: Survey,
-): Finding[] {
-  const touches = ({ fromNs, toNs }: Finding) => fromNs <= range.toNs && toNs >= range.fromNs;
-  // The locks' own findings say more about a thread that is still stuck on one at the end.
-  const isStuckOnLock = ({ kind, thread, toNs }: Finding) =>
-    kind === 'uninterruptible-sleep' &&
-    toNs === schedule.trace.durationNs &&
-    (locks.lanes?.value[locks.lanes.sliceAt(thread, toNs - 1)] ?? -1) >= 0;
-  const isToldByLocks = ({ kind, thread, fromNs, toNs }: Finding) =>
-    kind === 'uninterruptible-sleep' &&
-    locks.findings.some(
-      (told) => told.thread === thread && told.fromNs <= fromNs && told.toNs >= toNs,
+  findingsIn(scope: Scope): Finding[] {
+    const all = this.gather('findings', (feature, result) => feature.findings?.(result, scope));
+    const superseded = this.gather('supersedes', (feature, result) =>
+      all.filter((finding) => feature.supersedes?.(result, finding)),
     );
-  const ofSchedule = scheduleFindings(schedule, survey).filter(
-    (finding) => !isStuckOnLock(finding) && !isToldByLocks(finding),
-  );
-  return ranked([...ofSchedule, ...locks.findings.filter(touches)]);
+    return ranked(all.filter((finding) => !superseded.includes(finding)));
+  }
+
+  /** A feature that lacks the part is not analysed for it. */
+  private gather<Item>(
+    part: keyof Feature<unknown>,
+    ask: (feature: Feature<unknown>, result: NonNullable<unknown>) => Item[] | undefined,
+  ): Item[] {
+    return FEATURES.flatMap((feature) => {
+      const result = part in feature ? this.resultOf(feature) : undefined;
+      return (result ? ask(feature, result) : undefined) ?? [];
+    });
+  }
 }
 
-export function analyse(trace: Trace): Analysis {
-  const schedule = buildSchedule(trace);
-  const locks = analyseLocks(schedule);
-  const whole = wholeTrace(schedule);
-  const survey = surveyThreads(schedule, whole);
-  return {
-    schedule,
-    interrupts: schedule.interrupts,
-    markers: markerLanes(schedule),
-    locks,
-    stats: survey.stats,
-    findings: findingsWithin(schedule, locks, whole, survey),
-    notices: [
-      ...trace.notices,
-      ...coverageNotices(schedule),
-      ...scheduleNotices(schedule),
-      ...locks.notices,
-    ],
-  };
-}
+export const analyse = (trace: Trace) => new Analysis(buildSchedule(trace));

@@ -1,7 +1,7 @@
-import type { ThreadIndex } from './sched/threads';
+import type { Target } from '../base/tracks';
 
-/** Something to look at first. */
-export interface Finding {
+/** Something to look at first, and where it is on the timeline. */
+export interface Finding extends Target {
   kind: string;
   /** A sentence, and at most two short ones after it. */
   message: string;
@@ -9,10 +9,6 @@ export interface Finding {
   severity: 'fault' | 'delay' | 'note';
   /** Ranks findings of one severity. */
   weightNs: number;
-  /** Its place on the timeline. */
-  thread: ThreadIndex;
-  fromNs: number;
-  toNs: number;
   /** The index of the lock that it is about. */
   lock?: number;
   /** The instant at which the lock graph shows it best. */

@@ -1,19 +1,20 @@
-import { OFF_HEAP_BYTES } from '../trace/hot-loops';
-import type { Role } from '../trace/known-events';
-import type { Trace } from '../trace/trace';
+import type { EventKind, Tag } from '../trace/event-kind';
+import type { Row, Trace } from '../trace/trace';
 
-/** How many events of these roles the trace holds. */
-export function countOf(trace: Trace, ...roles: Role[]): number {
-  const wanted = trace.types.filter(({ role }) => roles.includes(role));
+/** How many events of these kinds the trace holds. */
+export function countOf(trace: Trace, ...kinds: EventKind[]): number {
+  const wanted = trace.types.filter(({ kind }) => kinds.includes(kind));
   return wanted.reduce((total, { id }) => total + trace.typeCounts[id], 0);
 }
 
-/** Each type's role, for loops over all events. */
-export function rolesByType(trace: Trace): Uint8Array {
-  const roles = new Uint8Array(Math.max(trace.types.length, OFF_HEAP_BYTES));
-  for (const { id, role } of trace.types) roles[id] = role;
-  return roles;
-}
+export const kindAt = ({ types, events }: Trace, row: Row) => types[events.type[row]].kind;
+
+/** Each type's kind, for loops over all events. */
+export const kindsByType = ({ types }: Trace) => types.map(({ kind }) => kind);
+
+/** 1 for each type that has the tag. */
+export const typesTagged = ({ types }: Trace, tag: Tag) =>
+  Uint8Array.from(types, ({ kind }) => Number(kind.tags.includes(tag)));
 
 /** Event counts by name, commonest first. */
 export function countsByName(trace: Trace): [name: string, count: number][] {

@@ -1,7 +1,7 @@
 import type { Trace } from '../trace/trace';
 
 /** Events that a recording may lack, besides the scheduler's usual ones. */
-type Extra = 'wakeups' | 'interrupts' | 'locks';
+type Extra = 'wakeups' | 'interrupts' | 'locks' | 'futexes';
 
 /** How to record better, in the terms of the tool that made a trace. */
 export interface Recorder {
@@ -19,6 +19,7 @@ const FTRACE_EVENTS: Record<Extra, string[]> = {
   wakeups: ['sched/sched_wakeup'],
   interrupts: ['irq/*'],
   locks: ['lock/contention_begin', 'lock/contention_end'],
+  futexes: ['syscalls/sys_enter_futex', 'syscalls/sys_exit_futex'],
 };
 const eventsWith = (extra?: Extra) => (extra ? FTRACE_EVENTS[extra] : []);
 const eventOptions = (extra?: Extra) =>
@@ -45,14 +46,15 @@ const TRACE_CMD: Recorder = {
   everyCpu: 'Record every CPU (no trace-cmd -M, and all of tracing_cpumask).',
 };
 
-const LTTNG_EVENTS: Record<Extra, string> = {
-  wakeups: '',
-  interrupts: ',irq_*',
-  locks: ',lock_contention_*',
+const lttngEvents = (events: string) => `sudo lttng enable-event --kernel ${events}`;
+const LTTNG_COMMANDS: Record<Extra, string> = {
+  wakeups: lttngEvents("'sched_*'"),
+  interrupts: lttngEvents("'sched_*,irq_*'"),
+  locks: lttngEvents("'sched_*,lock_contention_*'"),
+  futexes: lttngEvents('--syscall futex'),
 };
 const LTTNG: Recorder = {
-  record: (extra) =>
-    `sudo lttng enable-event --kernel 'sched_*${extra ? LTTNG_EVENTS[extra] : ''}'`,
+  record: (extra = 'wakeups') => LTTNG_COMMANDS[extra],
   largerBuffers: 'Record with larger buffers (lttng enable-channel --subbuf-size).',
   globalClock: '',
   everyCpu: "Open every CPU's stream file.",
@@ -79,3 +81,9 @@ export function recorderOf({ format, facts }: Trace): Recorder {
   if (facts.lttng || /lttng|babeltrace/i.test(format)) return LTTNG;
   return /^perf|^CTF|bpftrace/.test(format) ? PERF : TRACE_CMD;
 }
+
+/** Perfetto hides the addresses of locks, so this takes another tool of the same platform. */
+export const lockAddressCommand = (trace: Trace) =>
+  recorderOf(trace) === ANDROID
+    ? 'adb shell simpleperf record -a -g -e lock:contention_begin,lock:contention_end,sched:sched_switch,sched:sched_waking --duration 5 -o /data/local/tmp/perf.data'
+    : PERF.record('locks');

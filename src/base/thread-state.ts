@@ -45,4 +45,3 @@ export const CPU_UNKNOWN = -2;
 
 /** The categories that a pixel of a CPU's track mixes. */
 export const CpuUse = { Unknown: 0, Idle: 1, Busy: 2 } as const;
-export const InterruptUse = { None: 0, Hard: 1, Soft: 2 } as const;

@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/analyse';
+import type { ScopeChoice } from '../analysis/scope';
 
 let current: Analysis | undefined;
 
@@ -11,3 +12,5 @@ export function currentAnalysis(): Analysis {
   if (!current) throw new Error('No trace is open in this worker.');
   return current;
 }
+
+export const currentScope = (choice: ScopeChoice) => currentAnalysis().scopeOf(choice);

@@ -1,16 +1,21 @@
 import type { Analysis } from '../analysis/analyse';
+import { locks } from '../analysis/locks/feature';
 import { countOf, countsByName } from '../analysis/recorded-events';
+import { sched } from '../analysis/sched/feature';
 import type { Schedule } from '../analysis/sched/schedule';
 import type { Thread } from '../analysis/sched/threads';
 import { STATE_KEYS, type StateKey } from '../base/thread-state';
-import { Role } from '../trace/known-events';
+import { threadOfTrack } from '../base/tracks';
+import { SWITCH, SWITCH_RECORD } from '../trace/events/sched';
 import type { Trace } from '../trace/trace';
 
 /** Beside sched_switch, perf's switch records are side records, like COMM and MMAP. */
 export function eventCount(trace: Trace): number {
-  const sideRecords = countOf(trace, Role.Switch) > 0 ? countOf(trace, Role.SwitchRecord) : 0;
+  const sideRecords = countOf(trace, SWITCH) > 0 ? countOf(trace, SWITCH_RECORD) : 0;
   return trace.events.count - sideRecords;
 }
+
+export const cpuCount = (trace: Trace) => Math.max(trace.cpuCount, trace.facts.cpuCount ?? 0);
 
 function switchOutStates({ decoder }: Schedule, thread: Thread): Record<string, number> {
   const counts = new Map<string, number>();
@@ -24,7 +29,9 @@ function switchOutStates({ decoder }: Schedule, thread: Thread): Record<string, 
 export type Summary = ReturnType<typeof summarize>;
 
 /** What `perfloupe summary --json` prints. Scripts rely on these keys. */
-export function summarize({ schedule, stats, locks, findings, notices }: Analysis) {
+export function summarize(analysis: Analysis) {
+  const { schedule, findings, notices } = analysis;
+  const { stats } = analysis.resultOf(sched).whole;
   const { trace, threads } = schedule;
   const onClock = (ns: number) => String(trace.baseNs + BigInt(Math.round(ns)));
   const events = eventCount(trace);
@@ -33,7 +40,7 @@ export function summarize({ schedule, stats, locks, findings, notices }: Analysi
   return {
     format: trace.format,
     kernel: trace.facts.kernel ?? null,
-    cpus: Math.max(trace.cpuCount, trace.facts.cpuCount ?? 0),
+    cpus: cpuCount(trace),
     events,
     lost: trace.lost,
     startNs: onClock(0),
@@ -54,13 +61,13 @@ export function summarize({ schedule, stats, locks, findings, notices }: Analysi
         wakeupLatency: latency,
       };
     }),
-    locks: locks.totals,
+    locks: analysis.resultOf(locks).totals,
     lockReport: trace.facts.lockReport ?? null,
     misreportedSleeps: schedule.misreportedSleeps,
-    findings: findings.map(({ kind, message, thread, fromNs, toNs }) => ({
+    findings: findings.map(({ kind, message, track, fromNs, toNs }) => ({
       kind,
       message,
-      tid: threads.all[thread].tid,
+      tid: threads.all[threadOfTrack(track) ?? -1]?.tid ?? null,
       beginNs: onClock(fromNs),
       endNs: onClock(toNs),
     })),

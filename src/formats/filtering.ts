@@ -1,6 +1,7 @@
 import { InputError } from '../base/input-error';
-import { formatCount, formatDuration, plural } from '../base/units';
+import { formatCount, formatDuration, formatTimestamp, plural } from '../base/units';
 import { EventFilter, type LoadFilter, type FilterRules } from '../trace/load-filter';
+import type { TraceSink } from '../trace/sink';
 import type { Notice } from '../trace/trace';
 
 export const KEEP_NOTHING: FilterRules = { from: Infinity, to: -Infinity, schedulerOnly: false };
@@ -33,13 +34,32 @@ function partOf({ fromSeconds, toSeconds, schedulerOnly }: LoadFilter): string {
   return `${events} from ${fromSeconds ?? 0} s to ${end}`;
 }
 
-/** Says what was left out of `total` events, and refuses a filter that kept none. */
-export function filterNotice(filter: LoadFilter, eventFilter: EventFilter, total: number): Notice {
+/** Findings and tools print times on the recording's own clock, so users are apt to give those. */
+function rangeHint(filter: LoadFilter, { earliest, latest }: EventFilter, baseNs: bigint): string {
+  const lengthNs = Math.max(latest - earliest, 0);
+  const rule = ` It is ${formatDuration(lengthNs)} long, and a range counts from its first event`;
+  if (lengthNs === 0 || filter.fromSeconds === undefined) return `${rule}.`;
+  const startSeconds = (Number(baseNs) + earliest) / 1e9;
+  const [from, to] = [filter.fromSeconds, filter.toSeconds ?? Infinity].map(
+    (seconds) => seconds - startSeconds,
+  );
+  const start = `${rule}, which is at ${formatTimestamp(baseNs, earliest, 6)} s on its own clock.`;
+  if (to < 0 || from > lengthNs / 1e9) return start;
+  const digits = (seconds: number) => +Math.max(seconds, 0).toFixed(6);
+  const range = `from ${digits(from)} s${to < Infinity ? ` to ${digits(to)} s` : ''}`;
+  return `${start} If your times are on that clock, give the range ${range}.`;
+}
+
+/** Says what was left out of the events that the sink was given, and refuses a filter that kept none. */
+export function filterNotice(
+  filter: LoadFilter,
+  eventFilter: EventFilter,
+  sink: TraceSink,
+): Notice {
+  const [total, { baseNs }] = [sink.count, sink.clock];
   const length = formatDuration(Math.max(eventFilter.latest - eventFilter.earliest, 0));
   if (eventFilter.leftOut === total) {
-    const hint = eventFilter.hasRange
-      ? ` It is ${length} long, and a range counts from its first event.`
-      : '';
+    const hint = eventFilter.hasRange ? rangeHint(filter, eventFilter, baseNs) : '';
     throw new InputError(`This recording has no ${partOf(filter)}.${hint}`);
   }
   const effects = [

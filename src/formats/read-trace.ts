@@ -67,7 +67,7 @@ export async function readTrace(files: readonly InputFile[], options: ReadOption
   const eventFilter = eventFilterFor(filter, survey);
   const { sink, format } = await pass(eventFilter, [survey ? 0.5 : 0, 1]);
   if (eventFilter) {
-    sink.notice(filterNotice(filter, eventFilter, sink.count));
+    sink.notice(filterNotice(filter, eventFilter, sink));
     sink.facts.schedulerOnly = filter.schedulerOnly;
   }
   return sink.finish(format);

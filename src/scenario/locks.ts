@@ -12,6 +12,8 @@ export const lockViewSchema = v.object({
   atNs: v.optional(v.pipe(v.number(), v.finite())),
   table: v.optional(v.picklist(['chains', 'locks', 'callers', 'waiters', 'owners', 'waits'])),
   lock: v.optional(lockKey),
+  /** The wait that the chosen row leads to, counted from the trace's first. */
+  wait: v.optional(wholeNumber(0, 2 ** 31 - 1)),
   /** How many of the heaviest locks are drawn. */
   drawn: v.optional(wholeNumber(1, MAX_DRAWN_LOCKS)),
   /** Locks that are drawn with more of their threads. */

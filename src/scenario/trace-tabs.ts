@@ -13,6 +13,7 @@ const eventsViewSchema = v.object({
 export const tabViewsSchema = v.object({
   threads: v.object({}),
   locks: lockViewSchema,
+  tables: v.object({ id: v.optional(shortText(1000)) }),
   events: eventsViewSchema,
   notices: v.object({}),
 });

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { TrackId } from '../base/tracks';
 import { scenarioHeader, wholeNumber } from './parse';
 import { tabViewsSchema } from './trace-tabs';
 
@@ -16,6 +17,18 @@ const range = v.pipe(
 );
 /** Tids are used again, so a time says which thread is meant. */
 const thread = v.object({ tid: id, bornNs: v.optional(time) });
+/** The row of a CPU, a disk or a counter. */
+const otherTrack = v.object({
+  track: v.pipe(
+    shortText,
+    v.regex(/^(?!thread:)[a-z-]+:/),
+    v.transform((track) => track as TrackId),
+  ),
+});
+const track = v.union([thread, otherTrack]);
+const percent = v.pipe(v.number(), v.minValue(0), v.maxValue(100));
+const listOf = <Item extends v.GenericSchema>(item: Item) =>
+  v.optional(v.pipe(v.array(item), v.maxLength(MAX_LISTED)));
 
 const source = v.variant('type', [
   v.object({ type: v.literal('sample'), name: shortText }),
@@ -28,7 +41,9 @@ const source = v.variant('type', [
     type: v.literal('file'),
     name: shortText,
     size: wholeNumber(0, Number.MAX_SAFE_INTEGER),
+    /** Of its first bytes, and of all its length. */
     fingerprint: shortText,
+    hash: v.optional(shortText),
   }),
 ]);
 
@@ -59,7 +74,7 @@ const trackOrder = v.picklist([
 const viewSchema = v.object({
   viewport: v.optional(range),
   range: v.optional(range),
-  selection: v.optional(v.object({ ...thread.entries, ns: v.optional(time) })),
+  selection: v.optional(v.intersect([track, v.object({ ns: v.optional(time) })])),
   /** The instant that was chosen: the timeline draws a line there, and the Locks tab shows it. */
   cursorNs: v.optional(time),
   showsPath: v.optional(v.boolean()),
@@ -68,14 +83,23 @@ const viewSchema = v.object({
   search: v.optional(shortText),
   order: v.optional(trackOrder),
   byProcess: v.optional(v.boolean()),
-  pins: v.optional(v.pipe(v.array(thread), v.maxLength(MAX_LISTED))),
-  /** Pids, and 0 for the CPUs. */
-  collapsed: v.optional(v.pipe(v.array(id), v.maxLength(MAX_LISTED))),
+  pins: listOf(track),
+  /** Pids, 0 for the CPUs, and the titles of other groups. */
+  collapsed: listOf(v.union([id, shortText])),
+  /** The id of the track that fills the threads' rows. */
+  colourBy: v.optional(shortText),
+  /** How the user has sorted each table. */
+  sorts: listOf(v.object({ table: shortText, column: shortText, descending: v.boolean() })),
+  /** The files that gave names to addresses, so that the receiver is asked for them. */
+  symbolFiles: listOf(shortText),
   relativeTime: v.optional(v.boolean()),
   side: v.optional(v.picklist(['findings', 'selection'])),
   tab: v.optional(v.keyof(tabViewsSchema)),
   /** Whether the tabs have the whole window. Without it, the tab decides. */
   maximised: v.optional(v.boolean()),
+  /** The tabs' share of the height and the side's of the width, once the user has set them. */
+  tabsPercent: v.optional(percent),
+  sidePercent: v.optional(percent),
   ...v.partial(tabViewsSchema).entries,
 });
 
@@ -87,7 +111,7 @@ export const traceSchema = v.object({
   ...viewSchema.entries,
 });
 
+export type StoredTrack = v.InferOutput<typeof track>;
 export type StoredView = v.InferOutput<typeof viewSchema>;
 export type TraceScenario = v.InferOutput<typeof traceSchema>;
-export type TraceSource = v.InferOutput<typeof source>;
 export type TrackOrder = v.InferOutput<typeof trackOrder>;

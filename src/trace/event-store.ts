@@ -4,7 +4,7 @@ import { EventCensus } from './event-census';
 import { MAX_SLOTS, type EventType } from './event-type';
 import { grown, type NumberArray } from './grow';
 import { OFF_HEAP_BYTES } from './hot-loops';
-import { ABSENT } from './known-events';
+import { ABSENT } from './event-kind';
 import type { EventColumns, Row } from './trace';
 
 const BATCH_ROWS = 1 << 10;

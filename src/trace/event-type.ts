@@ -1,4 +1,5 @@
-import { knownEvent, type Role, type SlotKind } from './known-events';
+import type { EventKind, SlotKind } from './event-kind';
+import { kindOfName } from './event-kinds';
 
 /** A type's id takes 16 bits. */
 export const MAX_TYPES = 2 ** 16;
@@ -13,6 +14,8 @@ export interface Field {
 /** A field that the reader must copy into `sink.args[at]` for each event of a type. */
 export interface Slot {
   readonly field: string;
+  /** Its index, where the field is an array. */
+  readonly element: number | undefined;
   readonly kind: SlotKind;
   readonly at: number;
 }
@@ -22,6 +25,8 @@ export interface EventTypeDeclaration {
   name: string;
   /** The fields that events of this type have. Left out, each slot gets its first name. */
   fieldNames?: readonly string[];
+  /** Its events show no field that `fieldNames` lacks, so that a search can pass them over. */
+  hasOnlyNamedFields?: boolean;
   /** Decodes the event that lies at `offset`, on demand. */
   fields: (offset: number) => Field[];
 }
@@ -29,22 +34,33 @@ export interface EventTypeDeclaration {
 export interface EventType {
   readonly id: number;
   readonly name: string;
-  readonly role: Role;
+  readonly kind: EventKind;
+  /** Undefined where only each event's own text tells. */
+  readonly fieldNames: readonly string[] | undefined;
+  readonly hasOnlyNamedFields: boolean;
   readonly slots: readonly Slot[];
   /** How many numbers each event of this type keeps in `args`. */
   readonly width: number;
   readonly fields: (offset: number) => Field[];
 }
 
+/** `args[2]` is the element 2 of the field `args`. */
+export function splitFieldName(name: string): Pick<Slot, 'field' | 'element'> {
+  const [, array, index] = /^(\w+)\[(\d+)\]$/.exec(name) ?? [];
+  return array ? { field: array, element: Number(index) } : { field: name, element: undefined };
+}
+
+/** One field fills one slot only. */
 export function eventType(id: number, declaration: EventTypeDeclaration): EventType {
-  const { name, fieldNames, fields } = declaration;
-  const { role, layout } = knownEvent(name);
+  const { name, fieldNames, hasOnlyNamedFields = false, fields } = declaration;
+  const kind = kindOfName(name);
   const slots: Slot[] = [];
-  const isFree = (field: string) =>
-    (fieldNames?.includes(field) ?? true) && slots.every((slot) => slot.field !== field);
-  for (const { kind, fields: names, at } of layout.slots) {
-    const field = names.find(isFree);
-    if (field !== undefined) slots.push({ field, kind, at });
+  const isFree = ({ field, element }: Pick<Slot, 'field' | 'element'>) =>
+    (fieldNames?.includes(field) ?? true) &&
+    slots.every((slot) => slot.field !== field || slot.element !== element);
+  for (const declared of kind.fields) {
+    const source = declared.names.map(splitFieldName).find(isFree);
+    if (source) slots.push({ ...source, kind: declared.kind, at: declared.at });
   }
-  return { id, name, role, slots, width: layout.width, fields };
+  return { id, name, kind, fieldNames, hasOnlyNamedFields, slots, width: kind.width, fields };
 }

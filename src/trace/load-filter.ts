@@ -1,4 +1,3 @@
-import { Role } from './known-events';
 import type { EventType } from './event-type';
 import type { Edge, LossMark } from './coverage-log';
 
@@ -15,8 +14,6 @@ export interface FilterRules {
   to: number;
   schedulerOnly: boolean;
 }
-
-const isScheduler = (role: Role) => role >= Role.Switch && role <= Role.PriorityBoost;
 
 /** Decides which events and losses are kept, and measures the whole recording on the way. */
 export class EventFilter {
@@ -44,7 +41,8 @@ export class EventFilter {
     this.lastTimes[cpu] = time;
     if (time < from) this.hasEventsPast.start[cpu] = 1;
     if (time > to) this.hasEventsPast.end[cpu] = 1;
-    const isKept = time >= from && time <= to && (!schedulerOnly || isScheduler(type.role));
+    const isKept =
+      time >= from && time <= to && (!schedulerOnly || type.kind.tags.includes('scheduler'));
     if (!isKept) this.leftOut++;
     return isKept;
   }

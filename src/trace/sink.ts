@@ -10,7 +10,7 @@ import { EventStore, removeRows } from './event-store';
 import { eventType, MAX_TYPES, type EventType, type EventTypeDeclaration } from './event-type';
 import { grown } from './grow';
 import { inBlocks } from './hot-loops';
-import { ABSENT } from './known-events';
+import { ABSENT } from './event-kind';
 import type { EventFilter } from './load-filter';
 import { strayRows } from './stray-events';
 import { StringTable, type StringId } from './string-table';

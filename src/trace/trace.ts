@@ -21,7 +21,7 @@ export interface EventColumns {
   context: Uint8Array;
   /** Where the event lies in its source. Only its reader can interpret this. */
   offset: Float64Array;
-  /** Where the event's slots (known-events.ts) start in `args`. */
+  /** Where the event's slots (event-kind.ts) start in `args`. */
   argStart: Uint32Array;
   args: Int32Array;
 }
@@ -70,6 +70,8 @@ export interface TraceFacts {
   schedulerOnly?: boolean;
   /** Where a kernel symbol lay during the recording. It shows a kallsyms from another boot. */
   kernelAnchor?: { symbol: string; address: bigint };
+  /** The names of the files that name its addresses. */
+  symbolFiles?: string[];
   /** The file is a saved `perf lock contention`, and has this in place of events. */
   lockReport?: LockReport;
 }

@@ -3,7 +3,7 @@ import { analyse } from '../../src/analysis/analyse';
 import { State } from '../../src/base/thread-state';
 import { unpackFixture } from '../support/events';
 import { fixturePath, readContent, readPaths } from '../support/read';
-import { noticeKinds, openSketch, sketch, statesOf, threadOf } from '../support/schedule';
+import { statsOf, noticeKinds, openSketch, sketch, statesOf, threadOf } from '../support/schedule';
 
 const NOT_OFF_CPU = [State.Running, State.Unknown, State.Dead];
 
@@ -110,7 +110,7 @@ describe('beside a CPU that is not recorded', () => {
       'runnable 1000-31000',
       'running 31000-31100',
     ]);
-    expect(analysis.stats[threadOf(analysis, 7).index].latency.maxNs).toBe(30e6);
+    expect(statsOf(analysis)[threadOf(analysis, 7).index].latency.maxNs).toBe(30e6);
   });
 
   test.each([

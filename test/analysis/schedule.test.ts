@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { surveyThreads } from '../../src/analysis/sched/thread-stats';
 import { State } from '../../src/base/thread-state';
 import { summarize } from '../../src/engine/summary';
-import { noticeKinds, openSketch, statesOf } from '../support/schedule';
+import { statsOf, noticeKinds, openSketch, statesOf } from '../support/schedule';
 
 const sum = (list) => list.reduce((total, value) => total + value, 0);
 
@@ -45,7 +45,7 @@ test('a sleeper is unknown from the moment that any CPU loses events', async () 
     60 1 9 switch S 0
     70 0 0 switch R 7`);
   expect(statesOf(analysis, 7)).toEqual(['running 0-10', 'sleeping 10-20', 'unknown 20-70']);
-  expect(analysis.stats.map(({ stateNs }) => stateNs[State.Running])).toEqual([10e3, 0, 0]);
+  expect(statsOf(analysis).map(({ stateNs }) => stateNs[State.Running])).toEqual([10e3, 0, 0]);
 });
 
 test('a run is not joined across a missing switch', async () => {
@@ -157,7 +157,8 @@ test("whatever the events, a thread's states add up to its life, in any range", 
         (e) =>
           `${(now += e.gap)} ${e.cpu} ${e.task} ${e.action.join(' ')}${e.loss ? '' : `\nlost ${e.cpu}`}`,
       );
-      const { schedule, stats } = await openSketch(lines.join('\n'));
+      const analysis = await openSketch(lines.join('\n'));
+      const [{ schedule }, stats] = [analysis, statsOf(analysis)];
       const { durationNs } = schedule.trace;
       const cutNs = Math.round((durationNs * percent) / 100);
       const halves = [

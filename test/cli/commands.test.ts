@@ -92,7 +92,7 @@ test('says what to do when there is nowhere to unpack to', () => {
 
 test('the thread table has a column for unknown time when events were lost', () => {
   const { stdout } = perfloupe(['summary', 'test/fixtures/recorded/perf-lost-6.12/perf.data.xz']);
-  expect(stdout).toMatch(/uninterruptible +unknown +switches/);
+  expect(stdout).toMatch(/unknown +wake max +switches/);
 });
 
 describe('terminal escapes', () => {

@@ -14,7 +14,7 @@ let files;
 function get(target, options = {}, { port } = server.url) {
   return new Promise((resolve, reject) => {
     const answer = (response) =>
-      buffer(response).then(
+      void buffer(response).then(
         (body) => resolve({ status: response.statusCode, headers: response.headers, body }),
         reject,
       );

@@ -1,15 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { surveyThreads } from '../../src/analysis/sched/thread-stats';
 import { State, STATE_COUNT, STATE_KEYS } from '../../src/base/thread-state';
+import { exportedRows } from '../../src/base/table';
+import { isSameSource } from '../../src/base/trace-source';
+import { threadTrack } from '../../src/base/tracks';
 import { formatDuration } from '../../src/base/units';
-import { eventIndexOfSlice, eventPage, eventsCsv } from '../../src/engine/trace-queries/events';
+import { allEvents, eventIndexOfSlice, eventPage } from '../../src/engine/trace-queries/events';
 import { identityOf } from '../../src/engine/trace-queries/identity';
 import { neighbourOf, pointAt } from '../../src/engine/trace-queries/pointer';
 import { longestWaitsOf, pathOf, sliceDetails } from '../../src/engine/trace-queries/slices';
 import { latencyHistogram } from '../../src/engine/trace-queries/statistics';
 import { trackPictures } from '../../src/engine/trace-queries/tracks';
+import { recordsOf } from '../support/table';
 import { fixturePath, memoryFile, samplePath } from '../support/read';
-import { openPaths, openSketch, threadOf } from '../support/schedule';
+import { statsOf, openPaths, openSketch, threadOf } from '../support/schedule';
 
 const openSample = () => openPaths(samplePath('perf-sched-6.12.perf.data.xz'));
 
@@ -30,15 +34,16 @@ describe('on a real recording', () => {
     const [open, ...others] = longestWaitsOf(index, null).filter(({ isOpen }) => isOpen);
     expect(others).toEqual([]);
     const at = eventIndexOfSlice({}, index, (open.fromNs + open.toNs) / 2);
-    const [line] = eventPage({}, at, 1, 0).lines;
-    expect(line).toMatchObject({ name: 'sched_switch', tid, ns: open.fromNs });
+    const [line] = recordsOf(eventPage({}, at, 1, 0).table);
+    expect(line).toMatchObject({ event: 'sched_switch', tid, time_s: open.fromNs });
   });
 
   test('each mixed column holds the time in each state that a plain sum gives', async () => {
     const analysis = await openSample();
     const { index } = threadOf(analysis, 'ping ==> pong');
     const stepNs = 2 ** 25;
-    const { main } = trackPictures(`t${index}`, -stepNs, stepNs, 110).tracks.get(`t${index}`);
+    const grid = { fromNs: -stepNs, stepNs, columns: 110 };
+    const [main] = trackPictures([threadTrack(index)], grid).rows.get(threadTrack(index));
     expect(main.mixedColumns.length).toBeGreaterThan(30);
     for (const [at, column] of main.mixedColumns.entries()) {
       const range = { fromNs: (column - 1) * stepNs, toNs: column * stepNs };
@@ -59,18 +64,29 @@ describe('on a real recording', () => {
     }
     waits.sort((a, b) => a - b);
     const rank = (share) => waits[Math.ceil(share * waits.length) - 1];
-    expect(analysis.stats[index].latency).toEqual({
+    expect(statsOf(analysis)[index].latency).toEqual({
       count: waits.length,
       p50Ns: rank(0.5),
       p99Ns: rank(0.99),
       maxNs: rank(1),
     });
-    const buckets = latencyHistogram(index, null);
+    const buckets = latencyHistogram(index, {});
     const within = ({ floorNs }) => waits.filter((ns) => ns >= floorNs && ns < 2 * floorNs).length;
     expect(buckets.map(({ count }) => count)).toEqual(buckets.map(within));
     expect(formatDuration(buckets.at(-1).worst.toNs - buckets.at(-1).worst.fromNs)).toBe(
       formatDuration(rank(1)),
     );
+  });
+
+  test('a search by field finds what perf script prints', async () => {
+    await openSample();
+    const count = (text) => allEvents({ text }).total;
+    expect(count('prev_state=D')).toBe(127);
+    expect(count('prev_state = d')).toBe(127);
+    expect(count('prev_comm="db writer (wal)"')).toBe(78);
+    expect(count('switch prev_comm=db* prev_pid>214 prev_pid<=215')).toBe(78);
+    expect(count('next_pid=215 next_pid!=215')).toBe(0);
+    expect(count('runtime>0')).toBe(count('sched_stat_runtime') - count('runtime=0'));
   });
 
   test('a wait shows both stacks, named from kallsyms', async () => {
@@ -96,7 +112,7 @@ const CHAIN = `
 
 test('the critical path follows wakers back, and stops at an interrupt', async () => {
   const analysis = await openSketch(CHAIN);
-  const { segments, shares } = pathOf(threadOf(analysis, 7).index, 105e3);
+  const { segments, shares } = pathOf(threadOf(analysis, 7).index, 50e3);
   const tidOf = (thread) => analysis.schedule.threads.all[thread].tid;
   expect(
     segments.map(
@@ -109,6 +125,28 @@ test('the critical path follows wakers back, and stops at an interrupt', async (
   ]);
 });
 
+test('a wait for a CPU is put down to who had that CPU, and not to the sleep before it', async () => {
+  const analysis = await openSketch(CHAIN);
+  const { fromNs, toNs, shares } = pathOf(threadOf(analysis, 8).index, 45e3);
+  expect([fromNs, toNs]).toEqual([40e3, 50e3]);
+  expect(shares).toMatchObject([{ thread: threadOf(analysis, 9).index, ns: 10e3 }]);
+});
+
+test('a counter is drawn by its least and greatest value in each column', async () => {
+  const values = Array.from({ length: 600 }, (_, at) => ((at * 7919) % 1009) - 200);
+  await openSketch(
+    values.map((value, at) => `${at} 0 7 tracing_mark_write: C|7|queue depth|${value}`).join('\n'),
+  );
+  const row = 'counter:7|queue depth';
+  const grid = { fromNs: 0, stepNs: 50e3, columns: 11 };
+  const [{ lows, highs, low, high }] = trackPictures([row], grid).rows.get(row);
+  const columns = Array.from({ length: 11 }, (_, at) => values.slice(50 * at, 50 * at + 50));
+  expect([...lows]).toEqual(columns.map((column) => Math.min(...column)));
+  expect([...highs]).toEqual(columns.map((column) => Math.max(...column)));
+  expect([low, high]).toEqual([Math.min(...values), Math.max(...values)]);
+  expect(pointAt(row, 2500, 0).text).toBe(String(values[2]));
+});
+
 test('a slice gives its state as recorded, its rivals and its neighbours', async () => {
   const analysis = await openSketch(CHAIN);
   const [sleeper, rival] = [8, 9].map((tid) => threadOf(analysis, tid).index);
@@ -119,8 +157,8 @@ test('a slice gives its state as recorded, its rivals and its neighbours', async
     waker: { source: 'hardirq', thread: undefined, interrupted: rival },
     rivals: { top: [{ cpu: 1, thread: rival, ns: 10e3 }] },
   });
-  expect(neighbourOf(sleeper, 45e3, -1)).toMatchObject({ fromNs: 0, toNs: 40e3 });
-  expect(neighbourOf(sleeper, 20e3, -1)).toBeUndefined();
+  expect(neighbourOf(threadTrack(sleeper), 45e3, -1)).toMatchObject({ fromNs: 0, toNs: 40e3 });
+  expect(neighbourOf(threadTrack(sleeper), 20e3, -1)).toBeUndefined();
 });
 
 test('interrupts and markers show under the pointer', async () => {
@@ -135,41 +173,53 @@ test('interrupts and markers show under the pointer', async () => {
     50 0 7 tracing_mark_write: cache miss
     60 0 7 switch S 0`);
   const notesAt = (track, micros) => pointAt(track, micros * 1000, 500).notes;
-  expect(notesAt('c0', 22)).toEqual(['In irq 24 eth0 for 5.00 µs']);
-  expect(notesAt('c0', 27)).toEqual(['In softirq NET_RX for 4.00 µs']);
-  expect(notesAt('t0', 15)).toContain('In span draw frame (30.0 µs)');
-  expect(notesAt('t0', 50)).toContain('Mark: cache miss');
+  expect(notesAt('cpu:0', 22)).toEqual(['In irq 24 eth0 for 5.00 µs']);
+  expect(notesAt('cpu:0', 27)).toEqual(['In softirq NET_RX for 4.00 µs']);
+  expect(notesAt('thread:0', 15)).toContain('In span draw frame (30.0 µs)');
+  expect(notesAt('thread:0', 50)).toContain('Mark: cache miss');
   expect(analysis.notices.map(({ kind }) => kind)).not.toContain('no-interrupts');
 });
 
 test('events are filtered by name, CPU, thread, text and range', async () => {
   const analysis = await openSketch(CHAIN);
-  const timesOf = (filter) => eventPage(filter, 0, 100, 0).lines.map(({ ns }) => ns / 1000);
+  const timesOf = (filter) => recordsOf(allEvents(filter)).map(({ time_s }) => time_s / 1000);
   expect(timesOf({ name: 'sched_waking' })).toEqual([40, 80]);
+  expect(timesOf({ search: 't7' })).toEqual([0, 80, 100, 110]);
   expect(timesOf({ cpu: 0 })).toEqual([0, 100, 110]);
   expect(timesOf({ thread: threadOf(analysis, 7).index })).toEqual([0, 80, 100, 110]);
   expect(timesOf({ text: 'PREV_STATE=d' })).toEqual([0]);
   expect(timesOf({ range: { fromNs: 40e3, toNs: 80e3 } })).toEqual([40, 50, 80]);
-  expect(eventsCsv({ name: 'sched_waking' })[1].slice(0, 6)).toEqual([
-    '100.000040000',
-    1,
-    9,
-    't9',
-    'hardirq',
-    'sched_waking',
-  ]);
+  expect(
+    exportedRows(allEvents({ name: 'sched_waking' }), undefined, 100n * 10n ** 9n)[1].slice(0, 6),
+  ).toEqual(['100.000040000', 1, 9, 't9', 'hardirq', 'sched_waking']);
 });
 
-test('a short text travels in its link, and a binary file as its FNV-1a hash', () => {
-  expect(identityOf([memoryFile('a\n', 'dir/t.txt')])).toEqual({
-    type: 'text',
-    name: 't.txt',
-    text: 'a\n',
+describe('how a link names a recording', () => {
+  test('a short text travels in it, and a binary file as its hashes', async () => {
+    expect(await identityOf([memoryFile('a\n', 'dir/t.txt')])).toEqual({
+      type: 'text',
+      name: 't.txt',
+      text: 'a\n',
+    });
+    // From the reference test vectors of FNV.
+    expect(await identityOf([memoryFile('foobar\0')])).toMatchObject({
+      type: 'file',
+      size: 7,
+      fingerprint: '0c1c9eb8',
+    });
   });
-  // From the reference test vectors of FNV.
-  expect(identityOf([memoryFile('foobar\0')])).toMatchObject({
-    type: 'file',
-    size: 7,
-    fingerprint: '0c1c9eb8',
+
+  test('a change past the first 64 KiB makes another recording, except for the first links', async () => {
+    const bytes = new Uint8Array(1 << 20);
+    const original = await identityOf([memoryFile(bytes)]);
+    const changed = await identityOf([memoryFile(bytes.with(700_000, 1))]);
+    expect(isSameSource(original, changed)).toBe(false);
+    expect(isSameSource({ ...original, hash: undefined }, changed)).toBe(true);
+  });
+
+  test('the recording is found beside a larger companion', async () => {
+    const files = [1 << 17, 1 << 18].map((size) => memoryFile(new Uint8Array(size)));
+    const wanted = await identityOf([files[0]]);
+    expect(await identityOf(files, wanted)).toEqual(wanted);
   });
 });

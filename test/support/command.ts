@@ -33,7 +33,7 @@ export async function startServer(command, args, options = {}) {
     closed.then(() => reject(new Error(`It ended without serving:\n${output}`)), reject);
   });
   const stop = async () => {
-    process.kill(-child.pid);
+    process.kill(-Number(child.pid));
     await closed;
   };
   return { url, stop };

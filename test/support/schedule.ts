@@ -1,4 +1,5 @@
 import { analyse } from '../../src/analysis/analyse';
+import { sched } from '../../src/analysis/sched/feature';
 import { STATE_KEYS } from '../../src/base/thread-state';
 import { holdAnalysis } from '../../src/engine/open-analysis';
 import { readContent, readPaths } from './read';
@@ -67,5 +68,7 @@ export function statesOf(analysis, thread) {
   }
   return lines;
 }
+
+export const statsOf = (analysis) => analysis.resultOf(sched).whole.stats;
 
 export const noticeKinds = ({ notices }) => notices.map(({ kind }) => kind);

@@ -1,9 +1,11 @@
 import { Context } from '../../base/event-context';
 import type { Gap } from '../../trace/coverage';
-import { ABSENT, IRQ_ENTRY, Role, SOFT_IRQ_ENTRY } from '../../trace/known-events';
+import { ABSENT } from '../../trace/event-kind';
+import { IRQ_ENTRY, IRQ_EXIT, SOFT_IRQ_ENTRY, SOFT_IRQ_EXIT } from '../../trace/events/interrupts';
+import { SWITCH } from '../../trace/events/sched';
 import { UNKNOWN_CPU, type Row, type Trace } from '../../trace/trace';
 import type { Lanes } from '../lanes';
-import { countOf, rolesByType } from '../recorded-events';
+import { countOf, kindsByType } from '../recorded-events';
 import { NO_SPAN, SpanLog } from '../span-log';
 
 const SOFT_IRQS = 'HI TIMER NET_TX NET_RX BLOCK IRQ_POLL TASKLET SCHED HRTIMER RCU'.split(' ');
@@ -13,26 +15,26 @@ const SOFT_IRQS = 'HI TIMER NET_TX NET_RX BLOCK IRQ_POLL TASKLET SCHED HRTIMER R
  * format has none, as in LTTng.
  */
 export function interruptLanes(trace: Trace, gaps: readonly Gap[]): Lanes | undefined {
-  const entries = countOf(trace, Role.IrqEntry, Role.SoftIrqEntry);
+  const entries = countOf(trace, IRQ_ENTRY, SOFT_IRQ_ENTRY);
   if (entries === 0) return undefined;
   const { type, cpu: cpus, context } = trace.events;
-  const roles = rolesByType(trace);
+  const kinds = kindsByType(trace);
   const spans = new SpanLog(2 * entries);
   const lastBeforeLoss = new Set(gaps.map((gap) => gap.previousRow));
-  const hasExits = [countOf(trace, Role.IrqExit) > 0, countOf(trace, Role.SoftIrqExit) > 0];
+  const hasExits = [countOf(trace, IRQ_EXIT) > 0, countOf(trace, SOFT_IRQ_EXIT) > 0];
   for (const row of trace.order) {
-    const role = roles[type[row]];
+    const kind = kinds[type[row]];
     const cpu = cpus[row];
     if (cpu === UNKNOWN_CPU) continue;
     const open = spans.innermost(cpu);
-    const inHardIrq = open !== NO_SPAN && roles[type[open]] === Role.IrqEntry;
-    if (role === Role.IrqEntry || role === Role.SoftIrqEntry) {
+    const inHardIrq = open !== NO_SPAN && kinds[type[open]] === IRQ_ENTRY;
+    if (kind === IRQ_ENTRY || kind === SOFT_IRQ_ENTRY) {
       // No soft interrupt starts inside another interrupt, so an exit went missing.
-      if (role === Role.SoftIrqEntry) spans.closeAll(cpu, row);
-      if (hasExits[Number(role === Role.SoftIrqEntry)]) spans.open(cpu, row);
-    } else if (role === Role.IrqExit) {
+      if (kind === SOFT_IRQ_ENTRY) spans.closeAll(cpu, row);
+      if (hasExits[Number(kind === SOFT_IRQ_ENTRY)]) spans.open(cpu, row);
+    } else if (kind === IRQ_EXIT) {
       if (inHardIrq) spans.close(cpu, row);
-    } else if (role === Role.SoftIrqExit || role === Role.Switch) {
+    } else if (kind === SOFT_IRQ_EXIT || kind === SWITCH) {
       spans.closeAll(cpu, row);
     } else if (open !== NO_SPAN && context[row] === Context.Unknown) {
       context[row] = inHardIrq ? Context.HardIrq : Context.SoftIrq;
@@ -43,19 +45,17 @@ export function interruptLanes(trace: Trace, gaps: readonly Gap[]): Lanes | unde
 }
 
 export function isHardInterrupt({ types, events }: Trace, row: Row): boolean {
-  return types[events.type[row]].role === Role.IrqEntry;
+  return types[events.type[row]].kind === IRQ_ENTRY;
 }
 
 /** For the row that opened it: "irq 24 virtio0", "softirq TIMER", "local_timer". */
 export function interruptName(trace: Trace, row: Row): string {
-  const slot = (at: number) => trace.events.args[trace.events.argStart[row] + at];
+  const { events, types } = trace;
   if (!isHardInterrupt(trace, row)) {
-    const vector = slot(SOFT_IRQ_ENTRY.at.vector);
+    const vector = SOFT_IRQ_ENTRY.vector.of(events, row);
     return `softirq ${SOFT_IRQS[vector] ?? (vector === ABSENT ? '' : vector)}`.trim();
   }
-  const { irq, name } = IRQ_ENTRY.at;
-  const { name: event } = trace.types[trace.events.type[row]];
-  const what =
-    slot(irq) === ABSENT ? event.replace(/^x86_irq_vectors_|_entry$/g, '') : `irq ${slot(irq)}`;
-  return slot(name) > 0 ? `${what} ${trace.strings.get(slot(name))}` : what;
+  const irq = IRQ_ENTRY.irq.of(events, row);
+  const vectorName = types[events.type[row]].name.replace(/^x86_irq_vectors_|_entry$/g, '');
+  return `${irq === ABSENT ? vectorName : `irq ${irq}`} ${IRQ_ENTRY.handler.text(trace, row)}`.trim();
 }

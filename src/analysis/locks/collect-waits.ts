@@ -1,6 +1,18 @@
-import { Role } from '../../trace/known-events';
+import {
+  BPF_LOCK_BEGIN,
+  BPF_LOCK_END,
+  FUTEX_ENTER,
+  FUTEX_EXIT,
+  LOCK_BEGIN,
+  LOCK_END,
+  MMAP_LOCK_RETURN,
+  MMAP_LOCK_START,
+  OWNER_WORD,
+  OWNER_WORDS,
+} from '../../trace/events/locks';
+import { WAKEUP, WAKING } from '../../trace/events/sched';
 import type { Trace } from '../../trace/trace';
-import { countOf, rolesByType } from '../recorded-events';
+import { countOf, kindsByType, typesTagged } from '../recorded-events';
 import type { Schedule } from '../sched/schedule';
 import { futexEnter, futexExit } from './futex-events';
 import { KernelEvents } from './kernel-events';
@@ -9,37 +21,37 @@ import { WaitTracker } from './wait-tracker';
 
 /** Calls without their exits would all look like open waits. */
 const futexCalls = (trace: Trace) =>
-  countOf(trace, Role.FutexExit) > 0 ? countOf(trace, Role.FutexEnter) : 0;
+  countOf(trace, FUTEX_EXIT) > 0 ? countOf(trace, FUTEX_ENTER) : 0;
 
 export function mostWaits(trace: Trace): number {
-  return (countOf(trace, Role.LockBegin) || countOf(trace, Role.BpfLockBegin)) + futexCalls(trace);
+  return (countOf(trace, LOCK_BEGIN) || countOf(trace, BPF_LOCK_BEGIN)) + futexCalls(trace);
 }
 
 export function collectWaits(schedule: Schedule): WaitTracker {
   const { trace } = schedule;
   const { order, events } = trace;
-  const roles = rolesByType(trace);
+  const kinds = kindsByType(trace);
+  const isLockEvent = typesTagged(trace, 'lock');
   const tracker = new WaitTracker(schedule, mostWaits(trace));
   const kernel = new KernelEvents(tracker, new OwnerWords(schedule));
   // Beside the tracepoints themselves, bpftrace's lines only add the owner.
-  const bpfAlone = countOf(trace, Role.LockBegin) === 0 && countOf(trace, Role.BpfLockBegin) > 0;
-  const wakeRole = countOf(trace, Role.Waking) > 0 ? Role.Waking : Role.Wakeup;
+  const bpfAlone = countOf(trace, LOCK_BEGIN) === 0 && countOf(trace, BPF_LOCK_BEGIN) > 0;
+  const wakeKind = countOf(trace, WAKING) > 0 ? WAKING : WAKEUP;
   const hasFutexes = futexCalls(trace) > 0;
   for (let index = 0; index < order.length; index++) {
     const row = order[index];
-    const role = roles[events.type[row]];
-    if (role === wakeRole) kernel.wake(row);
-    else if (role < Role.LockBegin) continue;
-    else if (role === Role.LockBegin) kernel.begin(row, role);
-    else if (role === Role.LockEnd || (role === Role.BpfLockEnd && bpfAlone)) kernel.end(row);
-    else if (role === Role.FutexEnter && hasFutexes) futexEnter(tracker, row);
-    else if (role === Role.FutexExit) futexExit(tracker, row);
-    else if (role === Role.OwnerWords || role === Role.OwnerWord) kernel.word(row, role);
-    else if (role === Role.MmapLockStart || role === Role.MmapLockReturn)
-      kernel.mmapLock(row, role);
-    else if (role === Role.BpfLockBegin) {
-      if (bpfAlone) kernel.begin(row, role);
-      kernel.word(row, role);
+    const kind = kinds[events.type[row]];
+    if (kind === wakeKind) kernel.wake(row);
+    else if (isLockEvent[events.type[row]] === 0) continue;
+    else if (kind === LOCK_BEGIN) kernel.begin(row, kind);
+    else if (kind === LOCK_END || (kind === BPF_LOCK_END && bpfAlone)) kernel.end(row);
+    else if (kind === FUTEX_ENTER && hasFutexes) futexEnter(tracker, row);
+    else if (kind === FUTEX_EXIT) futexExit(tracker, row);
+    else if (kind === OWNER_WORDS || kind === OWNER_WORD) kernel.word(row, kind);
+    else if (kind === MMAP_LOCK_START || kind === MMAP_LOCK_RETURN) kernel.mmapLock(row, kind);
+    else if (kind === BPF_LOCK_BEGIN) {
+      if (bpfAlone) kernel.begin(row, kind);
+      kernel.word(row, kind);
     }
   }
   tracker.finish(order[order.length - 1]);

@@ -1,4 +1,4 @@
-import { LOCK_END } from '../../trace/known-events';
+import { LOCK_END } from '../../trace/events/locks';
 import { chainFrom, type Link } from './chain';
 import type { Contention } from './contention';
 import { NO_THREAD, Outcome, type Wait } from './waits';
@@ -19,9 +19,8 @@ export interface Deadlock {
 /** Nobody in a deadlock gets the lock until one of them gives up. A lost wait counts up to the loss. */
 function neverGotIt({ waits, schedule }: Contention, wait: Wait): boolean {
   if (waits.outcome[wait] !== Outcome.Failed) return waits.neverLeft.has(wait);
-  const { args, argStart } = schedule.trace.events;
   const isKernel = waits.flags[wait] >= 0;
-  return isKernel && !BACK_OFFS.has(args[argStart[waits.endRow[wait]] + LOCK_END.at.ret]);
+  return isKernel && !BACK_OFFS.has(LOCK_END.ret.of(schedule.trace.events, waits.endRow[wait]));
 }
 
 export function findDeadlocks(contention: Contention): Deadlock[] {

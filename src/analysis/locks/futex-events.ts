@@ -1,6 +1,7 @@
 /** What the entry to and exit from a futex call do to the open waits. */
 import { isAsleep, State } from '../../base/thread-state';
-import { ABSENT, FUTEX_ENTER, FUTEX_EXIT } from '../../trace/known-events';
+import { ABSENT } from '../../trace/event-kind';
+import { FUTEX_ENTER, FUTEX_EXIT } from '../../trace/events/locks';
 import type { Row, Trace } from '../../trace/trace';
 import type { Thread } from '../sched/threads';
 import { FUTEX_FLAGS } from './lock-kinds';
@@ -55,7 +56,7 @@ function isBroadcast(command: number, count: number): boolean {
 }
 
 function operationOf({ events, types }: Trace, row: Row): number {
-  const op = events.args[events.argStart[row] + FUTEX_ENTER.at.op];
+  const op = FUTEX_ENTER.op.of(events, row);
   if (op !== ABSENT) return op;
   const { name } = types[events.type[row]];
   return FUTEX2_OPERATIONS[name.slice(name.lastIndexOf('_') + 1)] ?? ABSENT;
@@ -82,11 +83,10 @@ function release(
 }
 
 export function futexEnter(tracker: WaitTracker, row: Row): void {
-  const { args, argStart } = tracker.schedule.trace.events;
-  const { address, value, timeout } = FUTEX_ENTER.at;
-  const at = argStart[row];
+  const { events } = tracker.schedule.trace;
+  const { address, value, timeout } = FUTEX_ENTER;
   const op = operationOf(tracker.schedule.trace, row);
-  const [high, low] = [args[at + address], args[at + address + 1]];
+  const [high, low] = [address.of(events, row), address.low(events, row)];
   const waiter = tracker.waiterAt(row);
   if (waiter.thread === NO_THREAD || op === ABSENT || (high === 0 && low === 0)) return;
   const unfinished = openCall(tracker, waiter);
@@ -98,14 +98,14 @@ export function futexEnter(tracker: WaitTracker, row: Row): void {
   if (waiter.isWaking) {
     const lock = tracker.locks.findFutex(high, low, pid);
     if (!lock) return;
-    if (isBroadcast(command, args[at + value])) lock.kind = 'condition';
+    if (isBroadcast(command, value.of(events, row))) lock.kind = 'condition';
     release(tracker, waiter, lock, row);
   } else if (WAITS.has(command) || PI_LOCKS.has(command)) {
     const lock = tracker.locks.futex(high, low, pid);
     const inherits = PI_LOCKS.has(command);
-    const hasNoTimeout = args[at + timeout] === 0 && args[at + timeout + 1] === 0;
+    const hasNoTimeout = timeout.number(events, row) === 0;
     const mayBeLock = command < WAIT_REQUEUE_PI && !isCancellableWait(op, hasNoTimeout);
-    if (!inherits && !(mayBeLock && isLockValue(args[at + value]))) lock.kind = 'condition';
+    if (!inherits && !(mayBeLock && isLockValue(value.of(events, row)))) lock.kind = 'condition';
     const flags = command === WAIT_VECTOR ? FUTEX_FLAGS.vector : FUTEX_FLAGS.plain;
     tracker.begin(waiter, lock, inherits ? FUTEX_FLAGS.inheriting : flags, row);
   }
@@ -130,10 +130,9 @@ function isExiting(
  */
 export function futexWakeup(tracker: WaitTracker, wait: Wait, waker: Thread, row: Row): boolean {
   const { waits, locks, schedule } = tracker;
-  const { args, argStart } = schedule.trace.events;
   const waiter = tracker.waiterOf(waits.thread[wait]);
   // A robust mutex's waiter is woken by its owner's death too, but it expects another value.
-  const expected = args[argStart[waits.beginRow[wait]] + FUTEX_ENTER.at.value];
+  const expected = FUTEX_ENTER.value.of(schedule.trace.events, waits.beginRow[wait]);
   const mayBeJoin = expected >= 0 && waits.flags[wait] === FUTEX_FLAGS.plain;
   const isInCall = tracker.waiterOf(waker.index)?.isWaking;
   if (waiter && mayBeJoin && !isInCall && isExiting(tracker, waker.index, row)) {
@@ -147,12 +146,12 @@ export function futexWakeup(tracker: WaitTracker, wait: Wait, waker: Thread, row
 }
 
 export function futexExit(tracker: WaitTracker, row: Row): void {
-  const { args, argStart } = tracker.schedule.trace.events;
+  const { events } = tracker.schedule.trace;
   const waiter = tracker.waiterAt(row);
   const wait = openCall(tracker, waiter);
   waiter.isWaking = false;
   if (wait === NO_WAIT) return;
-  const ret = args[argStart[row] + FUTEX_EXIT.at.ret];
+  const ret = FUTEX_EXIT.ret.of(events, row);
   const failed = ret < 0 && ret !== EAGAIN && ret !== ABSENT;
   tracker.end(waiter, wait, failed ? Outcome.Failed : Outcome.Ended, row);
   waiter.lastFutexWait = wait;

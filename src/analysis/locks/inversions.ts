@@ -1,10 +1,11 @@
 /** Priority inversion: the holder is kept off its CPU by a thread that the waiter outranks. */
 import { isWaitingForCpu } from '../../base/thread-state';
-import { ABSENT, Role, SWITCH } from '../../trace/known-events';
+import { ABSENT, type DeclaredField } from '../../trace/event-kind';
+import { SWITCH } from '../../trace/events/sched';
 import type { Row } from '../../trace/trace';
 import { queuesOf } from '../sched/cpu-usage';
 import type { Schedule } from '../sched/schedule';
-import type { TimeRange } from '../sched/thread-stats';
+import type { TimeRange } from '../../base/tracks';
 import { holderOf } from './claim';
 import type { Contention } from './contention';
 import { NO_THREAD, type Wait } from './waits';
@@ -27,10 +28,9 @@ export interface Inversion {
 
 /** On the kernel's scale, where less is more urgent. NaN if the row is no switch of that thread. */
 function priorityIn({ trace, threads }: Schedule, row: Row, thread: number): number {
-  const { args, argStart, type } = trace.events;
-  if (trace.types[type[row]].role !== Role.Switch) return NaN;
-  const { prevTid, prevPrio, nextTid, nextPrio } = SWITCH.at;
-  const slot = (at: number) => args[argStart[row] + at];
+  if (trace.types[trace.events.type[row]].kind !== SWITCH) return NaN;
+  const { prevTid, prevPrio, nextTid, nextPrio } = SWITCH;
+  const slot = (field: DeclaredField) => field.of(trace.events, row);
   const { tid } = threads.all[thread];
   const raw =
     slot(prevTid) === tid ? slot(prevPrio) : slot(nextTid) === tid ? slot(nextPrio) : ABSENT;

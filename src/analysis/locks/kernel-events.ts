@@ -1,5 +1,14 @@
 /** What contention_begin, contention_end, owner words and wakeups do to the open waits. */
-import { ABSENT, BPF_LOCK_BEGIN, LOCK_BEGIN, LOCK_END, Role, WAKE } from '../../trace/known-events';
+import { ABSENT, type EventKind } from '../../trace/event-kind';
+import {
+  BPF_LOCK_BEGIN,
+  LOCK_BEGIN,
+  LOCK_END,
+  MMAP_LOCK_START,
+  OWNER_WORD,
+  OWNER_WORDS,
+} from '../../trace/events/locks';
+import { WAKING } from '../../trace/events/sched';
 import type { EventColumns, Row } from '../../trace/trace';
 import { wakerAt, wakingThread } from '../sched/wakers';
 import { Holder, NO_CLAIM, readClaim } from './claim';
@@ -13,8 +22,7 @@ import { NO_WAIT, Outcome, type Wait } from './waits';
 
 /** bpftrace and perf stamp one tracepoint microseconds apart. */
 const SAME_HIT_NS = 1e6;
-/** Every lock event has the lock's address in its first slots. */
-const LOCK_AT = LOCK_BEGIN.at.lock;
+const ADDRESS = LOCK_BEGIN.lock;
 
 export class KernelEvents {
   private readonly events: EventColumns;
@@ -26,16 +34,14 @@ export class KernelEvents {
     this.events = tracker.schedule.trace.events;
   }
 
-  begin(row: Row, role: number): void {
-    const { tracker } = this;
-    const { args, argStart } = this.events;
-    const at = argStart[row];
-    if (args[at + LOCK_AT] === ABSENT) return;
-    const flags = args[at + (role === Role.LockBegin ? LOCK_BEGIN : BPF_LOCK_BEGIN).at.flags];
+  begin(row: Row, kind: EventKind): void {
+    const { tracker, events } = this;
+    if (ADDRESS.of(events, row) === ABSENT) return;
+    const flags = (kind === LOCK_BEGIN ? LOCK_BEGIN : BPF_LOCK_BEGIN).flags.of(events, row);
     const waiter = tracker.waiterAt(row);
     const lock = tracker.locks.kernelLock(
-      args[at + LOCK_AT],
-      args[at + LOCK_AT + 1],
+      ADDRESS.of(events, row),
+      ADDRESS.low(events, row),
       kindOfFlags(flags),
     );
     // A mutex begins again each time that it goes from spinning to sleeping, or back.
@@ -57,14 +63,12 @@ export class KernelEvents {
   }
 
   end(row: Row): void {
-    const { tracker } = this;
-    const { args, argStart } = this.events;
-    const at = argStart[row];
+    const { tracker, events } = this;
     const waiter = tracker.waiterAt(row);
-    const lock = this.endedLock(waiter, args[at + LOCK_AT], args[at + LOCK_AT + 1]);
+    const lock = this.endedLock(waiter, ADDRESS.of(events, row), ADDRESS.low(events, row));
     const wait = lock ? tracker.openOn(waiter, lock) : NO_WAIT;
     if (!lock || wait === NO_WAIT) return;
-    const ret = args[at + LOCK_END.at.ret];
+    const ret = LOCK_END.ret.of(events, row);
     const gotIt = ret === 0 || ret === ABSENT;
     tracker.end(waiter, wait, gotIt ? Outcome.Ended : Outcome.Failed, row);
     const flags = tracker.waits.flags[wait];
@@ -79,30 +83,29 @@ export class KernelEvents {
   }
 
   /** The rwsem that a thread waits for between mmap_lock's two tracepoints is that lock. */
-  mmapLock(row: Row, role: number): void {
+  mmapLock(row: Row, kind: EventKind): void {
     const { tracker } = this;
     const waiter = tracker.waiterAt(row);
     const wait = waiter.mmapWait ?? NO_WAIT;
-    waiter.mmapWait = role === Role.MmapLockStart ? NO_WAIT : undefined;
-    if (role === Role.MmapLockStart || wait === NO_WAIT || tracker.lossIn(wait, row)) return;
+    waiter.mmapWait = kind === MMAP_LOCK_START ? NO_WAIT : undefined;
+    if (kind === MMAP_LOCK_START || wait === NO_WAIT || tracker.lossIn(wait, row)) return;
     tracker.locks.all[tracker.waits.lock[wait]].isMmapLock = true;
   }
 
   /** A kprobe's word comes before its contention_begin, an event probe's after it, and bpftrace's either way. */
-  word(row: Row, role: number): void {
+  word(row: Row, kind: EventKind): void {
     const waiter = this.tracker.waiterAt(row);
     const wait = waiter.open.at(-1) ?? NO_WAIT;
-    const follows = role !== Role.OwnerWord && wait !== NO_WAIT;
+    const follows = kind !== OWNER_WORD && wait !== NO_WAIT;
     if (follows && this.takeWord(waiter, wait, row, row)) return;
-    if (role !== Role.OwnerWords) waiter.earlyWord = row;
+    if (kind !== OWNER_WORDS) waiter.earlyWord = row;
   }
 
   /** Whoever wakes a waiter has just released its lock. */
   wake(row: Row): void {
     const { tracker } = this;
     const { schedule, waits, locks } = tracker;
-    const { args, argStart, time } = this.events;
-    const woken = schedule.threads.at(args[argStart[row] + WAKE.at.tid], time[row]);
+    const woken = schedule.threads.at(WAKING.tid.of(this.events, row), this.events.time[row]);
     const open = woken && tracker.waiterOf(woken.index)?.open;
     if (!open || open.length === 0) return;
     // It may be spinning on the lock's own spinlock, with its state already set for sleep.
@@ -130,14 +133,14 @@ export class KernelEvents {
   /** False if the word in `wordRow` is not about this wait. */
   private takeWord(waiter: Waiter, wait: Wait, wordRow: Row, row: Row): boolean {
     const { waits, locks, schedule } = this.tracker;
-    const { args, argStart, time, type } = this.events;
+    const { time, type } = this.events;
     const lock = locks.all[waits.lock[wait]];
-    const at = argStart[wordRow] + LOCK_AT;
+    const [high, low] = [ADDRESS.of(this.events, wordRow), ADDRESS.low(this.events, wordRow)];
     // tracefs prints a 32-bit hash for the tracepoint's address, and the real one for a probe's.
-    const isHashed = lock.high === 0 && args[at] !== 0;
-    if (!isHashed && (args[at] !== lock.high || args[at + 1] !== lock.low)) return false;
+    const isHashed = lock.high === 0 && high !== 0;
+    if (!isHashed && (high !== lock.high || low !== lock.low)) return false;
     if (!ownerFieldOf(waits.flags[wait])) return false;
-    const hasOwnClock = schedule.trace.types[type[wordRow]].role === Role.BpfLockBegin;
+    const hasOwnClock = schedule.trace.types[type[wordRow]].kind === BPF_LOCK_BEGIN;
     if (hasOwnClock && Math.abs(time[wordRow] - time[waiter.beginRow]) > SAME_HIT_NS) return false;
 
     const holder = this.words.holder(wordRow, waits.flags[wait]);

@@ -1,7 +1,8 @@
 import { State, STATE_COUNT } from '../../base/thread-state';
+import { threadTrack } from '../../base/tracks';
 import { formatDuration, formatPercent, formatTimestamp, plural } from '../../base/units';
 import type { Finding } from '../finding';
-import { wholeTrace } from '../sched/thread-stats';
+import { wholeScope } from '../scope';
 import { STATE_PHRASES } from './chain';
 import { holderOf, isRead } from './claim';
 import type { Contention } from './contention';
@@ -30,9 +31,9 @@ const lengthOf = ({ waits }: Contention, wait: Wait) =>
   (waits.isFinished(wait) ? '' : 'at least ') + formatDuration(waits.lengthNs(wait));
 
 /** Puts a finding on the timeline at a wait. */
-function placeOf({ waits }: Contention, wait: Wait) {
-  const fromNs = waits.beginNs(wait);
-  return { thread: waits.thread[wait], fromNs, toNs: waits.endNs(wait), lock: waits.lock[wait] };
+function targetOf({ waits }: Contention, wait: Wait) {
+  const [fromNs, toNs] = [waits.beginNs(wait), waits.endNs(wait)];
+  return { track: threadTrack(waits.thread[wait]), fromNs, toNs, lock: waits.lock[wait] };
 }
 
 function endingOf(outcome: number, duration: string): string {
@@ -60,7 +61,7 @@ function deadlock(contention: Contention, { links, fromNs, toNs }: Deadlock): Fi
     severity: 'fault',
     message: `${title} ${when(contention, fromNs)}: ${contention.waiterLabel(waits.thread[links[0].wait])} ${cycle}; ${ending}.`,
     weightNs: toNs - fromNs,
-    ...placeOf(contention, links[0].wait),
+    ...targetOf(contention, links[0].wait),
     atNs: (fromNs + toNs) / 2,
   };
 }
@@ -78,7 +79,7 @@ function inversion(contention: Contention): Finding[] {
         severity: 'fault',
         message: `Priority inversion ${when(contention, waits.beginNs(wait))}: ${named(waits.thread[wait], priorities.waiter)} waited ${lengthOf(contention, wait)} for ${contention.lockLabel(waits.lock[wait])}, while ${named(rival, priorities.rival)} kept its ${owner} ${named(holder, priorities.holder)} off the CPU for ${formatDuration(ns)}.`,
         weightNs: ns,
-        ...placeOf(contention, wait),
+        ...targetOf(contention, wait),
         atNs,
       };
     });
@@ -88,9 +89,9 @@ function convoy(contention: Contention): Finding[] {
   const worst = worstConvoy(contention);
   if (!worst) return [];
   const { first, fromNs, toNs, waits, waitNs } = worst;
-  const place = placeOf(contention, first);
-  const message = `Convoy on ${contention.lockLabel(place.lock)} ${when(contention, fromNs)}: its queue never emptied for ${formatDuration(toNs - fromNs)}, through ${plural(waits, 'wait')}, with ${(waitNs / (toNs - fromNs)).toFixed(1)} threads waiting on average.${ofRecorded(contention, fromNs, toNs)}${queuedReaders(contention, place.lock)}`;
-  return [{ kind: 'convoy', severity: 'delay', message, weightNs: waitNs, ...place, toNs }];
+  const target = targetOf(contention, first);
+  const message = `Convoy on ${contention.lockLabel(target.lock)} ${when(contention, fromNs)}: its queue never emptied for ${formatDuration(toNs - fromNs)}, through ${plural(waits, 'wait')}, with ${(waitNs / (toNs - fromNs)).toFixed(1)} threads waiting on average.${ofRecorded(contention, fromNs, toNs)}${queuedReaders(contention, target.lock)}`;
+  return [{ kind: 'convoy', severity: 'delay', message, weightNs: waitNs, ...target, toNs }];
 }
 
 /** Completes a sentence with the state that the holder was mostly in. */
@@ -144,7 +145,7 @@ function heavyLock(
   const { allNs, longest } = tally;
   const blame = blameOf(contention, blockedNs, lock).find(({ holder }) => holder >= 0);
   const total = `${plural(tally.contended + tally.unfinished, 'wait')} for ${contention.lockLabel(lock)} took ${formatDuration(allNs)}`;
-  const common = { severity: 'delay', weightNs: allNs, ...placeOf(contention, longest) } as const;
+  const common = { severity: 'delay', weightNs: allNs, ...targetOf(contention, longest) } as const;
   if (!blame || blame.ns < DOMINANT_SHARE * allNs) {
     const message = `${total}, the longest ${lengthOf(contention, longest)}.${ofRecorded(contention)}${queuedReaders(contention, lock)}`;
     return { kind: 'lock-contention', message, ...common };
@@ -165,12 +166,12 @@ function openWaits(contention: Contention, explained: Set<Wait>): Finding[] {
     if (count++ === 0) first = wait;
   }
   if (count === 0 || waits.lengthNs(first) < NOTABLE_NS.open) return [];
-  const place = placeOf(contention, first);
+  const target = targetOf(contention, first);
   const others = count > 1 ? `, as ${plural(count - 1, 'other wait was', 'other waits were')}` : '';
-  const message = `When the trace ended, ${contention.waiterLabel(place.thread)} had waited ${formatDuration(waits.lengthNs(first))} for ${contention.lockLabel(place.lock)}, and the wait was still open${others}.`;
+  const message = `When the trace ended, ${contention.waiterLabel(waits.thread[first])} had waited ${formatDuration(waits.lengthNs(first))} for ${contention.lockLabel(target.lock)}, and the wait was still open${others}.`;
   const weightNs = waits.lengthNs(first);
   return [
-    { kind: 'open-wait', severity: 'delay', message, weightNs, ...place, atNs: place.toNs - 1 },
+    { kind: 'open-wait', severity: 'delay', message, weightNs, ...target, atNs: target.toNs - 1 },
   ];
 }
 
@@ -191,7 +192,7 @@ export function lockFindings(
     ...specific.map(({ lock }) => lock),
     ...[...stuck].map((wait) => waits.lock[wait]),
   ]);
-  const blockedNs = blockedBySlice(contention, wholeTrace(schedule));
+  const blockedNs = blockedBySlice(contention, wholeScope(schedule.trace));
   const heavy = [...tallies]
     .filter(
       ([lock, { waitNs }]) =>
@@ -202,6 +203,6 @@ export function lockFindings(
     .filter(([lock]) => !explained.has(lock))
     .map(([lock, tally]) => heavyLock(contention, blockedNs, lock, tally));
   return [...specific, ...heavy, ...openWaits(contention, stuck)].filter(
-    ({ thread }) => thread !== NO_THREAD,
+    ({ track }) => track !== threadTrack(NO_THREAD),
   );
 }

@@ -1,18 +1,19 @@
 import { plural } from '../../base/units';
-import { Role } from '../../trace/known-events';
+import { FUTEX_ENTER, FUTEX_EXIT } from '../../trace/events/locks';
+import { WAKEUP, WAKING } from '../../trace/events/sched';
 import { UNKNOWN_TID, type Notice, type Trace } from '../../trace/trace';
 import { countOf } from '../recorded-events';
+import { lockAddressCommand, recorderOf } from '../recorders';
 import type { Contention } from './contention';
 import { hasAddress, isFutex } from './lock-table';
 import { Outcome } from './waits';
 
 export function* futexExitNotices(trace: Trace): Generator<Notice> {
-  if (countOf(trace, Role.FutexEnter) === 0 || countOf(trace, Role.FutexExit) > 0) return;
+  if (countOf(trace, FUTEX_ENTER) === 0 || countOf(trace, FUTEX_EXIT) > 0) return;
   yield {
     kind: 'no-futex-exits',
     message: 'Futex calls were recorded without their exits, so their waits cannot be timed.',
-    command:
-      "sudo perf record -a -e 'syscalls:sys_*_futex,sched:sched_switch,sched:sched_waking' -- sleep 5",
+    command: recorderOf(trace).record('futexes'),
   };
 }
 
@@ -29,12 +30,11 @@ export function* lockNotices(contention: Contention): Generator<Notice> {
       kind: 'lock-addresses-hidden',
       message:
         "This file hides the addresses of kernel locks, as Perfetto's do. Each wait is timed, but locks of one kind cannot be told apart, so their owners are unknown.",
-      command:
-        "sudo perf record -a -g -e 'lock:contention_*,sched:sched_switch,sched:sched_waking' -- sleep 5",
+      command: lockAddressCommand(schedule.trace),
     };
   } else if (lacksOwnerWords(contention)) {
     const how =
-      countOf(schedule.trace, Role.Waking, Role.Wakeup) > 0
+      countOf(schedule.trace, WAKING, WAKEUP) > 0
         ? 'are inferred from who woke their waiters or ran while they spun, or unknown'
         : 'are often unknown, since there are no wakeups to infer them from either';
     yield {

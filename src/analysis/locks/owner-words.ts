@@ -1,9 +1,10 @@
 /** Owner words, as the three recipes record them, and the threads that they point to. */
 import { State } from '../../base/thread-state';
-import * as known from '../../trace/known-events';
-import { ABSENT, Role } from '../../trace/known-events';
+import { ABSENT, type DeclaredField } from '../../trace/event-kind';
+import { BPF_LOCK_BEGIN, OWNER_WORD, OWNER_WORDS, TASK_ADDRESS } from '../../trace/events/locks';
+import { SWITCH } from '../../trace/events/sched';
 import type { Row, Trace } from '../../trace/trace';
-import { countOf, rolesByType } from '../recorded-events';
+import { countOf, kindAt, kindsByType } from '../recorded-events';
 import type { Schedule } from '../sched/schedule';
 import type { Thread } from '../sched/threads';
 import { Holder } from './claim';
@@ -13,20 +14,19 @@ import { WordMap, wordOf } from './lock-table';
 const FLAG_BITS = 7;
 const READER_OWNED = 1;
 
-/** Where in `args` the event in `row` has the word for a wait with these flags, or -1. */
-function wordSlot({ events, types }: Trace, row: Row, flags: number): number {
-  const field = ownerFieldOf(flags);
-  if (!field) return -1;
-  const { role } = types[events.type[row]];
-  const plain = role === Role.OwnerWord ? known.OWNER_WORD : known.BPF_LOCK_BEGIN;
-  const at = role === Role.OwnerWords ? known.OWNER_WORDS.at[field] : plain.at.word;
-  const slot = events.argStart[row] + at;
-  return events.args[slot] === ABSENT ? -1 : slot;
+/** The field in which the event in `row` has the word for a wait with these flags. */
+function wordField(trace: Trace, row: Row, flags: number): DeclaredField | undefined {
+  const name = ownerFieldOf(flags);
+  if (!name || row < 0) return undefined;
+  const kind = kindAt(trace, row);
+  const plain = kind === OWNER_WORD ? OWNER_WORD : BPF_LOCK_BEGIN;
+  const field = kind === OWNER_WORDS ? OWNER_WORDS[name] : plain.word;
+  return field.of(trace.events, row) === ABSENT ? undefined : field;
 }
 
 export function ownerWordAt(trace: Trace, row: Row, flags: number): bigint | undefined {
-  const slot = row < 0 ? -1 : wordSlot(trace, row, flags);
-  return slot < 0 ? undefined : wordOf(trace.events.args[slot], trace.events.args[slot + 1]);
+  const field = wordField(trace, row, flags);
+  return field && wordOf(field.of(trace.events, row), field.low(trace.events, row));
 }
 
 /** A thread, and the first time that it was seen at an address. */
@@ -38,22 +38,25 @@ interface Tenant {
 /** task_addr follows each sched_switch on its CPU, with the address of the task that left. */
 function tenantsByAddress({ trace, threads, coverage }: Schedule): WordMap<Tenant[]> {
   const tenants = new WordMap<Tenant[]>();
-  if (countOf(trace, Role.TaskAddress) === 0) return tenants;
-  const { type, cpu, tid, time, args, argStart } = trace.events;
-  const roles = rolesByType(trace);
+  if (countOf(trace, TASK_ADDRESS) === 0) return tenants;
+  const { type, cpu, tid, time } = trace.events;
+  const kinds = kindsByType(trace);
   const firstAfterLoss = new Set(coverage.gaps.map((gap) => gap.nextRow));
   const lastSwitch = new Int32Array(2 ** 16).fill(-1);
   for (const row of trace.order) {
     if (firstAfterLoss.size > 0 && firstAfterLoss.has(row)) lastSwitch[cpu[row]] = -1;
-    if (roles[type[row]] === Role.Switch) lastSwitch[cpu[row]] = row;
-    if (roles[type[row]] !== Role.TaskAddress) continue;
+    if (kinds[type[row]] === SWITCH) lastSwitch[cpu[row]] = row;
+    if (kinds[type[row]] !== TASK_ADDRESS) continue;
     const left = lastSwitch[cpu[row]];
     lastSwitch[cpu[row]] = -1;
-    if (left < 0 || args[argStart[left] + known.SWITCH.at.nextTid] !== tid[row]) continue;
+    if (left < 0 || SWITCH.nextTid.of(trace.events, left) !== tid[row]) continue;
     const thread = threads.at(tid[left], time[left]);
     if (!thread) continue;
-    const at = argStart[row] + known.TASK_ADDRESS.at.prev;
-    const list = tenants.get(args[at], args[at + 1]) ?? tenants.set(args[at], args[at + 1], []);
+    const [high, low] = [
+      TASK_ADDRESS.prev.of(trace.events, row),
+      TASK_ADDRESS.prev.low(trace.events, row),
+    ];
+    const list = tenants.get(high, low) ?? tenants.set(high, low, []);
     if (list.at(-1)?.thread !== thread) list.push({ thread, ns: time[row] });
   }
   return tenants;
@@ -69,16 +72,16 @@ export class OwnerWords {
   /** The thread that the word in `row` names, or a `Holder`. */
   holder(row: Row, flags: number): number {
     const { trace, threads } = this.schedule;
-    const { args, argStart, time, type } = trace.events;
-    const slot = wordSlot(trace, row, flags);
-    if (slot < 0) return Holder.Unknown;
-    const low = args[slot + 1];
+    const { time, type } = trace.events;
+    const field = wordField(trace, row, flags);
+    if (!field) return Holder.Unknown;
+    const low = field.low(trace.events, row);
     // The reader that such a word names may have left long ago.
     if (ownerFieldOf(flags) === 'rwsem' && low & READER_OWNED) return Holder.Readers;
     const thread =
-      trace.types[type[row]].role === Role.BpfLockBegin
-        ? threads.at(args[argStart[row] + known.BPF_LOCK_BEGIN.at.ownerTid], time[row])
-        : this.taskAt(args[slot], low & ~FLAG_BITS, time[row]);
+      trace.types[type[row]].kind === BPF_LOCK_BEGIN
+        ? threads.at(BPF_LOCK_BEGIN.ownerTid.of(trace.events, row), time[row])
+        : this.taskAt(field.of(trace.events, row), low & ~FLAG_BITS, time[row]);
     return thread?.index ?? Holder.Unknown;
   }
 

@@ -1,5 +1,5 @@
-/** Sums of wait time over a range. A wait counts with the part of it that lies in the range. */
-import type { TimeRange } from '../sched/thread-stats';
+/** Sums of wait time in a scope, whose threads are the waiters. A wait counts with the part of it that lies in the range. */
+import type { Scope } from '../scope';
 import { holderOf, isRead } from './claim';
 import type { Contention } from './contention';
 import type { LockIndex } from './lock-table';
@@ -39,11 +39,11 @@ export class Tally {
 
 export function forWaitsIn(
   { waits }: Contention,
-  range: TimeRange,
+  { range, threads }: Scope,
   visit: (wait: Wait, fromNs: number, toNs: number) => void,
 ): void {
   for (let wait = 0; wait < waits.count && waits.beginNs(wait) <= range.toNs; wait++) {
-    if (waits.endNs(wait) < range.fromNs) continue;
+    if (waits.endNs(wait) < range.fromNs || threads?.has(waits.thread[wait]) === false) continue;
     visit(
       wait,
       Math.max(waits.beginNs(wait), range.fromNs),
@@ -55,11 +55,11 @@ export function forWaitsIn(
 /** Waits for which `keyOf` gives undefined are left out. */
 export function tallyBy<Key>(
   contention: Contention,
-  range: TimeRange,
+  scope: Scope,
   keyOf: (wait: Wait) => Key | undefined,
 ): Map<Key, Tally> {
   const tallies = new Map<Key, Tally>();
-  forWaitsIn(contention, range, (wait, fromNs, toNs) => {
+  forWaitsIn(contention, scope, (wait, fromNs, toNs) => {
     const key = keyOf(wait);
     if (key === undefined) return;
     let tally = tallies.get(key);
@@ -83,11 +83,11 @@ export interface Blame {
  * For each slice of the holder lanes, the wait time that passed in it. A wait may span thousands of
  * slices, so those wholly inside it are only counted at its two ends.
  */
-export function blockedBySlice(contention: Contention, range: TimeRange): Float64Array {
+export function blockedBySlice(contention: Contention, scope: Scope): Float64Array {
   const { holders, waits } = contention;
   const blockedNs = new Float64Array(holders.value.length);
   const spanning = new Int32Array(holders.value.length + 1);
-  forWaitsIn(contention, range, (wait, fromNs, toNs) => {
+  forWaitsIn(contention, scope, (wait, fromNs, toNs) => {
     const lock = waits.lock[wait];
     const first = holders.sliceAt(lock, fromNs);
     const last = holders.sliceAt(lock, toNs);

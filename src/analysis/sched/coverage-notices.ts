@@ -1,7 +1,7 @@
 import { formatCpuList, GAP_CAUSES, type GapCause } from '../../base/coverage';
 import { formatDuration, plural } from '../../base/units';
 import { NO_ROW, type Gap } from '../../trace/coverage';
-import { Role } from '../../trace/known-events';
+import { SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import type { Notice } from '../../trace/trace';
 import { CoverageIndex } from './coverage-index';
 import { countOf } from '../recorded-events';
@@ -48,7 +48,7 @@ function* gapNotices({ trace, coverage }: Schedule): Generator<Notice> {
     kind: 'partial-coverage',
     message: [
       ...causes.map((cause) => describeGaps(gaps.filter((gap) => gap.cause === cause))),
-      ...(countOf(trace, Role.Switch, Role.SwitchRecord) > 0 ? [effect] : []),
+      ...(countOf(trace, SWITCH, SWITCH_RECORD) > 0 ? [effect] : []),
       ...new Set(causes.flatMap((cause) => cureOf(cause, recorder))),
     ].join(' '),
     ...(causes.includes('unselected') && { command: recorder.record('wakeups') }),
@@ -75,11 +75,11 @@ function* lossNotices({ trace, coverage }: Schedule): Generator<Notice> {
 }
 
 function* taskNotices({ trace, coverage, brokenChains }: Schedule): Generator<Notice> {
-  if (coverage.perTask && countOf(trace, Role.Switch, Role.SwitchRecord) > 0) {
+  if (coverage.perTask && countOf(trace, SWITCH, SWITCH_RECORD) > 0) {
     yield {
       kind: 'per-task',
       message:
-        countOf(trace, Role.SwitchRecord) > 0
+        countOf(trace, SWITCH_RECORD) > 0
           ? 'Only some tasks were recorded. Other tasks, and wakeups that came from them or from interrupts, are missing.'
           : 'Only some tasks were recorded, so most switches to them are missing, and those times are unknown. Record with -a, or add --switch-events.',
       command: recorderOf(trace).record(),

@@ -1,10 +1,10 @@
 import { CPU_IDLE, State } from '../../base/thread-state';
-import { Role, WAKE } from '../../trace/known-events';
+import { WAKEUP, WAKEUP_NEW, WAKING } from '../../trace/events/sched';
 import { UNKNOWN_CPU } from '../../trace/trace';
 import { orderIndexAt } from '../event-search';
 import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
-import type { TimeRange } from './thread-stats';
+import type { TimeRange } from '../../base/tracks';
 import type { ThreadIndex } from './threads';
 
 export interface Occupant {
@@ -58,15 +58,15 @@ function firstQueue(
   slice: Slice,
   toNs: number,
 ): number | undefined {
-  const { cpu, type, time, args, argStart } = trace.events;
+  const { cpu, type, time } = trace.events;
   if (states.value[slice] === State.Preempted) return cpu[states.row[slice]];
   const start = orderIndexAt(trace, states.startNs(slice));
   for (const row of trace.order.subarray(start, start + WAKEUP_WITHIN_EVENTS)) {
-    const { role } = trace.types[type[row]];
+    const { kind } = trace.types[type[row]];
     if (time[row] > toNs) break;
-    if (role !== Role.Wakeup && role !== Role.WakeupNew) continue;
-    const target = args[argStart[row] + WAKE.at.targetCpu];
-    if (args[argStart[row] + WAKE.at.tid] === tid && target >= 0) return target;
+    if (kind !== WAKEUP && kind !== WAKEUP_NEW) continue;
+    const target = WAKING.targetCpu.of(trace.events, row);
+    if (WAKING.tid.of(trace.events, row) === tid && target >= 0) return target;
   }
   return undefined;
 }

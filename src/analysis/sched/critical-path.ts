@@ -1,7 +1,8 @@
-import { isAsleep, State } from '../../base/thread-state';
+import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
 import type { Slice } from '../lanes';
+import { queuesOf } from './cpu-usage';
 import type { Schedule } from './schedule';
-import type { TimeRange } from './thread-stats';
+import type { TimeRange } from '../../base/tracks';
 import type { ThreadIndex } from './threads';
 import { wakerOf, wakingThread } from './wakers';
 
@@ -46,6 +47,31 @@ function parentOf(schedule: Schedule, thread: ThreadIndex) {
   return waker?.isBirth ? wakingThread(waker) : undefined;
 }
 
+/** A wait for a CPU is handed to whoever had that CPU. Where it was idle or unseen, the time stays with the waiter. */
+function pathOfCpuWait(schedule: Schedule, thread: ThreadIndex, slice: Slice): CriticalPath {
+  const { states, cpus } = schedule;
+  const range = { fromNs: states.startNs(slice), toNs: states.endNs(thread, slice) };
+  const state = states.value[slice] as State;
+  const segments: PathSegment[] = [];
+  const waitUntil = (toNs: number) => {
+    const fromNs = segments.at(-1)?.toNs ?? range.fromNs;
+    if (toNs > fromNs) segments.push({ thread, state, fromNs, toNs });
+  };
+  for (const queued of queuesOf(schedule, thread, slice)) {
+    const [first, end] = cpus.within(queued.cpu, queued.fromNs, queued.toNs);
+    for (let run = first; run < end; run++) {
+      const fromNs = Math.max(cpus.startNs(run), queued.fromNs);
+      const toNs = Math.min(cpus.endNs(queued.cpu, run), queued.toNs);
+      if (cpus.value[run] < 0 || toNs <= fromNs) continue;
+      waitUntil(fromNs);
+      segments.push({ thread: cpus.value[run], state: State.Running, fromNs, toNs });
+    }
+  }
+  waitUntil(range.toNs);
+  const isComplete = segments.length <= MAX_SEGMENTS;
+  return { ...range, segments: segments.slice(-MAX_SEGMENTS), isComplete, isUnsure: false };
+}
+
 /**
  * Walks back through a wait. A sleep that a thread ended is handed to that thread, and so on; a
  * sleep that an interrupt ended, or whose waker is unknown, stays with the sleeper.
@@ -58,6 +84,7 @@ export function criticalPath(
   const { states } = schedule;
   const range = offCpuStretch(schedule, thread, slice);
   if (!range || range.fromNs === range.toNs) return undefined;
+  if (isWaitingForCpu(states.value[slice])) return pathOfCpuWait(schedule, thread, slice);
   const segments: PathSegment[] = [];
   // Each entry explains the time from its own start up to `nowNs`, which only goes down.
   const stack = [{ thread, fromNs: range.fromNs }];

@@ -1,10 +1,10 @@
 /** Gaps that a file does not state, as perf script's text never does, but that its events give away. */
 import { gapBetween, NO_ROW, outermostRows, type Gap } from '../../trace/coverage';
-import { Role, WAKE } from '../../trace/known-events';
+import { SWITCH, WAKEUP, WAKING } from '../../trace/events/sched';
 import { MAX_CPUS } from '../../trace/sink';
 import type { Row, Trace } from '../../trace/trace';
 import { orderIndexAt } from '../event-search';
-import { countOf, rolesByType } from '../recorded-events';
+import { countOf, kindsByType } from '../recorded-events';
 import { targetCpuOf } from './wake-events';
 
 /** A recorder starts and stops the CPUs in turn, so a thread or two may run unseen in any trace. */
@@ -14,13 +14,13 @@ const MAX_BROKEN_SHARE = 0.05;
 
 /** The wakings and wakeups that name a CPU outside the time of its own events, in time order. */
 function wakesOutside(trace: Trace, firstNs: Float64Array, lastNs: Float64Array): Row[] {
-  const { type, time, args, argStart, count } = trace.events;
-  const roles = rolesByType(trace);
+  const { type, time, count } = trace.events;
+  const kinds = kindsByType(trace);
   const rows: Row[] = [];
   const visit = (row: Row) => {
-    const role = roles[type[row]];
-    if (role !== Role.Waking && role !== Role.Wakeup) return;
-    const cpu = args[argStart[row] + WAKE.at.targetCpu];
+    const kind = kinds[type[row]];
+    if (kind !== WAKING && kind !== WAKEUP) return;
+    const cpu = WAKING.targetCpu.of(trace.events, row);
     if (time[row] < firstNs[cpu] || time[row] > lastNs[cpu]) rows.push(row);
   };
   // Where every CPU is known to have events, only the trace's two ends need a look.
@@ -40,8 +40,8 @@ function wakesOutside(trace: Trace, firstNs: Float64Array, lastNs: Float64Array)
  * events by then, or no more, it was not being recorded.
  */
 export function silentCpuGaps(trace: Trace): Gap[] {
-  if (trace.coverage.perTask || countOf(trace, Role.Switch) === 0) return [];
-  const { time, type, args, argStart } = trace.events;
+  if (trace.coverage.perTask || countOf(trace, SWITCH) === 0) return [];
+  const { time, type } = trace.events;
   const first = outermostRows(trace, 'start');
   const last = outermostRows(trace, 'end');
   const firstNs = new Float64Array(MAX_CPUS).fill(Infinity);
@@ -61,8 +61,8 @@ export function silentCpuGaps(trace: Trace): Gap[] {
     const key = 2 * cpu + Number(time[row] >= firstNs[cpu]);
     const edge = edges.get(key) ?? { woken: new Set<number>(), unseenRuns: 0 };
     edges.set(key, edge);
-    const tid = args[argStart[row] + WAKE.at.tid];
-    const wake = trace.types[type[row]].role === Role.Waking ? tid : -tid;
+    const tid = WAKING.tid.of(trace.events, row);
+    const wake = trace.types[type[row]].kind === WAKING ? tid : -tid;
     if (edge.woken.has(wake)) edge.unseenRuns++;
     edge.woken.add(wake);
   }
@@ -78,7 +78,7 @@ export function silentCpuGaps(trace: Trace): Gap[] {
 
 /** Between two switches that do not join, events were lost without a mark. */
 export function gapsAtBrokenChains(trace: Trace, breaks: readonly [Row, Row][]): Gap[] {
-  const isFiltered = breaks.length > Math.max(MAX_BROKEN_SHARE * countOf(trace, Role.Switch), 1);
+  const isFiltered = breaks.length > Math.max(MAX_BROKEN_SHARE * countOf(trace, SWITCH), 1);
   if (trace.coverage.perTask || isFiltered) return [];
   return breaks.map((rows) =>
     gapBetween(trace, trace.events.cpu[rows[1]], rows, 'missing-switches'),

@@ -1,6 +1,7 @@
-import { MIGRATE, Role } from '../../trace/known-events';
+import type { EventKind } from '../../trace/event-kind';
+import { MIGRATE } from '../../trace/events/sched';
 import type { Row, Trace } from '../../trace/trace';
-import { countOf, rolesByType } from '../recorded-events';
+import { countOf, kindsByType } from '../recorded-events';
 import { orderIndexAt } from '../event-search';
 
 export interface Migration {
@@ -11,12 +12,12 @@ export interface Migration {
 
 /** Finds the sched_migrate_task events of one task. */
 export class Migrations {
-  private readonly roles: Uint8Array;
+  private readonly kinds: EventKind[];
   readonly recorded: boolean;
 
   constructor(private readonly trace: Trace) {
-    this.roles = rolesByType(trace);
-    this.recorded = countOf(trace, Role.Migrate) > 0;
+    this.kinds = kindsByType(trace);
+    this.recorded = countOf(trace, MIGRATE) > 0;
   }
 
   of(tid: number, fromNs: number, toNs: number): Migration[] {
@@ -33,19 +34,18 @@ export class Migrations {
   }
 
   at(row: Row): Migration {
-    const { args, argStart } = this.trace.events;
-    const { fromCpu, toCpu } = MIGRATE.at;
-    return { row, fromCpu: args[argStart[row] + fromCpu], toCpu: args[argStart[row] + toCpu] };
+    const { events } = this.trace;
+    return { row, fromCpu: MIGRATE.fromCpu.of(events, row), toCpu: MIGRATE.toCpu.of(events, row) };
   }
 
   private visit(fromNs: number, toNs: number, take: (tid: number, row: Row) => unknown): void {
-    const { trace, roles } = this;
-    const { type, time, args, argStart } = trace.events;
+    const { trace, kinds } = this;
+    const { type, time } = trace.events;
     if (!this.recorded) return;
     for (let index = orderIndexAt(trace, fromNs); index < trace.order.length; index++) {
       const row = trace.order[index];
       if (time[row] > toNs) break;
-      if (roles[type[row]] === Role.Migrate) take(args[argStart[row] + MIGRATE.at.tid], row);
+      if (kinds[type[row]] === MIGRATE) take(MIGRATE.tid.of(trace.events, row), row);
     }
   }
 }

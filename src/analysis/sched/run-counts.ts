@@ -1,7 +1,7 @@
 import { inBlocks } from '../../trace/hot-loops';
-import { Role, SWITCH } from '../../trace/known-events';
+import { SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import type { Trace } from '../../trace/trace';
-import { rolesByType } from '../recorded-events';
+import { kindsByType } from '../recorded-events';
 
 /** PID_MAX_LIMIT. Hand-written tids beyond it share a count with others, which only wastes capacity. */
 const TID_MASK = (1 << 22) - 1;
@@ -15,17 +15,16 @@ export class RunCounts {
   private readonly byTid = new Uint32Array(TID_MASK + 1);
 
   constructor(trace: Trace) {
-    const { type, cpu, tid: tids, args, argStart, count } = trace.events;
+    const { type, cpu, tid: tids, count } = trace.events;
     const { byTid } = this;
     const byCpu = new Uint32Array(2 ** 16);
-    const roles = rolesByType(trace);
-    const { nextTid } = SWITCH.at;
+    const kinds = kindsByType(trace);
     inBlocks(count, (start, end) => {
       for (let row = start; row < end; row++) {
-        const role = roles[type[row]];
-        if (role !== Role.Switch && role !== Role.SwitchRecord) continue;
+        const kind = kinds[type[row]];
+        if (kind !== SWITCH && kind !== SWITCH_RECORD) continue;
         byCpu[cpu[row]]++;
-        const tid = role === Role.Switch ? args[argStart[row] + nextTid] : tids[row];
+        const tid = kind === SWITCH ? SWITCH.nextTid.of(trace.events, row) : tids[row];
         if (tid <= 0) continue;
         this.total++;
         if (byTid[tid & TID_MASK]++ === 0) this.tidCount++;

@@ -1,7 +1,9 @@
 import { CPU_IDLE, State, STATE_COUNT } from '../../base/thread-state';
+import { threadTarget } from '../../base/tracks';
 import { formatDuration, formatPercent, formatTimestamp, plural } from '../../base/units';
 import { longestIdle, queuesOf } from './cpu-usage';
 import type { Finding } from '../finding';
+import { hasThread, type Scope } from '../scope';
 import type { Schedule } from './schedule';
 import { endIsSeen } from './slice-ends';
 import { cpuStalls, mainRival, sleepStalls, type Stall, type Wait } from './stalls';
@@ -65,8 +67,7 @@ function finding(
   wait: Wait,
   message: string,
 ): Finding {
-  const { thread, fromNs, toNs, weightNs } = wait;
-  return { kind, message, severity, weightNs, thread, fromNs, toNs };
+  return { kind, message, severity, weightNs: wait.weightNs, ...threadTarget(wait) };
 }
 
 /** A further sentence that names the stall's other threads, if it has any. */
@@ -163,8 +164,9 @@ function misreported(schedule: Schedule, [longest]: Wait[]): Finding[] {
   return [finding('misreported-sleep', 'fault', longest, message)];
 }
 
-export function scheduleFindings(schedule: Schedule, survey: Survey): Finding[] {
-  const of = (state: State) => longestWaits(schedule, survey, state);
+export function scheduleFindings(schedule: Schedule, survey: Survey, scope: Scope): Finding[] {
+  const of = (state: State) =>
+    longestWaits(schedule, survey, state).filter(({ thread }) => hasThread(scope, thread));
   const sleeps = sleepStalls(
     schedule,
     worst(of(State.Uninterruptible), NOTABLE_NS.uninterruptible),

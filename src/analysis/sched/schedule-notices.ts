@@ -1,5 +1,7 @@
 import { formatCount, plural } from '../../base/units';
-import { Role } from '../../trace/known-events';
+import type { EventKind } from '../../trace/event-kind';
+import { IRQ_ENTRY, SOFT_IRQ_ENTRY } from '../../trace/events/interrupts';
+import { SWITCH, SWITCH_RECORD, WAKEUP, WAKING } from '../../trace/events/sched';
 import type { Notice, Trace } from '../../trace/trace';
 import { countOf, countsByName } from '../recorded-events';
 import { recorderOf } from '../recorders';
@@ -18,7 +20,7 @@ function contents(trace: Trace): string {
 
 function* missingEventNotices({ trace }: Schedule): Generator<Notice> {
   const recorder = recorderOf(trace);
-  const has = (...roles: Role[]) => countOf(trace, ...roles) > 0;
+  const has = (...kinds: EventKind[]) => countOf(trace, ...kinds) > 0;
   if (trace.facts.lockReport) {
     yield {
       kind: 'no-sched-events',
@@ -27,7 +29,7 @@ function* missingEventNotices({ trace }: Schedule): Generator<Notice> {
     };
     return;
   }
-  if (!has(Role.Switch, Role.SwitchRecord)) {
+  if (!has(SWITCH, SWITCH_RECORD)) {
     yield {
       kind: 'no-sched-events',
       message: `This recording has no context switches, so there is no schedule to draw. It holds ${contents(trace)}. This command records them.`,
@@ -35,7 +37,7 @@ function* missingEventNotices({ trace }: Schedule): Generator<Notice> {
     };
     return;
   }
-  if (!has(Role.Switch)) {
+  if (!has(SWITCH)) {
     yield {
       kind: 'switch-records-only',
       message:
@@ -43,28 +45,28 @@ function* missingEventNotices({ trace }: Schedule): Generator<Notice> {
       command: recorder.record(),
     };
   }
-  if (!has(Role.Waking, Role.Wakeup)) {
+  if (!has(WAKING, WAKEUP)) {
     yield {
       kind: 'no-wakeups',
       message:
         'No wakeups were recorded, so wakers and wakeup latency are unknown, and each sleep includes the wait for a CPU that followed it.',
       command: recorder.record(),
     };
-  } else if (!has(Role.Waking)) {
+  } else if (!has(WAKING)) {
     yield {
       kind: 'no-waking',
       message:
         "Only sched_wakeup was recorded. It may fire on the woken thread's CPU, and then does not show the waker. sched_waking always does.",
       command: recorder.record('wakeups'),
     };
-  } else if (!has(Role.Wakeup) && kernelHasRace(trace.facts.kernel)) {
+  } else if (!has(WAKEUP) && kernelHasRace(trace.facts.kernel)) {
     yield {
       kind: 'race-undetectable',
       message: `Linux ${trace.facts.kernel} can record a sleep as R. Telling those apart needs sched_wakeup beside sched_waking, so some preempted time may really be sleep.`,
       command: recorder.record('wakeups'),
     };
   }
-  if (!has(Role.IrqEntry, Role.SoftIrqEntry) && !trace.facts.schedulerOnly) {
+  if (!has(IRQ_ENTRY, SOFT_IRQ_ENTRY) && !trace.facts.schedulerOnly) {
     yield {
       kind: 'no-interrupts',
       message: 'Interrupts were not recorded, so running time includes the time spent in them.',

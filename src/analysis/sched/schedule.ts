@@ -1,13 +1,23 @@
 import { inBlocks } from '../../trace/hot-loops';
-import * as known from '../../trace/known-events';
-import { ABSENT, Role } from '../../trace/known-events';
+import { ABSENT } from '../../trace/event-kind';
+import { BPF_LOCK_BEGIN } from '../../trace/events/locks';
+import {
+  FORK,
+  NEW_TASK,
+  PROCESS_STATE,
+  RENAME,
+  SWITCH,
+  SWITCH_RECORD,
+  WAKEUP,
+  WAKING,
+} from '../../trace/events/sched';
 import { UNKNOWN_TID, type Row, type Trace } from '../../trace/trace';
 import { CoverageIndex } from './coverage-index';
 import { gapsAtBrokenChains, silentCpuGaps } from './inferred-gaps';
 import type { Lanes } from '../lanes';
 import { ownerFieldOf } from '../locks/lock-kinds';
 import { Migrations } from './migrations';
-import { countOf, rolesByType } from '../recorded-events';
+import { countOf, kindAt, kindsByType, typesTagged } from '../recorded-events';
 import { interruptLanes } from '../interrupts/interrupt-lanes';
 import { StateDecoder } from './state-decoder';
 import { StateTracker } from './state-tracker';
@@ -34,47 +44,52 @@ export interface Schedule {
   misreportedSleeps: number;
 }
 
+export const hasSwitches = (trace: Trace) => countOf(trace, SWITCH, SWITCH_RECORD) > 0;
+
 const CLONE_THREAD = 0x10000;
 
 /** Events that tell who a thread is, not what it does. They are rare. */
-function identify({ lives }: StateTracker, trace: Trace, role: number, row: Row): void {
-  const { args, argStart, tid: tids } = trace.events;
-  const slot = (at: number) => args[argStart[row] + at];
-  if (role === Role.Fork) {
-    const { childTid, childPid, childComm } = known.FORK.at;
-    if (slot(childTid) <= 0) return;
-    const { thread } = lives.born(slot(childTid), row, slot(childComm));
-    if (slot(childPid) > 0) thread.pid = slot(childPid);
-  } else if (role === Role.NewTask) {
-    const { tid, comm, cloneFlags } = known.NEW_TASK.at;
-    if (slot(tid) <= 0) return;
-    const { thread } = lives.born(slot(tid), row, slot(comm));
-    if (slot(cloneFlags + 1) === ABSENT) return;
-    if (!(slot(cloneFlags + 1) & CLONE_THREAD)) thread.pid = thread.tid;
-    else if (tids[row] > 0) thread.pid = lives.mentioned(tids[row], row).thread.pid;
-  } else if (role === Role.Rename) {
-    const { tid, comm } = known.RENAME.at;
+function identify({ lives }: StateTracker, trace: Trace, row: Row): void {
+  const { events } = trace;
+  const kind = kindAt(trace, row);
+  const current = events.tid[row];
+  if (kind === FORK) {
+    const [tid, pid] = [FORK.childTid.of(events, row), FORK.childPid.of(events, row)];
+    if (tid <= 0) return;
+    const { thread } = lives.born(tid, row, FORK.childComm.id(events, row));
+    if (pid > 0) thread.pid = pid;
+  } else if (kind === NEW_TASK) {
+    const [tid, flags] = [NEW_TASK.tid.of(events, row), NEW_TASK.cloneFlags.low(events, row)];
+    if (tid <= 0) return;
+    const { thread } = lives.born(tid, row, NEW_TASK.comm.id(events, row));
+    if (flags === ABSENT) return;
+    if (!(flags & CLONE_THREAD)) thread.pid = thread.tid;
+    else if (current > 0) thread.pid = lives.mentioned(current, row).thread.pid;
+  } else if (kind === RENAME) {
+    const [tid, name] = [RENAME.tid.of(events, row), RENAME.comm.id(events, row)];
     // Newer kernels leave the tid out.
-    const renamed = slot(tid) === ABSENT ? tids[row] : slot(tid);
-    if (renamed > 0 && slot(comm) > 0) lives.mentioned(renamed, row).thread.name = slot(comm);
-  } else if (role === Role.ProcessState) {
-    const { tid, pid, comm } = known.PROCESS_STATE.at;
-    if (slot(tid) <= 0) return;
-    const { thread } = lives.mentioned(slot(tid), row);
-    if (slot(pid) > 0) thread.pid = slot(pid);
-    if (slot(comm) > 0) thread.name ||= slot(comm);
-  } else if (role === Role.BpfLockBegin) {
+    const renamed = tid === ABSENT ? current : tid;
+    if (renamed > 0 && name > 0) lives.mentioned(renamed, row).thread.rename(name);
+  } else if (kind === PROCESS_STATE) {
+    const [tid, pid] = [PROCESS_STATE.tid.of(events, row), PROCESS_STATE.pid.of(events, row)];
+    if (tid <= 0) return;
+    const { thread } = lives.mentioned(tid, row);
+    if (pid > 0) thread.pid = pid;
+    thread.name ||= PROCESS_STATE.comm.id(events, row);
+  } else if (kind === BPF_LOCK_BEGIN) {
     // An owner that never waits has no line of its own. A reader named in an rwsem's word may be long gone.
-    const { ownerTid, ownerComm, flags, word } = known.BPF_LOCK_BEGIN.at;
-    const namesReader = ownerFieldOf(slot(flags)) === 'rwsem' && slot(word + 1) & 1;
-    if (slot(ownerTid) <= 0 || namesReader) return;
-    lives.mentioned(slot(ownerTid), row).thread.name ||= Math.max(slot(ownerComm), 0);
+    const { ownerTid, ownerComm, flags, word } = BPF_LOCK_BEGIN;
+    const namesReader =
+      ownerFieldOf(flags.of(events, row)) === 'rwsem' && word.low(events, row) & 1;
+    const owner = ownerTid.of(events, row);
+    if (owner > 0 && !namesReader)
+      lives.mentioned(owner, row).thread.name ||= ownerComm.id(events, row);
   }
 }
 
 /** Beside sched_switch, switch records only add the switches in that a one-process recording lacks. */
 function switchRecordRule(trace: Trace): 'all' | 'in' | 'none' {
-  if (countOf(trace, Role.Switch) === 0) return 'all';
+  if (countOf(trace, SWITCH) === 0) return 'all';
   const isPerTask = ({ id, name }: Trace['types'][number]) =>
     name === 'PERF_RECORD_SWITCH' && trace.typeCounts[id] > 0;
   return trace.types.some(isPerTask) ? 'in' : 'none';
@@ -82,39 +97,39 @@ function switchRecordRule(trace: Trace): 'all' | 'in' | 'none' {
 
 /** Also fills in each event's task, where the file leaves it to the CPU's last switch. */
 function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): void {
-  const { order } = trace;
-  const { type, cpu: cpuNumbers, tid: tids, args, argStart } = trace.events;
+  const { order, events } = trace;
+  const { type, cpu: cpuNumbers, tid: tids } = events;
   const { lives } = tracker;
-  const roles = rolesByType(trace);
+  const kinds = kindsByType(trace);
+  const [isWake, identifies] = [typesTagged(trace, 'wake'), typesTagged(trace, 'identity')];
   const records = switchRecordRule(trace);
   const lastBeforeLoss = new Set(tracker.coverage.gaps.map((gap) => gap.previousRow));
   const hasLoss = lastBeforeLoss.size > 0;
-  const { prevTid, prevComm, prevState, nextTid, nextComm } = known.SWITCH.at;
-  const { tid: wokenTid, comm: wokenComm, success } = known.WAKE.at;
-  const { out, preempt } = known.SWITCH_RECORD.at;
+  const { prevTid, prevComm, prevState, nextTid, nextComm } = SWITCH;
+  const { tid: wokenTid, comm: wokenComm, success } = WAKING;
+  const { out, preempt } = SWITCH_RECORD;
 
   const replayBlock = (start: number, end: number) => {
     for (let index = start; index < end; index++) {
       const row = order[index];
-      const role = roles[type[row]];
-      const at = argStart[row];
+      const kind = kinds[type[row]];
       const cpu = tracker.cpuAt(cpuNumbers[row], row);
-      if (role === Role.Switch) {
-        const prev = args[at + prevTid] === ABSENT ? cpu.tid : args[at + prevTid];
+      if (kind === SWITCH) {
+        const prev = prevTid.of(events, row) === ABSENT ? cpu.tid : prevTid.of(events, row);
         tids[row] = prev;
         tracker.switchOut(
           cpu,
           row,
           prev,
-          args[at + prevComm],
-          decoder.decode(args[at + prevState]),
+          prevComm.of(events, row),
+          decoder.decode(prevState.of(events, row)),
         );
-        tracker.switchIn(cpu, row, args[at + nextTid], args[at + nextComm]);
-      } else if (role === Role.SwitchRecord) {
+        tracker.switchIn(cpu, row, nextTid.of(events, row), nextComm.of(events, row));
+      } else if (kind === SWITCH_RECORD) {
         // An exiting thread has lost its tid by its last switch.
-        if (tids[row] === UNKNOWN_TID && args[at + out] === 1) tids[row] = cpu.tid;
+        if (tids[row] === UNKNOWN_TID && out.of(events, row) === 1) tids[row] = cpu.tid;
         const tid = tids[row];
-        if (args[at + out] !== 1) {
+        if (out.of(events, row) !== 1) {
           const isNews = records === 'all' || (records === 'in' && cpu.tid !== tid);
           if (isNews) tracker.switchIn(cpu, row, tid, 0);
         } else if (records === 'all') {
@@ -123,7 +138,7 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
             row,
             tid,
             0,
-            decoder.recordExits[Number(args[at + preempt] === 1)],
+            decoder.recordExits[Number(preempt.of(events, row) === 1)],
           );
           tracker.leaveUnseen(cpu, row);
         }
@@ -132,17 +147,17 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
         if (tid === UNKNOWN_TID) tids[row] = cpu.tid;
         else if (tid !== cpu.tid) tracker.seenOn(cpu, tid, row);
 
-        if (role >= Role.Waking && role <= Role.WakeupNew) {
-          const woken = args[at + wokenTid];
+        if (isWake[type[row]] === 1) {
+          const woken = wokenTid.of(events, row);
           // Old kernels also trace wakeups that found the task awake.
-          if (woken > 0 && args[at + success] !== 0) {
-            const name = args[at + wokenComm];
-            if (role === Role.Waking) tracker.waking(lives.alive(woken, row, name), row);
-            else if (role === Role.Wakeup) tracker.wakeup(lives.alive(woken, row, name), row);
+          if (woken > 0 && success.of(events, row) !== 0) {
+            const name = wokenComm.of(events, row);
+            if (kind === WAKING) tracker.waking(lives.alive(woken, row, name), row);
+            else if (kind === WAKEUP) tracker.wakeup(lives.alive(woken, row, name), row);
             else tracker.waking(lives.born(woken, row, name), row);
           }
-        } else if ((role >= Role.Fork && role <= Role.ProcessState) || role === Role.BpfLockBegin) {
-          identify(tracker, trace, role, row);
+        } else if (identifies[type[row]] === 1) {
+          identify(tracker, trace, row);
         }
       }
       if (hasLoss && lastBeforeLoss.has(row)) tracker.leaveUnseen(cpu, row);

@@ -1,5 +1,5 @@
 import { isAsleep, State } from '../../base/thread-state';
-import { Role } from '../../trace/known-events';
+import { SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
 import type { ThreadIndex } from './threads';
@@ -16,7 +16,7 @@ export function endIsSeen(
   // A run or a sleep has a known end even if what follows its switch out or wakeup is unknown.
   const row = states.row[slice + 1];
   if (isAsleep(states.value[slice])) return isWakeupOf(trace, row, threads.all[thread].tid);
-  const isSwitch = trace.types[trace.events.type[row]].role === Role.Switch;
+  const isSwitch = trace.types[trace.events.type[row]].kind === SWITCH;
   return (
     states.value[slice] === State.Running &&
     isSwitch &&
@@ -32,9 +32,8 @@ export function startIsSeen(
 ): boolean {
   if (states.value[slice] !== State.Running) return true;
   const row = states.row[slice];
-  const { role } = trace.types[trace.events.type[row]];
+  const { kind } = trace.types[trace.events.type[row]];
   return (
-    role === Role.SwitchRecord ||
-    (role === Role.Switch && trace.events.tid[row] !== threads.all[thread].tid)
+    kind === SWITCH_RECORD || (kind === SWITCH && trace.events.tid[row] !== threads.all[thread].tid)
   );
 }

@@ -1,7 +1,7 @@
 import { occupants, queuesOf } from './cpu-usage';
 import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
-import type { TimeRange } from './thread-stats';
+import type { TimeRange } from '../../base/tracks';
 import type { ThreadIndex } from './threads';
 import { describeWaker, wakerOf } from './wakers';
 

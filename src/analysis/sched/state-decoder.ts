@@ -1,9 +1,10 @@
 import { State } from '../../base/thread-state';
-import { ABSENT, Role, SWITCH } from '../../trace/known-events';
+import { ABSENT } from '../../trace/event-kind';
+import { SWITCH } from '../../trace/events/sched';
 import * as prevState from '../../trace/prev-state';
 import type { StateEncoding } from '../../trace/prev-state';
 import type { Trace } from '../../trace/trace';
-import { rolesByType } from '../recorded-events';
+import { kindsByType } from '../recorded-events';
 
 /** One way of leaving a CPU. */
 export interface Exit {
@@ -27,20 +28,19 @@ interface Evidence {
 }
 
 function gatherEvidence(trace: Trace): Evidence {
-  const { type, args, argStart } = trace.events;
+  const { type } = trace.events;
   const count = Math.min(
     trace.events.count,
     trace.facts.stateFormat ? ROWS_SEEN_WITH_FORMAT : Infinity,
   );
-  const roles = rolesByType(trace);
-  const { prevState: stateAt, prevTid: tidAt } = SWITCH.at;
+  const kinds = kindsByType(trace);
   const evidence = { values: new Set<number>(), ofIdle: new Set<number>() };
   for (let row = 0; row < count; row++) {
-    if (roles[type[row]] !== Role.Switch) continue;
-    const value = args[argStart[row] + stateAt];
+    if (kinds[type[row]] !== SWITCH) continue;
+    const value = SWITCH.prevState.of(trace.events, row);
     if (value === ABSENT) continue;
     evidence.values.add(value);
-    if (args[argStart[row] + tidAt] === 0) evidence.ofIdle.add(value);
+    if (SWITCH.prevTid.of(trace.events, row) === 0) evidence.ofIdle.add(value);
   }
   return evidence;
 }

@@ -1,6 +1,6 @@
 import { State, STATE_COUNT } from '../../base/thread-state';
 import type { Lanes, Slice } from '../lanes';
-import type { TimeRange } from './thread-stats';
+import type { TimeRange } from '../../base/tracks';
 import type { ThreadIndex } from './threads';
 
 export const NO_SLICE = -1;

@@ -1,5 +1,5 @@
 import { CPU_IDLE, CPU_UNKNOWN, isAsleep, State } from '../../base/thread-state';
-import { Role } from '../../trace/known-events';
+import { WAKING } from '../../trace/events/sched';
 import type { StringId } from '../../trace/string-table';
 import { UNKNOWN_CPU, UNKNOWN_TID, type Row, type Trace } from '../../trace/trace';
 import type { CoverageIndex } from './coverage-index';
@@ -71,7 +71,7 @@ export class StateTracker {
     this.time = trace.events.time;
     this.isRace = raceSignature(trace);
     this.perTask = coverage.perTask;
-    this.hasWakings = countOf(trace, Role.Waking) > 0;
+    this.hasWakings = countOf(trace, WAKING) > 0;
   }
 
   /** Call for each event before anything else. */
@@ -216,7 +216,7 @@ export class StateTracker {
 
   private earlyWaking({ earlyWake }: Life): Row {
     const { types, events } = this.trace;
-    return earlyWake >= 0 && types[events.type[earlyWake]].role === Role.Waking ? earlyWake : -1;
+    return earlyWake >= 0 && types[events.type[earlyWake]].kind === WAKING ? earlyWake : -1;
   }
 
   private sleptAsR(life: Life, wakeupRow: Row): boolean {

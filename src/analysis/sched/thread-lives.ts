@@ -75,7 +75,7 @@ export class ThreadLives {
       if (sameName && justDied) life.state = State.Unknown;
       else life = this.begin(tid, row, true);
     }
-    if (name > 0) life.thread.name = name;
+    if (name > 0 && name !== life.thread.name) life.thread.rename(name);
     return life;
   }
 
@@ -89,7 +89,7 @@ export class ThreadLives {
       life.cpu = -1;
     }
     if (!life || life.state === State.Dead) life = this.begin(tid, row, true);
-    if (name > 0) life.thread.name = name;
+    if (name > 0 && name !== life.thread.name) life.thread.rename(name);
     return life;
   }
 

@@ -1,15 +1,11 @@
 import { State, STATE_COUNT } from '../../base/thread-state';
+import type { TimeRange } from '../../base/tracks';
 import type { Lanes, Slice } from '../lanes';
 import { latencyStats, type LatencyStats } from '../percentiles';
 import type { Schedule } from './schedule';
 import { endIsSeen } from './slice-ends';
 import { StateScan, type Stretch } from './state-scan';
 import type { ThreadIndex } from './threads';
-
-export interface TimeRange {
-  fromNs: number;
-  toNs: number;
-}
 
 export interface ThreadStats {
   /** By `State`. They add up to the part of the thread's life that lies in the range. */

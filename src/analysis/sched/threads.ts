@@ -9,6 +9,8 @@ export class Thread {
   pid = UNKNOWN_TID;
   /** The last name that it had. */
   name: StringId = 0;
+  /** The names that it had before. */
+  earlierNames: Set<StringId> | undefined;
   switchesOut = 0;
   /** Runs that began on another CPU than the run before. */
   migrations = 0;
@@ -23,6 +25,11 @@ export class Thread {
     /** 0 for a thread that is older than the trace. */
     readonly bornNs: number,
   ) {}
+
+  rename(name: StringId): void {
+    if (this.name > 0) (this.earlierNames ??= new Set()).add(this.name);
+    this.name = name;
+  }
 }
 
 /** PID_MAX_LIMIT. Real tids index an array; a map takes those of hand-written traces. */

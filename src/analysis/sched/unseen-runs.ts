@@ -1,5 +1,5 @@
 import { CPU_UNKNOWN, isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
-import { Role } from '../../trace/known-events';
+import { SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import { countOf } from '../recorded-events';
 import type { Schedule } from './schedule';
 import { isWakeupOf, targetCpuOf } from './wake-events';
@@ -18,9 +18,9 @@ function awaitsSilentCpu({ trace, states }: Schedule, tid: number, slice: number
 export function forgetUnseenRuns(schedule: Schedule): void {
   const { trace, states, cpus, threads, brokenChains, coverage } = schedule;
   const isPartial =
-    coverage.perTask || brokenChains > 0 || countOf(trace, Role.Switch, Role.SwitchRecord) === 0;
+    coverage.perTask || brokenChains > 0 || countOf(trace, SWITCH, SWITCH_RECORD) === 0;
   // perf stops following a task before its last switch, so only a switch in shows that a sleep ended.
-  const missesSwitchesIn = coverage.perTask && countOf(trace, Role.SwitchRecord) === 0;
+  const missesSwitchesIn = coverage.perTask && countOf(trace, SWITCH_RECORD) === 0;
   for (const { index, tid, switchesOut } of threads.all) {
     const last = states.end[index] - 1;
     const state = states.value[last];

@@ -1,6 +1,7 @@
 import { CPU_IDLE, isAsleep, State } from '../../base/thread-state';
 import { NO_ROW } from '../../trace/coverage';
-import { Role } from '../../trace/known-events';
+import type { EventKind } from '../../trace/event-kind';
+import { WAKING } from '../../trace/events/sched';
 import type { Row } from '../../trace/trace';
 import { LaneWriter } from '../lane-writer';
 import type { Lanes, Slice } from '../lanes';
@@ -62,7 +63,7 @@ class Witness {
     return (
       isWakeupOf(trace, wakeRow, this.thread.tid) &&
       targetCpuOf(trace, wakeRow) === cpu &&
-      (this.roleAt(wakeRow) === Role.Waking || states.startNs(slice) >= this.settledNs) &&
+      (this.kindAt(wakeRow) === WAKING || states.startNs(slice) >= this.settledNs) &&
       !coverage.gapOn(cpu, states.startNs(slice), states.startNs(slice + 1))
     );
   }
@@ -93,9 +94,7 @@ class Witness {
     const { time, cpu, tid } = this.schedule.trace.events;
     const isWakers = cpu[moveRow] === cpu[wakeRow] && tid[moveRow] === tid[wakeRow];
     return (
-      this.roleAt(wakeRow) === Role.Waking &&
-      isWakers &&
-      time[moveRow] - time[wakeRow] < PLACEMENT_NS
+      this.kindAt(wakeRow) === WAKING && isWakers && time[moveRow] - time[wakeRow] < PLACEMENT_NS
     );
   }
 
@@ -116,9 +115,9 @@ class Witness {
     return this.nextIdleNs[cpus.sliceAt(cpu, fromNs)] >= toNs;
   }
 
-  private roleAt(row: Row): Role {
+  private kindAt(row: Row): EventKind {
     const { types, events } = this.schedule.trace;
-    return types[events.type[row]].role;
+    return types[events.type[row]].kind;
   }
 
   private findSettling(): number {

@@ -1,15 +1,11 @@
-import { Role, WAKE } from '../../trace/known-events';
+import { WAKING } from '../../trace/events/sched';
 import type { Row, Trace } from '../../trace/trace';
+import { kindAt } from '../recorded-events';
 
-export const isWake = (role: Role) =>
-  role === Role.Waking || role === Role.Wakeup || role === Role.WakeupNew;
+export const isWake = (trace: Trace, row: Row) => kindAt(trace, row).tags.includes('wake');
 
-export function isWakeupOf({ types, events }: Trace, row: Row, tid: number): boolean {
-  const { role } = types[events.type[row]];
-  return isWake(role) && events.args[events.argStart[row] + WAKE.at.tid] === tid;
-}
+export const isWakeupOf = (trace: Trace, row: Row, tid: number) =>
+  isWake(trace, row) && WAKING.tid.of(trace.events, row) === tid;
 
 /** In sched_waking the CPU that the thread last ran on; in sched_wakeup its new queue. Negative if not given. */
-export function targetCpuOf({ events }: Trace, row: Row): number {
-  return events.args[events.argStart[row] + WAKE.at.targetCpu];
-}
+export const targetCpuOf = ({ events }: Trace, row: Row) => WAKING.targetCpu.of(events, row);

@@ -1,6 +1,6 @@
 import { Context } from '../../base/event-context';
 import { isAsleep, State } from '../../base/thread-state';
-import { Role } from '../../trace/known-events';
+import { WAKEUP, WAKEUP_NEW } from '../../trace/events/sched';
 import type { Row } from '../../trace/trace';
 import type { Slice } from '../lanes';
 import type { Schedule } from './schedule';
@@ -44,16 +44,16 @@ function interruptAt({ trace, interrupts }: Schedule, row: Row): string | undefi
 
 function sourceOf({ trace }: Schedule, row: Row, interrupt: string | undefined): Waker['source'] {
   const { context, tid, cpu, type } = trace.events;
-  const { role } = trace.types[type[row]];
+  const { kind } = trace.types[type[row]];
   const inInterrupt = context[row] >= Context.SoftIrq;
-  if (role === Role.Wakeup && targetCpuOf(trace, row) === cpu[row]) {
+  if (kind === WAKEUP && targetCpuOf(trace, row) === cpu[row]) {
     // A wakeup queued from another CPU is finished here, in an IPI or in the idle loop.
     const mayBeIpi = context[row] === Context.HardIrq && SCHEDULER_IPI.test(interrupt ?? 'ipi');
     if (mayBeIpi || (tid[row] === 0 && !inInterrupt)) return 'unknown';
   }
   if (inInterrupt) return context[row] === Context.SoftIrq ? 'softirq' : 'hardirq';
   if (tid[row] <= 0) return tid[row] === 0 ? 'interrupt' : 'unknown';
-  return context[row] === Context.Task || role === Role.WakeupNew ? 'thread' : 'unsure';
+  return context[row] === Context.Task || kind === WAKEUP_NEW ? 'thread' : 'unsure';
 }
 
 export function wakerAt(schedule: Schedule, row: Row): Waker {
@@ -67,7 +67,7 @@ export function wakerAt(schedule: Schedule, row: Row): Waker {
     source: sourceOf(schedule, row, interrupt),
     interrupt,
     onCpu: schedule.threads.at(events.tid[row], ns),
-    isBirth: types[events.type[row]].role === Role.WakeupNew,
+    isBirth: types[events.type[row]].kind === WAKEUP_NEW,
   };
 }
 

@@ -1,4 +1,4 @@
-import { Role } from '../../trace/known-events';
+import { WAKING } from '../../trace/events/sched';
 import { isBefore, parseKernelVersion } from '../../trace/prev-state';
 import type { Row, Trace } from '../../trace/trace';
 import { countOf } from '../recorded-events';
@@ -26,7 +26,7 @@ export function raceSignature(trace: Trace): (switchRow: Row, wakingRow: Row) =>
   const isOlderThan414 = stateFormat !== undefined && stateFormat.preempted !== 256;
   // The plugin prints R+ as R, and a wakeup after R+ is ordinary.
   if (isAffected === false || isOlderThan414 || pluginStates) return () => false;
-  if (countOf(trace, Role.Waking) === 0) return () => isAffected === true;
+  if (countOf(trace, WAKING) === 0) return () => isAffected === true;
   const { cpu, time } = trace.events;
   return (switchRow, wakingRow) =>
     wakingRow >= 0 &&

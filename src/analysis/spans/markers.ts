@@ -1,10 +1,13 @@
-import { MARKER, Role } from '../../trace/known-events';
+import { MARKER } from '../../trace/events/markers';
 import type { Row, Trace } from '../../trace/trace';
 import { LaneLog } from '../lane-log';
 import type { Lanes } from '../lanes';
-import { countOf, rolesByType } from '../recorded-events';
+import { countOf, kindsByType } from '../recorded-events';
 import type { ThreadTable } from '../sched/threads';
 import { SpanLog } from '../span-log';
+
+/** `C|pid|name|value`, which the counters feature draws. */
+export const COUNTER_LINE = /^C\|(\d+)\|(.*?)\|(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?:\|.*|\s*)$/is;
 
 /** What threads wrote to trace_marker. */
 export interface Markers {
@@ -16,9 +19,7 @@ export interface Markers {
   marks: Lanes;
 }
 
-function markerLine({ events, strings }: Trace, row: Row): string {
-  return strings.get(Math.max(events.args[events.argStart[row] + MARKER.at.text], 0));
-}
+export const markerLine = (trace: Trace, row: Row) => MARKER.line.text(trace, row);
 
 /** A span's name, or a mark's whole text. */
 export function markerText(trace: Trace, row: Row): string {
@@ -34,15 +35,15 @@ export function markerLanes({
   trace: Trace;
   threads: ThreadTable;
 }): Markers | undefined {
-  const count = countOf(trace, Role.Marker);
+  const count = countOf(trace, MARKER);
   if (count === 0) return undefined;
   const { type, tid, time } = trace.events;
-  const roles = rolesByType(trace);
+  const kinds = kindsByType(trace);
   const spans = new SpanLog(count);
   const marks = new LaneLog(count);
   const endRows = new Map<Row, Row>();
   for (const row of trace.order) {
-    const thread = roles[type[row]] === Role.Marker ? threads.at(tid[row], time[row]) : undefined;
+    const thread = kinds[type[row]] === MARKER ? threads.at(tid[row], time[row]) : undefined;
     if (!thread) continue;
     const text = markerLine(trace, row);
     if (/^B\|\d+\|/.test(text)) {
@@ -50,7 +51,7 @@ export function markerLanes({
     } else if (/^E(\||\s*$)/.test(text)) {
       const opened = spans.close(thread.index, row);
       if (opened !== undefined) endRows.set(opened, row);
-    } else {
+    } else if (!COUNTER_LINE.test(text)) {
       marks.append(thread.index, row, row);
     }
   }

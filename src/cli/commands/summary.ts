@@ -1,91 +1,44 @@
-import { reportCell, type LockReport } from '../../base/lock-report';
+import type { Analysis } from '../../analysis/analyse';
+import type { Table } from '../../analysis/feature';
+import { wholeScope } from '../../analysis/scope';
+import { sortedRows } from '../../base/table';
 import { formatCount, formatDuration, plural } from '../../base/units';
-import { summarize, type Summary } from '../../engine/summary';
+import { cpuCount, eventCount, summarize } from '../../engine/summary';
+import type { Trace } from '../../trace/trace';
 import { loadPaths, type LoadFlags } from '../load';
-import { noticeLines, printJson, printLines, tableLines, type Column } from '../output';
+import { noticeLines, printJson, printLines } from '../output';
+import { linesOfTable } from '../table-lines';
 
 const ROWS_SHOWN = 20;
-
-type ThreadRow = Summary['threads'][number];
-type LockRow = Summary['locks'][number];
-
-const duration = (ns: number | undefined) => (ns ? formatDuration(ns) : '-');
-const stateColumn = (title: keyof ThreadRow['stateNs']): Column<ThreadRow> => ({
-  title,
-  cell: ({ stateNs }) => duration(stateNs[title]),
-  figure: true,
-});
-
-const USUAL_STATES = ['running', 'runnable', 'preempted', 'sleeping', 'uninterruptible'] as const;
-/** Each gets a column only if a thread that is shown was in it. */
-const OTHER_STATES = ['idle', 'stopped', 'misreported', 'unknown'] as const;
-
-const threadColumns = (shown: ThreadRow[]): Column<ThreadRow>[] => [
-  { title: 'thread', cell: ({ comm }) => comm || 'unnamed' },
-  { title: 'tid', cell: ({ tid }) => String(tid), figure: true },
-  ...USUAL_STATES.map(stateColumn),
-  ...OTHER_STATES.filter((key) => shown.some(({ stateNs }) => stateNs[key] > 0)).map(stateColumn),
-  { title: 'switches', cell: ({ switchesOut }) => formatCount(switchesOut), figure: true },
-  {
-    title: 'worst wakeup',
-    cell: ({ wakeupLatency }) => duration(wakeupLatency?.maxNs),
-    figure: true,
-  },
-];
-
-const LOCK_COLUMNS: Column<LockRow>[] = [
-  { title: 'lock', cell: ({ lock, symbol }) => symbol ?? lock },
-  { title: 'type', cell: ({ kind }) => kind },
-  { title: 'contended', cell: ({ contended }) => formatCount(contended), figure: true },
-  { title: 'total wait', cell: ({ waitNs }) => duration(waitNs), figure: true },
-  { title: 'max wait', cell: ({ maxWaitNs }) => duration(maxWaitNs), figure: true },
-  {
-    title: 'unfinished',
-    cell: ({ unfinished }) => (unfinished ? formatCount(unfinished) : '-'),
-    figure: true,
-  },
-];
 
 const section = (title: string, lines: string[]) =>
   lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
 
-function topTable<Row>(columns: Column<Row>[], rows: Row[]): string[] {
+function topOf(table: Table, trace: Trace): string[] {
+  const data = table.data(wholeScope(trace), ROWS_SHOWN);
+  const rows = sortedRows(data).slice(0, ROWS_SHOWN);
   if (rows.length === 0) return [];
-  const hidden = rows.length - ROWS_SHOWN;
-  const more = hidden > 0 ? [`and ${formatCount(hidden)} more, which --json lists`] : [];
-  return [...tableLines(columns, rows.slice(0, ROWS_SHOWN)), ...more];
+  const hidden = data.total - rows.length;
+  const more = hidden > 0 ? [`and ${formatCount(hidden)} more`] : [];
+  return [...linesOfTable(data, rows, trace.baseNs), ...more];
 }
 
-function savedTable({ columns, rows }: LockReport): string[] {
-  const shown = columns.map((column): Column<LockReport['rows'][number]> => ({
-    title: column.title,
-    cell: (row) => reportCell(column, row),
-    figure: column.kind !== 'text',
-  }));
-  return topTable(shown, rows);
-}
-
-function report({ threads, locks, findings, notices, ...trace }: Summary): string[] {
+function report({ schedule: { trace, threads }, findings, tables, notices }: Analysis): string[] {
   const facts = [
-    plural(trace.events, 'event'),
+    plural(eventCount(trace), 'event'),
     formatDuration(trace.durationNs),
-    plural(trace.cpus, 'CPU'),
-    plural(threads.length, 'thread'),
-    ...(trace.kernel ? [`Linux ${trace.kernel}`] : []),
+    plural(cpuCount(trace), 'CPU'),
+    plural(threads.all.length, 'thread'),
+    ...(trace.facts.kernel ? [`Linux ${trace.facts.kernel}`] : []),
   ];
-  const scheduled = threads
-    .filter(({ switchesOut, stateNs }) => switchesOut > 0 || stateNs.running > 0)
-    .sort((a, b) => b.stateNs.running - a.stateNs.running);
   return [
-    trace.lockReport ? trace.format : `${trace.format}: ${facts.join(', ')}`,
+    trace.facts.lockReport ? trace.format : `${trace.format}: ${facts.join(', ')}`,
     ...section(
       'Findings',
       findings.map(({ message }, index) => `${index + 1}. ${message}`),
     ),
-    ...section('Threads', topTable(threadColumns(scheduled.slice(0, ROWS_SHOWN)), scheduled)),
-    ...section(
-      'Locks',
-      trace.lockReport ? savedTable(trace.lockReport) : topTable(LOCK_COLUMNS, locks),
+    ...tables.flatMap((table) =>
+      table.isInSummary ? section(table.title, topOf(table, trace)) : [],
     ),
     ...section('Notices', noticeLines(notices)),
   ];
@@ -95,7 +48,7 @@ export async function summary(
   paths: string[],
   options: LoadFlags & { json?: boolean },
 ): Promise<void> {
-  const result = summarize(await loadPaths(paths, options));
-  if (options.json) printJson(result);
-  else printLines(report(result));
+  const analysis = await loadPaths(paths, options);
+  if (options.json) printJson(summarize(analysis));
+  else printLines(report(analysis));
 }

@@ -1,70 +1,50 @@
-import { once } from 'node:events';
+import type { Contention } from '../../analysis/locks/contention';
+import { locks } from '../../analysis/locks/feature';
+import { waitRecord } from '../../analysis/locks/wait-record';
+import { waitsTable } from '../../analysis/locks/waits-table';
 import { recorderOf } from '../../analysis/recorders';
-import { formatDuration, formatTimestamp } from '../../base/units';
-import { listWaits, type WaitRecord } from '../../engine/wait-list';
+import { wholeScope } from '../../analysis/scope';
 import { loadPaths, type LoadFlags } from '../load';
-import { printable, printLines, printNotices, tableLines, type Column } from '../output';
+import { drained, printable, printLines, printNotices } from '../output';
+import { linesOfTable } from '../table-lines';
 
-/** Waits are printed this many at a time, and a table starts again after as many. */
+/** There may be millions of waits. They are printed this many at a time, each batch under its own heading. */
 const BATCH = 10_000;
 
-function lengthOf({ beginNs, endNs, outcome }: WaitRecord): string {
-  if (endNs === null) return outcome === 'open' ? 'open' : 'end lost';
-  const length = formatDuration(Number(BigInt(endNs) - BigInt(beginNs)));
-  return outcome === 'failed' ? `gave up, ${length}` : length;
-}
-
-function ownerOf(wait: WaitRecord): string {
-  const { kind, owner, ownerComm, heldByReaders, behindWriter, behindWriterComm, waker } = wait;
-  if (kind === 'condition') return waker === null ? 'none' : `none, woken by ${waker}`;
-  if (owner !== null) return `${ownerComm || 'unnamed'}[${owner}]`;
-  const holder = heldByReaders ? 'readers' : 'unknown';
-  if (behindWriter === null) return holder;
-  return `${holder}; behind waiting writer ${behindWriterComm || 'unnamed'}[${behindWriter}]`;
-}
-
-const COLUMNS: Column<WaitRecord>[] = [
-  { title: 'time', cell: ({ beginNs }) => formatTimestamp(BigInt(beginNs), 0, 6), figure: true },
-  { title: 'wait', cell: lengthOf, figure: true },
-  { title: 'waiter', cell: ({ comm, tid }) => `${comm || 'unnamed'}[${tid}]` },
-  { title: 'type', cell: ({ kind, mode }) => (mode ? `${kind}:${mode[0].toUpperCase()}` : kind) },
-  { title: 'lock', cell: ({ lock, symbol }) => symbol ?? lock },
-  { title: 'owner', cell: ownerOf },
-  { title: 'evidence', cell: ({ evidence }) => evidence ?? '' },
-];
-
-async function* batchesOf(records: Iterable<WaitRecord>): AsyncGenerator<WaitRecord[]> {
-  let batch: WaitRecord[] = [];
-  for (const record of records) {
-    if (batch.push(record) < BATCH) continue;
-    yield batch;
-    batch = [];
-    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+async function printWaits(contention: Contention, json: boolean): Promise<void> {
+  const { trace } = contention.schedule;
+  const { count } = contention.waits;
+  for (let first = 0; first < count; first += BATCH) {
+    const rows = Array.from({ length: Math.min(BATCH, count - first) }, (_, row) => row);
+    const batch = rows.map((row) => first + row);
+    if (json) {
+      const records = JSON.stringify(batch.map((wait) => waitRecord(contention, wait)));
+      process.stdout.write((first === 0 ? '[' : ',') + printable(records.slice(1, -1)));
+    } else {
+      const table = waitsTable(contention, { ...wholeScope(trace), conditions: true }, batch);
+      printLines(linesOfTable(table, rows, trace.baseNs));
+    }
+    await drained();
   }
-  if (batch.length > 0) yield batch;
+  if (json) printLines([']']);
 }
 
 export async function waits(
   paths: string[],
   options: LoadFlags & { json?: boolean },
 ): Promise<void> {
-  const { json } = options;
   const analysis = await loadPaths(paths, options);
-  let isFirst = true;
-  for await (const batch of batchesOf(listWaits(analysis))) {
-    if (!json) printLines(tableLines(COLUMNS, batch));
-    else
-      process.stdout.write((isFirst ? '[' : ',') + printable(JSON.stringify(batch).slice(1, -1)));
-    isFirst = false;
-  }
-  const filtered = analysis.notices.find(({ kind }) => kind === 'filtered');
-  printNotices(analysis.notices);
-  if (json) printLines([isFirst ? '[]' : ']']);
-  else if (isFirst && filtered) printLines(['The part that was loaded has no lock waits.']);
-  else if (isFirst) {
+  const { contention } = analysis.resultOf(locks);
+  const { notices } = analysis;
+  if (contention) await printWaits(contention, options.json ?? false);
+  else if (options.json) printLines(['[]']);
+  else if (notices.some(({ kind }) => kind === 'filtered'))
+    printLines(['The part that was loaded has no lock waits.']);
+  else {
     printLines([
       'This recording has no lock waits. To record those of the kernel (Linux 5.19 or later):',
       `  ${recorderOf(analysis.schedule.trace).record('locks')}`,
     ]);
   }
+  printNotices(notices);
 }

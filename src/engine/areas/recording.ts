@@ -6,7 +6,7 @@ import { State } from '../../base/thread-state';
 import { formatTimestamp } from '../../base/units';
 import { raceOfObservedSleep } from '../../models/races/observed-sleep';
 import { MAX_NAME, type ObservedSleep } from '../../scenario/race';
-import { Role } from '../../trace/known-events';
+import { WAKING } from '../../trace/events/sched';
 import { currentAnalysis } from '../open-analysis';
 
 interface ThreadSlice {
@@ -34,7 +34,7 @@ function observe(schedule: Schedule, { thread, slice }: ThreadSlice): Omit<Obser
   const knownCpu = (cpu: number) => (cpu < trace.cpuCount ? cpu : undefined);
   const waker = wakerOf(schedule, thread, slice);
   // A sched_wakeup may be emitted on the sleeper's CPU, so only a sched_waking shows the waker.
-  const waking = waker && trace.types[trace.events.type[waker.row]].role === Role.Waking;
+  const waking = waker && trace.types[trace.events.type[waker.row]].kind === WAKING;
   return {
     kernel: trace.facts.kernel && clipped(trace.facts.kernel),
     sleeper: clipped(threads.labelOf(threads.all[thread])),

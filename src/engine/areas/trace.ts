@@ -1,3 +1,4 @@
+import type { TraceSource } from '../../base/trace-source';
 import { unpackAll } from '../../formats/containers/unpack';
 import { HEAD_BYTES } from '../../formats/format';
 import { probe as isKallsyms } from '../../formats/kallsyms/probe';
@@ -8,8 +9,8 @@ import { holdAnalysis } from '../open-analysis';
 import { identityOf } from '../trace-queries/identity';
 import { traceInfo } from '../trace-queries/info';
 
-export { eventIndexOfSlice, eventPage, eventsCsv, threadLookups } from '../trace-queries/events';
-export { findingsIn, latencyHistogram, statsIn } from '../trace-queries/statistics';
+export { allEvents, eventIndexOfSlice, eventPage, threadLookups } from '../trace-queries/events';
+export { findingsIn, latencyHistogram, statsIn, table } from '../trace-queries/statistics';
 export { longestWaitsOf, pathOf, sliceDetails } from '../trace-queries/slices';
 export { neighbourOf, pointAt } from '../trace-queries/pointer';
 export { overview, trackPictures } from '../trace-queries/tracks';
@@ -22,7 +23,8 @@ export interface NamedBlob {
 const inputsOf = (files: NamedBlob[]) =>
   files.map(({ name, blob }) => ({ name, source: sourceOfBlob(blob) }));
 
-export const identify = (files: NamedBlob[]) => identityOf(inputsOf(files));
+export const identify = (files: NamedBlob[], wanted?: TraceSource) =>
+  identityOf(inputsOf(files), wanted);
 
 /** Each message to the page, and each frame that shows it, takes processor time from the load. */
 const PROGRESS_MS = 200;

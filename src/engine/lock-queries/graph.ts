@@ -4,8 +4,8 @@ import type { Contention } from '../../analysis/locks/contention';
 import type { Deadlock } from '../../analysis/locks/deadlocks';
 import { keyOf, type LockIndex } from '../../analysis/locks/lock-table';
 import { blameOf, blockedBySlice, tallyBy, type Tally } from '../../analysis/locks/totals';
-import { NO_WAIT } from '../../analysis/locks/waits';
-import type { TimeRange } from '../../analysis/sched/thread-stats';
+import { NO_WAIT, type Wait } from '../../analysis/locks/waits';
+import type { Scope } from '../../analysis/scope';
 import { MAX_DRAWN_LOCKS } from '../../base/lock-limits';
 import { formatCount, plural } from '../../base/units';
 
@@ -43,6 +43,8 @@ export interface GraphChoice {
   unfolded: readonly string[];
   /** Drawn whatever its weight. */
   selected: LockIndex | undefined;
+  /** Its lock, waiter and owner are drawn whatever their weight. */
+  picked: Wait | undefined;
 }
 
 interface Party {
@@ -90,13 +92,13 @@ function chainSeats(contention: Contention, blockedNs: Float64Array, locks: Set<
   return seats;
 }
 
-function waitersByLock(contention: Contention, range: TimeRange, locks: Set<LockIndex>) {
+function waitersByLock(contention: Contention, scope: Scope, locks: Set<LockIndex>) {
   const { waits, schedule } = contention;
   const stride = schedule.threads.all.length + 1;
   const byLock = new Map(Array.from(locks, (lock): [LockIndex, Party[]] => [lock, []]));
   const pairOf = (wait: number) =>
     locks.has(waits.lock[wait]) ? waits.lock[wait] * stride + waits.thread[wait] + 1 : undefined;
-  for (const { longest, allNs } of tallyBy(contention, range, pairOf).values()) {
+  for (const { longest, allNs } of tallyBy(contention, scope, pairOf).values()) {
     byLock.get(waits.lock[longest])?.push({ party: waits.thread[longest], ns: allNs, readNs: 0 });
   }
   return byLock;
@@ -110,6 +112,7 @@ class GraphBuilder {
     private readonly contention: Contention,
     private readonly chained: Set<string>,
     private readonly deadlocked: Set<string>,
+    private readonly picked: Set<string>,
   ) {}
 
   addLock(lock: LockIndex, { contended, unfinished }: Tally): void {
@@ -124,7 +127,8 @@ class GraphBuilder {
     const rest: Party[] = [];
     for (const [rank, party] of parties.toSorted((a, b) => b.ns - a.ns).entries()) {
       const hasRoom = rank < room || parties.length === room + 1 || party.party === Holder.HandOver;
-      if (!hasRoom && !this.chained.has(seat(role, lock, party.party))) rest.push(party);
+      const own = seat(role, lock, party.party);
+      if (!hasRoom && !this.chained.has(own) && !this.picked.has(own)) rest.push(party);
       else this.join(role, lock, this.partyNode(role, lock, party.party), party.party, [party]);
     }
     if (rest.length === 0) return;
@@ -176,23 +180,32 @@ class GraphBuilder {
 export function chooseGraph(
   contention: Contention,
   deadlocks: Deadlock[],
-  range: TimeRange,
+  scope: Scope,
   choice: GraphChoice,
 ) {
   const { waits } = contention;
-  const tallies = tallyBy(contention, range, (wait) =>
+  const tallies = tallyBy(contention, scope, (wait) =>
     contention.isCondition(wait) ? undefined : waits.lock[wait],
   );
   const links = deadlocks
-    .filter(({ fromNs, toNs }) => fromNs < range.toNs && toNs > range.fromNs)
+    .filter(({ fromNs, toNs }) => fromNs < scope.range.toNs && toNs > scope.range.fromNs)
     .flatMap((deadlock) => deadlock.links)
     .slice(0, MAX_DRAWN_LOCKS);
   const heaviest = [...tallies].sort(([, a], [, b]) => b.allNs - a.allNs).map(([lock]) => lock);
   const locks = new Set(links.map(({ wait }) => waits.lock[wait]));
   for (const lock of heaviest) if (locks.size < choice.drawn) locks.add(lock);
   if (choice.selected !== undefined && tallies.has(choice.selected)) locks.add(choice.selected);
+  const { picked } = choice;
+  if (picked !== undefined && tallies.has(waits.lock[picked])) locks.add(waits.lock[picked]);
+  const pickedSeats =
+    picked === undefined
+      ? []
+      : [
+          seat('waits', waits.lock[picked], waits.thread[picked]),
+          seat('holds', waits.lock[picked], holderOf(waits.owner[picked])),
+        ];
 
-  const blockedNs = blockedBySlice(contention, range);
+  const blockedNs = blockedBySlice(contention, scope);
   const deadlocked = new Set(
     links.flatMap(({ wait, claim }) => [
       seat('waits', waits.lock[wait], waits.thread[wait]),
@@ -200,9 +213,9 @@ export function chooseGraph(
     ]),
   );
   const chained = new Set([...chainSeats(contention, blockedNs, locks), ...deadlocked]);
-  const builder = new GraphBuilder(contention, chained, deadlocked);
+  const builder = new GraphBuilder(contention, chained, deadlocked, new Set(pickedSeats));
   let drawn = 0;
-  for (const [lock, waiters] of waitersByLock(contention, range, locks)) {
+  for (const [lock, waiters] of waitersByLock(contention, scope, locks)) {
     const tally = tallies.get(lock);
     if (!tally) continue;
     const isUnfolded = choice.unfolded.includes(keyOf(contention.locks[lock]));

@@ -1,54 +1,57 @@
 import { orderIndexAt } from '../../analysis/event-search';
+import { kindAt } from '../../analysis/recorded-events';
+import { isWake } from '../../analysis/sched/wake-events';
 import type { Schedule } from '../../analysis/sched/schedule';
-import type { TimeRange } from '../../analysis/sched/thread-stats';
+import type { Scope, ScopeChoice } from '../../analysis/scope';
 import { grown } from '../../trace/grow';
-import { Role, SWITCH, WAKE } from '../../trace/known-events';
-import type { Row, Trace } from '../../trace/trace';
+import { SWITCH, WAKING } from '../../trace/events/sched';
+import type { Row } from '../../trace/trace';
+import { testOfType } from './event-tests';
+import { parseSearch } from './search-terms';
 
-export interface EventFilter {
+export interface EventQuery extends ScopeChoice {
   name?: string;
   /** Events that it emitted, and those that switch it in or wake it. */
   thread?: number;
   cpu?: number;
-  /** Found in the event's name, task or fields, in any letter case. */
+  /** See `search-terms.ts`. */
   text?: string;
-  range?: TimeRange;
 }
 
-export function fieldsText({ types, events }: Trace, row: Row): string {
-  const fields = types[events.type[row]].fields(events.offset[row]);
-  return fields.map(({ name, value }) => (name ? `${name}=${value}` : value)).join(' ');
+function involves({ trace, threads }: Schedule, row: Row, wanted: ReadonlySet<number>): boolean {
+  const { events } = trace;
+  const isWanted = (tid: number) => wanted.has(threads.at(tid, events.time[row])?.index ?? -1);
+  if (isWanted(events.tid[row])) return true;
+  if (kindAt(trace, row) === SWITCH) return isWanted(SWITCH.nextTid.of(events, row));
+  return isWake(trace, row) && isWanted(WAKING.tid.of(events, row));
 }
 
-function involves({ trace, threads }: Schedule, row: Row, thread: number): boolean {
-  const { type, tid: tids, time, args, argStart } = trace.events;
-  const { tid } = threads.all[thread];
-  const { role } = trace.types[type[row]];
-  const isWake = role >= Role.Waking && role <= Role.WakeupNew;
-  const objectAt = role === Role.Switch ? SWITCH.at.nextTid : isWake ? WAKE.at.tid : -1;
-  const isNamed = tids[row] === tid || (objectAt >= 0 && args[argStart[row] + objectAt] === tid);
-  return isNamed && threads.at(tid, time[row])?.index === thread;
-}
-
-/** Text has to decode every event, so a search goes in turns, and the timeline is served between them. */
+/** Words may have to decode every event, so a search goes in turns, and the timeline is served between them. */
 export class EventSearch {
   private found: Uint32Array = new Uint32Array(1024);
   private count = 0;
   private readonly start: number;
   private readonly end: number;
   private next: number;
-  private readonly text: string;
+  /** By the type's id. */
+  private readonly tests: ReturnType<typeof testOfType>[];
+  private readonly threads: ReadonlySet<number> | undefined;
 
   constructor(
     private readonly schedule: Schedule,
-    private readonly filter: EventFilter,
+    private readonly filter: EventQuery,
+    { range, threads }: Scope,
   ) {
     const { trace } = schedule;
-    const { name, thread, cpu, range } = filter;
-    this.text = filter.text?.trim().toLowerCase() ?? '';
-    this.start = this.next = range ? orderIndexAt(trace, range.fromNs) : 0;
-    this.end = range ? orderIndexAt(trace, Math.floor(range.toNs) + 1) : trace.order.length;
-    if (!this.text && [name, thread, cpu].every((part) => part === undefined)) {
+    const { name, thread, cpu } = filter;
+    this.threads = thread === undefined ? threads : new Set([thread]);
+    const terms = parseSearch(filter.text ?? '');
+    this.tests = trace.types.map((type) =>
+      name === undefined || type.name === name ? testOfType(schedule, type, terms) : undefined,
+    );
+    this.start = this.next = orderIndexAt(trace, range.fromNs);
+    this.end = orderIndexAt(trace, Math.floor(range.toNs) + 1);
+    if (!filter.text?.trim() && [name, this.threads, cpu].every((part) => part === undefined)) {
       this.found = trace.order.subarray(this.start, this.end);
       this.count = this.found.length;
       this.next = this.end;
@@ -77,17 +80,10 @@ export class EventSearch {
   }
 
   private matches(row: Row): boolean {
-    const { schedule, filter, text } = this;
-    const { trace, threads } = schedule;
-    const { type, cpu, tid, time } = trace.events;
-    const { name } = trace.types[type[row]];
-    if (filter.name !== undefined && name !== filter.name) return false;
-    if (filter.cpu !== undefined && cpu[row] !== filter.cpu) return false;
-    if (filter.thread !== undefined && !involves(schedule, row, filter.thread)) return false;
-    if (!text) return true;
-    const task = threads.at(tid[row], time[row]);
-    return `${task ? threads.labelOf(task) : ''} ${name} ${fieldsText(trace, row)}`
-      .toLowerCase()
-      .includes(text);
+    const { schedule, filter, threads } = this;
+    const { type, cpu } = schedule.trace.events;
+    const test = this.tests[type[row]];
+    if (!test || (filter.cpu !== undefined && cpu[row] !== filter.cpu)) return false;
+    return (!threads || involves(schedule, row, threads)) && test(row);
   }
 }

@@ -1,56 +1,75 @@
 import { bisector } from 'd3';
+import { fieldsOf, fieldsText } from '../../analysis/event-fields';
 import type { Schedule } from '../../analysis/sched/schedule';
 import { InputError } from '../../base/input-error';
+import { MAX_EXPORTED_ROWS, tableOf, type Column, type TableData } from '../../base/table';
 import { State } from '../../base/thread-state';
-import { formatCount, formatTimestamp } from '../../base/units';
+import { cpuTrack, threadTrack } from '../../base/tracks';
+import { formatCount } from '../../base/units';
 import type { Row } from '../../trace/trace';
-import { currentAnalysis } from '../open-analysis';
-import { EventSearch, fieldsText, type EventFilter } from './event-filter';
+import { currentAnalysis, currentScope } from '../open-analysis';
+import { EventSearch, type EventQuery } from './event-filter';
 
 const TURN_MS = 60;
-const MAX_CSV_EVENTS = 250_000;
 const CONTEXT_NAMES = ['', 'task', 'softirq', 'hardirq', 'nmi'];
 
 let latest: { schedule: Schedule; key: string; search: EventSearch } | undefined;
 
-function searchFor(filter: EventFilter): EventSearch {
+function searchFor(filter: EventQuery): EventSearch {
   const { schedule } = currentAnalysis();
   const key = JSON.stringify(filter);
   if (latest?.schedule !== schedule || latest.key !== key) {
-    latest = { schedule, key, search: new EventSearch(schedule, filter) };
+    latest = { schedule, key, search: new EventSearch(schedule, filter, currentScope(filter)) };
   }
   return latest.search;
 }
 
-export type EventLine = ReturnType<typeof eventLine>;
-
-function eventLine(row: Row) {
-  const { trace, threads } = currentAnalysis().schedule;
+function eventTable(rows: Uint32Array, total: number): TableData {
+  const { schedule } = currentAnalysis();
+  const { trace, threads } = schedule;
   const { time, cpu, tid, type, context } = trace.events;
-  const thread = threads.at(tid[row], time[row]);
-  return {
-    row,
-    ns: time[row],
-    cpu: cpu[row] < trace.cpuCount ? cpu[row] : undefined,
-    tid: tid[row] >= 0 ? tid[row] : undefined,
-    thread: thread?.index,
-    task: thread ? threads.nameOf(thread) : tid[row] === 0 ? 'idle' : 'unknown',
-    context: CONTEXT_NAMES[context[row]],
-    name: trace.types[type[row]].name,
-    fields: fieldsText(trace, row),
+  const threadOf = (row: Row) => threads.at(tid[row], time[row]);
+  const cpuOf = (row: Row) => (cpu[row] < trace.cpuCount ? cpu[row] : undefined);
+  const taskOf = (row: Row) => {
+    const thread = threadOf(row);
+    return thread ? threads.nameOf(thread) : tid[row] === 0 ? 'idle' : 'unknown';
   };
+  const columns: Column<Row>[] = [
+    { id: 'time_s', title: 'Time (s)', unit: 'time', value: (row) => time[row] },
+    { id: 'cpu', title: 'CPU', unit: 'id', value: cpuOf },
+    { id: 'tid', title: 'Tid', unit: 'id', value: (row) => (tid[row] >= 0 ? tid[row] : undefined) },
+    { id: 'task', title: 'Task', unit: 'text', value: taskOf },
+    { id: 'context', title: 'Context', unit: 'text', value: (row) => CONTEXT_NAMES[context[row]] },
+    { id: 'event', title: 'Event', unit: 'text', value: (row) => trace.types[type[row]].name },
+    {
+      id: 'fields',
+      title: 'Fields',
+      unit: 'text',
+      value: (row) => fieldsText(fieldsOf(schedule, row)),
+    },
+  ];
+  const target = (row: Row) => {
+    const thread = threadOf(row);
+    const track = thread ? threadTrack(thread.index) : cpuTrack(cpu[row]);
+    return { track, fromNs: time[row], toNs: time[row] };
+  };
+  return tableOf({ id: 'events', title: 'Events', columns, target }, Array.from(rows), total);
 }
 
 /** Searches one more turn, and gives some of the matches. `_turn` only makes the page ask again. */
-export function eventPage(filter: EventFilter, offset: number, count: number, _turn: number) {
+export function eventPage(filter: EventQuery, offset: number, count: number, _turn: number) {
   const search = searchFor(filter);
   search.advance(TURN_MS);
-  const lines = Array.from(search.rows.subarray(offset, offset + count), eventLine);
-  return { offset, lines, total: search.rows.length, shareSearched: search.shareSearched };
+  const { rows, shareSearched } = search;
+  return {
+    offset,
+    table: eventTable(rows.subarray(offset, offset + count), rows.length),
+    shareSearched,
+  };
 }
 
 /** The position among the matches of the event that began the thread's slice at `ns`, or of the next. */
-export function eventIndexOfSlice(filter: EventFilter, thread: number, ns: number): number {
+export function eventIndexOfSlice(filter: EventQuery, thread: number, ns: number): number {
   const { states, trace } = currentAnalysis().schedule;
   const { time } = trace.events;
   const slice = states.sliceAt(thread, ns);
@@ -64,27 +83,16 @@ export function eventIndexOfSlice(filter: EventFilter, thread: number, ns: numbe
   return own >= 0 ? own : Math.min(first, search.rows.length - 1);
 }
 
-export function eventsCsv(filter: EventFilter) {
-  const { baseNs } = currentAnalysis().schedule.trace;
+export function allEvents(filter: EventQuery): TableData {
   const search = searchFor(filter);
-  while (search.shareSearched < 1 && search.rows.length <= MAX_CSV_EVENTS) search.advance(TURN_MS);
-  if (search.rows.length > MAX_CSV_EVENTS) {
+  while (search.shareSearched < 1 && search.rows.length <= MAX_EXPORTED_ROWS)
+    search.advance(TURN_MS);
+  if (search.rows.length > MAX_EXPORTED_ROWS) {
     throw new InputError(
-      `An export holds at most ${formatCount(MAX_CSV_EVENTS)} events. Select a range, or filter them.`,
+      `An export holds at most ${formatCount(MAX_EXPORTED_ROWS)} events. Select a range, or filter them.`,
     );
   }
-  const rows = Array.from(search.rows, eventLine).map(
-    ({ ns, cpu, tid, task, context, name, fields }) => [
-      formatTimestamp(baseNs, ns),
-      cpu,
-      tid,
-      task,
-      context,
-      name,
-      fields,
-    ],
-  );
-  return [['time_s', 'cpu', 'tid', 'task', 'context', 'event', 'fields'], ...rows];
+  return eventTable(search.rows, search.rows.length);
 }
 
 /** The task of each event, as perf would look it up in its thread table. `pid` is -1 where unknown. */

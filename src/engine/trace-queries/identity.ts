@@ -1,7 +1,10 @@
-import { MAX_LINKED_TEXT, type TraceSource } from '../../scenario/trace';
+import { createXXHash64 } from 'hash-wasm';
+import { isSameSource, type TraceSource } from '../../base/trace-source';
+import { MAX_LINKED_TEXT } from '../../scenario/trace';
 import type { InputFile } from '../../trace/byte-source';
 
 const HASHED_BYTES = 1 << 16;
+const HASHED_PIECES = 256;
 
 /** FNV-1a. It tells recordings apart and reveals nothing. Links store it, so it must never change. */
 function fingerprintOf(bytes: Uint8Array): string {
@@ -16,21 +19,39 @@ function shortText({ source }: InputFile): string | undefined {
   return text.includes('\0') ? undefined : text;
 }
 
-/** How a link names these files: a short text by itself, and anything else by its largest file. */
-export function identityOf(files: readonly InputFile[]): TraceSource {
+/** Of the whole file, or of pieces spread over a large one. Links store it, so it must never change. */
+async function contentHashOf({ source }: InputFile): Promise<string> {
+  const hash = await createXXHash64();
+  const stride = Math.max(Math.ceil(source.size / HASHED_PIECES), HASHED_BYTES);
+  for (let at = 0; at < source.size; at += stride) hash.update(source.read(at, HASHED_BYTES));
+  return hash.digest();
+}
+
+async function fileIdentity(file: InputFile, name: string): Promise<TraceSource> {
+  const { size } = file.source;
+  const fingerprint = fingerprintOf(file.source.read(0, HASHED_BYTES));
+  return { type: 'file', name, size, fingerprint, hash: await contentHashOf(file) };
+}
+
+/**
+ * How a link names these files: a short text by itself, and anything else by one file. That is the
+ * one that `wanted` names, if it is among them, or else the largest.
+ */
+export async function identityOf(
+  files: readonly InputFile[],
+  wanted?: TraceSource,
+): Promise<TraceSource> {
   const bySize = files.toSorted(
     (a, b) => b.source.size - a.source.size || (a.name < b.name ? -1 : 1),
   );
-  const [{ name: path, source }] = bySize;
-  const parts = path.split('/');
+  const parts = bySize[0].name.split('/');
   const isFolder = files.length > 1 && parts.length > 1 && parts[0] !== '';
   const name = (isFolder ? parts[0] : parts[parts.length - 1]).slice(0, 255);
+  for (const file of bySize) {
+    if (wanted?.type !== 'file' || file.source.size !== wanted.size) continue;
+    const identity = await fileIdentity(file, file === bySize[0] ? name : wanted.name);
+    if (isSameSource(identity, wanted)) return identity;
+  }
   const text = files.length === 1 ? shortText(files[0]) : undefined;
-  if (text !== undefined) return { type: 'text', name, text };
-  return {
-    type: 'file',
-    name,
-    size: source.size,
-    fingerprint: fingerprintOf(source.read(0, HASHED_BYTES)),
-  };
+  return text === undefined ? fileIdentity(bySize[0], name) : { type: 'text', name, text };
 }

@@ -1,105 +1,90 @@
-import type { Lanes } from '../../analysis/lanes';
-import { interruptName } from '../../analysis/interrupts/interrupt-lanes';
-import { markerText } from '../../analysis/spans/markers';
-import { describeWaker, wakerOf } from '../../analysis/sched/wakers';
 import { GAP_CAUSES } from '../../base/coverage';
-import { CPU_IDLE, State } from '../../base/thread-state';
-import { formatDuration } from '../../base/units';
+import { STATE_LOOKS } from '../../base/state-looks';
+import { formatValue } from '../../base/table';
+import { State } from '../../base/thread-state';
+import { cpuOfTrack, threadOfTrack } from '../../base/tracks';
+import type { Look, Target, TrackId } from '../../base/tracks';
 import { currentAnalysis } from '../open-analysis';
-import type { TrackKey } from './tracks';
+import { layersOf, type Layer } from './track-rows';
 
-/** What lies under the pointer. */
-export interface Point {
-  /** Undefined on a CPU that is idle, or whose task is unknown. */
+/** What lies under the pointer: a slice of the row's main track, and what its other tracks have there. */
+export interface Point extends Target {
+  /** The thread that it is about, also where it lies on a CPU's row. */
   thread?: number;
-  state: State;
-  durationNs: number;
+  /** Of a state or a span. */
+  look?: Look;
+  /** A span's name, or a counter's number. */
+  text?: string;
   notes: string[];
 }
 
-function spanAt(lanes: Lanes | undefined, lane: number, ns: number) {
-  const slice = lanes?.sliceAt(lane, ns) ?? -1;
-  if (!lanes || slice < 0) return undefined;
-  const fromNs = lanes.startNs(slice);
-  return {
-    slice,
-    value: lanes.value[slice],
-    fromNs,
-    durationNs: lanes.endNs(lane, slice) - fromNs,
-  };
+/** A mark counts within `slackNs`. */
+function notesAt({ track, lane }: Layer, ns: number, slackNs: number): string[] {
+  const isMarks = track.kind === 'marks';
+  const slice = track.lanes.sliceAt(lane, isMarks ? ns + slackNs : ns);
+  if (slice < 0 || (isMarks && track.lanes.startNs(slice) < ns - slackNs)) return [];
+  return track.notes?.(lane, slice) ?? [];
 }
 
-/** The lock wait and the markers that a thread has at a time. A mark counts within `slackNs`. */
-export function annotationsAt(thread: number, ns: number, slackNs: number): string[] {
-  const { schedule, markers, locks } = currentAnalysis();
-  const { trace } = schedule;
-  const notes: string[] = [];
-  const wait = spanAt(locks.lanes, thread, ns);
-  if (wait && wait.value >= 0) notes.push(`Waits for ${locks.describeWait(wait.value)}`);
-  const span = spanAt(markers?.spans, thread, ns);
-  if (span && span.value >= 0) {
-    const endRow = markers?.endRows.get(span.value);
-    const { time } = trace.events;
-    const length =
-      endRow === undefined ? 'not ended' : formatDuration(time[endRow] - time[span.value]);
-    notes.push(`In span ${markerText(trace, span.value)} (${length})`);
+/** What the tracks beside a row's main one have at a time. */
+export function annotationsAt(row: TrackId, ns: number): string[] {
+  return layersOf(currentAnalysis(), row)
+    .filter(({ track }) => track.band !== 'main')
+    .flatMap((layer) => notesAt(layer, ns, 0));
+}
+
+function headline({ track }: Layer, value: number): Pick<Point, 'thread' | 'look' | 'text'> {
+  if (track.kind === 'marks') return {};
+  if (track.kind === 'counter') {
+    const number = track.numberOf(value);
+    return { text: Number.isNaN(number) ? 'Unknown' : formatValue(track.unit, number) };
   }
-  const mark = spanAt(markers?.marks, thread, ns + slackNs);
-  if (mark && mark.fromNs >= ns - slackNs) notes.push(`Mark: ${markerText(trace, mark.value)}`);
-  return notes;
+  const look = track.looks[track.lookOf(value)];
+  if (track.kind === 'states') return { look };
+  const thread = track.threadOf?.(value);
+  return thread === undefined ? { look, text: track.nameOf(value) } : { look, thread };
 }
 
-function pointOnThread(thread: number, ns: number, slackNs: number): Point | undefined {
-  const { schedule } = currentAnalysis();
-  const found = spanAt(schedule.states, thread, ns);
-  if (!found) return undefined;
-  const state = found.value as State;
-  const cpu = schedule.trace.events.cpu[schedule.states.row[found.slice]];
-  const waker = state === State.Running ? undefined : wakerOf(schedule, thread, found.slice);
-  const notes = [
-    ...(state === State.Running && cpu < schedule.trace.cpuCount ? [`On CPU ${cpu}`] : []),
-    ...(waker ? [`Woken by ${describeWaker(schedule, waker)}`] : []),
-    ...annotationsAt(thread, ns, slackNs),
-  ];
-  return { thread, state, durationNs: found.durationNs, notes };
+function gapAt(track: TrackId, ns: number): Point | undefined {
+  const cpu = cpuOfTrack(track);
+  const gap = cpu !== undefined && currentAnalysis().schedule.coverage.gapOn(cpu, ns, ns + 1);
+  if (!gap) return undefined;
+  const { fromNs, toNs, cause } = gap;
+  const notes = [`Not recorded: ${GAP_CAUSES[cause]}`];
+  return { track, fromNs, toNs, look: STATE_LOOKS[State.Unknown], notes };
 }
 
-function pointOnCpu(cpu: number, ns: number): Point | undefined {
-  const { schedule, interrupts } = currentAnalysis();
-  const gap = schedule.coverage.gapOn(cpu, ns, ns + 1);
-  if (gap)
-    return {
-      state: State.Unknown,
-      durationNs: gap.toNs - gap.fromNs,
-      notes: [`Not recorded: ${GAP_CAUSES[gap.cause]}`],
-    };
-  const found = spanAt(schedule.cpus, cpu, ns);
-  if (!found) return undefined;
-  const interrupt = spanAt(interrupts, cpu, ns);
-  const { value, durationNs } = found;
-  const notes =
-    interrupt && interrupt.value >= 0
-      ? [
-          `In ${interruptName(schedule.trace, interrupt.value)} for ${formatDuration(interrupt.durationNs)}`,
-        ]
-      : [];
-  if (value >= 0) return { thread: value, state: State.Running, durationNs, notes };
-  return { state: value === CPU_IDLE ? State.Idle : State.Unknown, durationNs, notes };
-}
-
-export function pointAt(track: TrackKey, ns: number, slackNs: number): Point | undefined {
-  if (ns < 0 || ns > currentAnalysis().schedule.trace.durationNs) return undefined;
-  return (track[0] === 't' ? pointOnThread : pointOnCpu)(Number(track.slice(1)), ns, slackNs);
+export function pointAt(row: TrackId, ns: number, slackNs: number, mainId?: string) {
+  const analysis = currentAnalysis();
+  if (ns < 0 || ns > analysis.schedule.trace.durationNs) return undefined;
+  const gap = gapAt(row, ns);
+  if (gap) return gap;
+  const layers = layersOf(analysis, row, mainId);
+  const main = layers.at(0);
+  const slice = main?.track.lanes.sliceAt(main.lane, ns) ?? -1;
+  if (!main || slice < 0) return undefined;
+  const { lanes } = main.track;
+  const point: Point = {
+    track: row,
+    fromNs: lanes.startNs(slice),
+    toNs: lanes.endNs(main.lane, slice),
+    thread: threadOfTrack(row),
+    ...headline(main, lanes.value[slice]),
+    notes: layers.flatMap((layer) => notesAt(layer, ns, slackNs)),
+  };
+  return point;
 }
 
 /** The nearest slice with a length that comes before or after the one at `ns`. */
-export function neighbourOf(thread: number, ns: number, direction: -1 | 1) {
-  const { states } = currentAnalysis().schedule;
-  const first = states.first[thread];
-  const start = Math.max(states.sliceAt(thread, ns), first - 1) + direction;
-  for (let slice = start; slice >= first && slice < states.end[thread]; slice += direction) {
-    const [fromNs, toNs] = [states.startNs(slice), states.endNs(thread, slice)];
-    if (toNs > fromNs) return { thread, fromNs, toNs };
+export function neighbourOf(row: TrackId, ns: number, direction: -1 | 1, mainId?: string) {
+  const main = layersOf(currentAnalysis(), row, mainId).at(0);
+  if (!main) return undefined;
+  const { lanes } = main.track;
+  const [first, end] = [lanes.first[main.lane], lanes.end[main.lane]];
+  const start = Math.max(lanes.sliceAt(main.lane, ns), first - 1) + direction;
+  for (let slice = start; slice >= first && slice < end; slice += direction) {
+    const [fromNs, toNs] = [lanes.startNs(slice), lanes.endNs(main.lane, slice)];
+    if (toNs > fromNs) return { track: row, fromNs, toNs };
   }
   return undefined;
 }

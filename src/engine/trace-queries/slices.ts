@@ -1,12 +1,15 @@
 import { occupants, queuesOf } from '../../analysis/sched/cpu-usage';
 import { criticalPath } from '../../analysis/sched/critical-path';
 import type { Slice } from '../../analysis/lanes';
+import { kindAt } from '../../analysis/recorded-events';
+import { isWake } from '../../analysis/sched/wake-events';
 import type { Schedule } from '../../analysis/sched/schedule';
 import { endIsSeen, startIsSeen } from '../../analysis/sched/slice-ends';
-import type { TimeRange } from '../../analysis/sched/thread-stats';
 import { describeWaker, wakerOf, wakingThread, type Waker } from '../../analysis/sched/wakers';
 import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
-import { ABSENT, Role, SWITCH, WAKE } from '../../trace/known-events';
+import { threadTrack, type TimeRange } from '../../base/tracks';
+import { ABSENT } from '../../trace/event-kind';
+import { SWITCH, WAKING } from '../../trace/events/sched';
 import type { Row, Trace } from '../../trace/trace';
 import { currentAnalysis } from '../open-analysis';
 import { annotationsAt } from './pointer';
@@ -18,9 +21,6 @@ const LTTNG_PRIORITY_OFFSET = 100;
 export type SliceDetails = NonNullable<ReturnType<typeof sliceDetails>>;
 export type PathDetails = NonNullable<ReturnType<typeof pathOf>>;
 
-const roleOf = ({ types, events }: Trace, row: Row) => types[events.type[row]].role;
-const slotOf = ({ events }: Trace, row: Row, at: number) => events.args[events.argStart[row] + at];
-
 function stackLines(trace: Trace, row: Row): string[] {
   return trace.stackOf(row).map(({ symbol, address, module }) => {
     const where = address === undefined ? 'unknown' : `0x${address.toString(16)}`;
@@ -30,21 +30,18 @@ function stackLines(trace: Trace, row: Row): string[] {
 
 /** The kernel's priority for the thread, if the event names it. */
 function priorityAt(trace: Trace, row: Row, tid: number): number | undefined {
-  const role = roleOf(trace, row);
-  const { prevTid, prevPrio, nextTid, nextPrio } = SWITCH.at;
-  const isWake = role >= Role.Waking && role <= Role.WakeupNew;
-  const pairs =
-    role === Role.Switch
-      ? [
-          [prevTid, prevPrio],
-          [nextTid, nextPrio],
-        ]
-      : isWake
-        ? [[WAKE.at.tid, WAKE.at.prio]]
-        : [];
-  const [, at] = pairs.find(([tidAt]) => slotOf(trace, row, tidAt) === tid) ?? [];
-  if (at === undefined || slotOf(trace, row, at) === ABSENT) return undefined;
-  return slotOf(trace, row, at) + (trace.facts.lttng ? LTTNG_PRIORITY_OFFSET : 0);
+  const { prevTid, prevPrio, nextTid, nextPrio } = SWITCH;
+  const ofSwitch = [
+    [prevTid, prevPrio],
+    [nextTid, nextPrio],
+  ];
+  const ofWake = isWake(trace, row) ? [[WAKING.tid, WAKING.prio]] : [];
+  const pairs = kindAt(trace, row) === SWITCH ? ofSwitch : ofWake;
+  const [, field] = pairs.find(([tidField]) => tidField.of(trace.events, row) === tid) ?? [];
+  const priority = field?.of(trace.events, row) ?? ABSENT;
+  return priority === ABSENT
+    ? undefined
+    : priority + (trace.facts.lttng ? LTTNG_PRIORITY_OFFSET : 0);
 }
 
 /** The switch that ended this run, or that began this time off the CPU. */
@@ -59,8 +56,7 @@ function switchOutOf(
   const other = slice + (state === State.Running ? 1 : followsSleep ? -1 : 0);
   if (other === states.first[thread] || other >= states.end[thread]) return undefined;
   const row = states.row[other];
-  const isOwn =
-    roleOf(trace, row) === Role.Switch && trace.events.tid[row] === threads.all[thread].tid;
+  const isOwn = kindAt(trace, row) === SWITCH && trace.events.tid[row] === threads.all[thread].tid;
   return isOwn ? row : undefined;
 }
 
@@ -101,7 +97,7 @@ export function sliceDetails(thread: number, ns: number) {
   const state = states.value[slice] as State;
   const row = states.row[slice];
   const switchOut = switchOutOf(schedule, thread, slice);
-  const rawState = switchOut === undefined ? ABSENT : slotOf(trace, switchOut, SWITCH.at.prevState);
+  const rawState = switchOut === undefined ? ABSENT : SWITCH.prevState.of(trace.events, switchOut);
   const waker = wakerOf(schedule, thread, slice);
   const cpu = trace.events.cpu[state === State.Running ? row : (switchOut ?? -1)];
   const waitSlice = isAsleep(state) && waker ? slice + 1 : slice;
@@ -126,7 +122,7 @@ export function sliceDetails(thread: number, ns: number) {
     thenRunnableNs:
       waitSlice === slice ? undefined : states.endNs(thread, waitSlice) - states.startNs(waitSlice),
     rivals: isWaitingForCpu(state) ? rivalsOf(schedule, thread, slice) : undefined,
-    notes: annotationsAt(thread, ns, 0),
+    notes: annotationsAt(threadTrack(thread), ns),
   };
 }
 
@@ -185,5 +181,6 @@ export function pathOf(thread: number, ns: number) {
     share.stateNs.set(state, (share.stateNs.get(state) ?? 0) + toNs - fromNs);
     shares.set(holder, share);
   }
-  return { ...path, shares: [...shares.values()].sort((a, b) => b.ns - a.ns) };
+  const isCpuWait = isWaitingForCpu(schedule.states.value[slice]);
+  return { ...path, isCpuWait, shares: [...shares.values()].sort((a, b) => b.ns - a.ns) };
 }

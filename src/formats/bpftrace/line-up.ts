@@ -2,7 +2,7 @@
  * bpftrace stamps the boot clock, which perf cannot use for tracepoints and which every suspend puts
  * further ahead of perf's. So the offset is found from the waits that both files hold.
  */
-import { LOCK_BEGIN, Role } from '../../trace/known-events';
+import { LOCK_BEGIN } from '../../trace/events/locks';
 import type { EventType } from '../../trace/event-type';
 import type { EventColumns } from '../../trace/trace';
 
@@ -64,11 +64,11 @@ function firstFrom(times: number[], ns: number): number {
 
 /** The sorted times of the recording's contention_begin events, by thread, CPU and flags. */
 function beginTimes({ events, types }: Recording): Map<string, number[]> {
-  const { type, time, tid, cpu, args, argStart, count } = events;
+  const { type, time, tid, cpu, count } = events;
   const byKey = new Map<string, number[]>();
   for (let row = 0; row < count; row++) {
-    if (types[type[row]].role !== Role.LockBegin) continue;
-    const key = keyOf(tid[row], cpu[row], args[argStart[row] + LOCK_BEGIN.at.flags]);
+    if (types[type[row]].kind !== LOCK_BEGIN) continue;
+    const key = keyOf(tid[row], cpu[row], LOCK_BEGIN.flags.of(events, row));
     if (!byKey.get(key)?.push(time[row])) byKey.set(key, [time[row]]);
   }
   for (const times of byKey.values()) times.sort((a, b) => a - b);

@@ -9,6 +9,17 @@ import type { Field } from './field';
 import { fieldText } from './field-text';
 import type { EventLayout } from './layout';
 
+/** Walks to an element of an array that was walked, and leaves the cursor after the event. */
+function elementAt(array: Field, index: number): Field | undefined {
+  if (index >= array.length()) return undefined;
+  const { cursor, children } = array;
+  const after = cursor.bit;
+  cursor.bit = array.position;
+  for (let walked = 0; walked <= index; walked++) children[0].walk();
+  cursor.bit = after;
+  return children[0];
+}
+
 /** Writes the events of one declaration to the sink. */
 export class EventWriter {
   private readonly type: EventType;
@@ -37,7 +48,10 @@ export class EventWriter {
     });
     this.slots = this.type.slots.flatMap((slot) => {
       const source = payload!.member(slot.field)!;
-      const fits = slot.kind === 'string' ? source.isText : integerIn(payload, slot.field);
+      const holdsIntegers = source.type.kind === 'array' && source.children[0].integer;
+      const holdsNumber =
+        slot.element === undefined ? integerIn(payload, slot.field) : holdsIntegers;
+      const fits = slot.kind === 'string' ? source.isText : holdsNumber;
       return fits ? { ...slot, source } : [];
     });
     const id = (field: string) =>
@@ -58,7 +72,9 @@ export class EventWriter {
   write(time: number, packetCpu: number, offset: number): void {
     const { sink } = this;
     const { args } = sink;
-    for (const { kind, at, source } of this.slots) {
+    for (const { kind, at, element, source: field } of this.slots) {
+      const source = element === undefined ? field : elementAt(field, element);
+      if (!source) continue;
       if (kind === 'string') args[at] = this.intern(source);
       else if (kind === 'word') {
         args[at] = source.high();

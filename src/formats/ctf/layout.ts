@@ -1,4 +1,4 @@
-import { knownEvent, Role } from '../../trace/known-events';
+import { SWITCH } from '../../trace/events/sched';
 import { bindScopes, integerIn, type Scopes } from './bind';
 import { BitCursor, Undecodable } from './bit-cursor';
 import type { Block } from './declarations';
@@ -84,8 +84,8 @@ export class StreamLayout {
     const time = (this.header && flatten(this.header).find(isTime)) ?? this.beginTime;
     const clockName = textOf(block, 'default_clock') ?? time?.integer?.clock ?? '';
     this.clock = clocks.get(clockName) ?? [...clocks.values()][0] ?? PLAIN_CLOCK;
-    this.hasSwitches = [...events.values()].some(
-      (event) => knownEvent(this.nameOf(event)).role === Role.Switch,
+    this.hasSwitches = [...events.values()].some((event) =>
+      SWITCH.pattern.test(this.nameOf(event)),
     );
   }
 

@@ -28,5 +28,6 @@ export const read: Reader = ({ file: { name, source }, sink }) => {
     sink.notice({ kind: 'skipped-lines', message });
   }
   sink.symbolsFrom((address) => table.nameOf(address + shift, { modules: shift === 0n }));
+  (sink.facts.symbolFiles ??= []).push(name);
   return 'kallsyms';
 };

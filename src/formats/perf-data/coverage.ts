@@ -1,4 +1,4 @@
-import { Role } from '../../trace/known-events';
+import { SWITCH } from '../../trace/events/sched';
 import type { Header } from './header';
 import type { Reading, Samples } from './samples';
 import type { SideRecords } from './side-records';
@@ -20,7 +20,7 @@ export function describeCoverage(
   { followsThreads, recordedCpus }: SideRecords,
 ): void {
   coverage.perTask = isPerTask(header, followsThreads);
-  const switches = kinds.filter(({ type }) => type.role === Role.Switch).map(({ attr }) => attr);
+  const switches = kinds.filter(({ type }) => type.kind === SWITCH).map(({ attr }) => attr);
   const sampled = header.attrs.list.filter(({ isDummy }) => !isDummy);
   coverage.unselectedCpus = recordedCpus.leftOutOf(switches.length > 0 ? switches : sampled);
   const backward = kinds.filter(({ attr }) => attr.writesBackward);

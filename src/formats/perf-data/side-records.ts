@@ -1,7 +1,7 @@
 import { Context } from '../../base/event-context';
 import { sourceOfBytes } from '../../trace/byte-source';
 import type { EventType } from '../../trace/event-type';
-import { SWITCH_RECORD } from '../../trace/known-events';
+import { SWITCH_RECORD } from '../../trace/events/sched';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { Cursor, getSize, textOf, unlessCut } from '../tracepoint/cursor';
 import type { Chunk } from '../tracepoint/offset-space';
@@ -130,10 +130,10 @@ export class SideRecords {
       fields: stored.switchFields.bind(stored),
     }));
     const misc = view.getUint16(at + 4, this.little);
-    sink.args[SWITCH_RECORD.at.out] = isSwitchOut(misc);
-    sink.args[SWITCH_RECORD.at.preempt] = isPreemption(misc);
+    sink.args[SWITCH_RECORD.out.at] = isSwitchOut(misc);
+    sink.args[SWITCH_RECORD.preempt.at] = isPreemption(misc);
     if (isCpuWide) {
-      sink.args[SWITCH_RECORD.at.otherTid] = tasks.globalTid(view.getInt32(at + 12, this.little));
+      sink.args[SWITCH_RECORD.otherTid.at] = tasks.globalTid(view.getInt32(at + 12, this.little));
     }
     tasks.sampled(pid, tid, UNKNOWN_TID, time);
     sink.event(eventType, time, cpu, tasks.globalTid(tid), Context.Task, offset + at);

@@ -1,6 +1,6 @@
 import { Context, contextOfFlags } from '../../base/event-context';
 import type { EventType, Field } from '../../trace/event-type';
-import { SWITCH, WAKE } from '../../trace/known-events';
+import { SWITCH, WAKING } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
 import { UNKNOWN_TID } from '../../trace/trace';
@@ -65,10 +65,10 @@ export class CompactSched {
   private writeSwitch({ numbers, names }: Columns, index: number, cpu: number, base: number): void {
     const { sink } = this;
     const type = (this.switchType ??= this.declare('sched_switch', SWITCHES));
-    sink.args[SWITCH.at.prevState] = numbers[SWITCHES.prev_state][index];
-    sink.args[SWITCH.at.nextComm] = names[numbers[SWITCHES.next_comm][index]];
-    sink.args[SWITCH.at.nextTid] = numbers[SWITCHES.next_pid][index];
-    sink.args[SWITCH.at.nextPrio] = numbers[SWITCHES.next_prio][index];
+    sink.args[SWITCH.prevState.at] = numbers[SWITCHES.prev_state][index];
+    sink.args[SWITCH.nextComm.at] = names[numbers[SWITCHES.next_comm][index]];
+    sink.args[SWITCH.nextTid.at] = numbers[SWITCHES.next_pid][index];
+    sink.args[SWITCH.nextPrio.at] = numbers[SWITCHES.next_prio][index];
     sink.event(
       type,
       numbers[SWITCHES.time][index],
@@ -82,10 +82,10 @@ export class CompactSched {
   private writeWaking({ numbers, names }: Columns, index: number, cpu: number, base: number): void {
     const { sink } = this;
     const type = (this.wakingType ??= this.declare('sched_waking', WAKINGS));
-    sink.args[WAKE.at.comm] = names[numbers[WAKINGS.comm][index]];
-    sink.args[WAKE.at.tid] = numbers[WAKINGS.pid][index];
-    sink.args[WAKE.at.prio] = numbers[WAKINGS.prio][index];
-    sink.args[WAKE.at.targetCpu] = numbers[WAKINGS.target_cpu][index];
+    sink.args[WAKING.comm.at] = names[numbers[WAKINGS.comm][index]];
+    sink.args[WAKING.tid.at] = numbers[WAKINGS.pid][index];
+    sink.args[WAKING.prio.at] = numbers[WAKINGS.prio][index];
+    sink.args[WAKING.targetCpu.at] = numbers[WAKINGS.target_cpu][index];
     const flags = numbers[WAKING_FLAGS];
     const context = index < flags.length ? contextOfFlags(flags[index]) : Context.Unknown;
     sink.event(type, numbers[WAKINGS.time][index], cpu, UNKNOWN_TID, context, base + index);
@@ -126,6 +126,7 @@ export class CompactSched {
     return this.sink.declareType({
       name,
       fieldNames: shown.map(([field]) => field),
+      hasOnlyNamedFields: true,
       fields: (offset) => this.fieldsAt(offset, shown),
     });
   }

@@ -1,5 +1,5 @@
 import type { Field } from '../../trace/event-type';
-import type { EventSchema, FieldSchema } from './event-fields';
+import type { EventSchema, FieldSchema } from './event-schemas';
 import { BYTES, type Wire } from './wire';
 
 /** GenericFtraceEvent, which names itself and its fields. */

@@ -1,9 +1,9 @@
 import { Context, contextOfFlags } from '../../base/event-context';
 import type { EventType, Field, Slot } from '../../trace/event-type';
-import { ABSENT, Role } from '../../trace/known-events';
+import { ABSENT } from '../../trace/event-kind';
+import { RENAME } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
-import { EVENT_FIELDS, type EventSchema, type FieldSchema } from './event-fields';
-import { EVENT_NAMES } from './event-names';
+import { numberedEvent, type EventSchema, type FieldSchema } from './event-schemas';
 import { Generic, GenericField, genericFields, schemaFields } from './field-text';
 import type { PacketStore } from './packet-store';
 import { BYTES, isWellFormed, Malformed, Wire } from './wire';
@@ -20,13 +20,15 @@ interface Declared {
   type: EventType;
   /** By field number, or for a generic event by the StringId of the name. */
   slots: Map<number, Slot>;
+  /** By the field's number: the slots of an array's elements, by index. */
+  elements: Map<number, Slot[]>;
   /** The slots whose field is 0 when it is left out. */
   zeroed: number[];
 }
 
 /** Newer kernels lack these two fields, so there a missing one is no 0. */
-const mayBeLacking = ({ role }: EventType, { field }: Slot) =>
-  field === 'success' || (role === Role.Rename && field === 'pid');
+const mayBeLacking = ({ kind }: EventType, { field }: Slot) =>
+  field === 'success' || (kind === RENAME && field === 'pid');
 
 /** Perfetto hides a `void *` behind a small index, which starts again and again. It names nothing. */
 const isInterned = ({ field }: Slot, { high, low }: Wire) =>
@@ -93,10 +95,15 @@ export class FtraceEvents {
 
   private fillNumbered(): EventType {
     const { payload, number } = this;
-    const { type, slots, zeroed } = this.byNumber.get(number) ?? this.declareNumbered(number);
-    if (slots.size === 0) return type;
+    const { type, slots, elements, zeroed } =
+      this.byNumber.get(number) ?? this.declareNumbered(number);
+    if (type.slots.length === 0) return type;
     for (const at of zeroed) this.sink.args[at] = 0;
-    while (payload.next()) this.fill(slots.get(payload.field), payload);
+    // An array's elements follow each other, each under the array's number.
+    for (let index = 0, last = 0; payload.next(); last = payload.field) {
+      index = payload.field === last ? index + 1 : 0;
+      this.fill(slots.get(payload.field) ?? elements.get(payload.field)?.[index], payload);
+    }
     return type;
   }
 
@@ -136,11 +143,9 @@ export class FtraceEvents {
   }
 
   private declareNumbered(number: number): Declared {
-    const name = EVENT_NAMES.get(number) ?? `ftrace_event_${number}`;
-    const known = { name, schema: EVENT_FIELDS.get(name) ?? new Map<number, FieldSchema>() };
-    const { schema, ...named } = this.described.get(number) ?? known;
+    const { name, schema } = this.described.get(number) ?? numberedEvent(number);
     const keys = new Map([...schema].map(([key, field]) => [field.name, key]));
-    const declared = this.declare(named.name, keys, (payload) => schemaFields(payload, schema));
+    const declared = this.declare(name, keys, (payload) => schemaFields(payload, schema));
     this.byNumber.set(number, declared);
     return declared;
   }
@@ -165,11 +170,17 @@ export class FtraceEvents {
     const zeroed = type.slots
       .filter((slot) => slot.kind !== 'string' && !mayBeLacking(type, slot))
       .flatMap(({ kind, at }) => (kind === 'word' ? [at, at + 1] : [at]));
-    return {
-      type,
-      zeroed,
-      slots: new Map(type.slots.map((slot) => [keys.get(slot.field)!, slot])),
-    };
+    const declared: Declared = { type, zeroed, slots: new Map(), elements: new Map() };
+    for (const slot of type.slots) {
+      const key = keys.get(slot.field)!;
+      if (slot.element === undefined) declared.slots.set(key, slot);
+      else
+        declared.elements.set(
+          key,
+          Object.assign(declared.elements.get(key) ?? [], { [slot.element]: slot }),
+        );
+    }
+    return declared;
   }
 
   /** A payload that the analysis does not need is first looked into here, and may be damaged. */

@@ -1,5 +1,5 @@
 import type { EventType } from '../../trace/event-type';
-import { Role, SWITCH } from '../../trace/known-events';
+import { SWITCH } from '../../trace/events/sched';
 import { EventFilter } from '../../trace/load-filter';
 import { TraceSink } from '../../trace/sink';
 import type { Trace } from '../../trace/trace';
@@ -41,15 +41,15 @@ class SurveyFilter extends EventFilter {
     tally.longestPause = Math.max(tally.longestPause, time - tally.last);
     tally.first = Math.min(tally.first, time);
     tally.last = Math.max(tally.last, time);
-    return type.role === Role.Switch;
+    return type.kind === SWITCH;
   }
 }
 
 function noteTasks({ events, order }: Trace, cpus: Survey['cpus']): void {
   for (const row of order) {
     const span = cpus.get(events.cpu[row])!;
-    span.firstTid ??= events.args[events.argStart[row] + SWITCH.at.prevTid];
-    span.lastTid = events.args[events.argStart[row] + SWITCH.at.nextTid];
+    span.firstTid ??= SWITCH.prevTid.of(events, row);
+    span.lastTid = SWITCH.nextTid.of(events, row);
   }
 }
 

@@ -2,7 +2,7 @@ import { Context, contextOfFlags } from '../../base/event-context';
 import { InputError } from '../../base/input-error';
 import type { ByteSource } from '../../trace/byte-source';
 import type { EventType, Field, Slot } from '../../trace/event-type';
-import { ABSENT } from '../../trace/known-events';
+import { ABSENT } from '../../trace/event-kind';
 import { MAX_CPUS, type TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
@@ -17,7 +17,8 @@ import { bytesOf, Char, find, textOf } from './scan';
 
 interface Kind {
   type: EventType;
-  slots: { slot: Slot; name: Uint8Array }[];
+  /** `label` stands before the slot's value within an array. */
+  slots: { slot: Slot; name: Uint8Array; label: Uint8Array | undefined }[];
   /** CTF written by perf has the CPU and the task in the payload, and the kernel's field names. */
   isFromPerf: boolean;
 }
@@ -109,7 +110,7 @@ export class BabeltraceWriter implements DialectWriter {
   /** False if a field is missing that the first event of this type had. */
   private storeSlots(slots: Kind['slots']): boolean {
     const { fields, sink } = this;
-    for (const { slot, name } of slots) {
+    for (const { slot, name, label } of slots) {
       const index = fields.indexOf(name, fields.payload, fields.count);
       if (index < 0) {
         sink.discardArgs();
@@ -117,24 +118,25 @@ export class BabeltraceWriter implements DialectWriter {
       }
       if (slot.kind === 'string') sink.args[slot.at] = this.string(index);
       else if (slot.kind === 'word') {
-        sink.args[slot.at] = this.int(index, ABSENT, highValue);
-        sink.args[slot.at + 1] = this.int(index, ABSENT);
+        sink.args[slot.at] = this.int(index, ABSENT, label, highValue);
+        sink.args[slot.at + 1] = this.int(index, ABSENT, label);
       } else {
-        const value = this.int(index, ABSENT);
+        const value = this.int(index, ABSENT, label);
         sink.args[slot.at] = slot.kind === 'state' && value < 0 ? ABSENT : value;
       }
     }
     return true;
   }
 
-  private int(index: number, missing: number, read = intValue): number {
+  private int(index: number, missing: number, label?: Uint8Array, read = intValue): number {
     if (index < 0) return missing;
     const { bytes, valueStarts, valueEnds } = this.fields;
     let start = valueStarts[index];
-    if (bytes[start] === Char.OpenParen) {
-      start = find(bytes, start, valueEnds[index], CONTAINER);
+    const before = bytes[start] === Char.OpenParen ? CONTAINER : label;
+    if (before) {
+      start = find(bytes, start, valueEnds[index], before);
       if (start < 0) return missing;
-      start += CONTAINER.length;
+      start += before.length;
     }
     const end = numberEnd(bytes, start, valueEnds[index], 10);
     return end < 0 ? missing : read(bytes, start, end, 10);
@@ -169,7 +171,11 @@ export class BabeltraceWriter implements DialectWriter {
     if (!isFromPerf && /^(sched|lttng)_/.test(printed)) sink.facts.lttng ??= {};
     const name = isFromPerf ? printed.replace(/^[\w-]+:/, '') : printed;
     const type = sink.declareType({ name, fieldNames, fields: (offset) => this.fieldsAt(offset) });
-    const slots = type.slots.map((slot) => ({ slot, name: bytesOf(slot.field) }));
+    const slots = type.slots.map((slot) => ({
+      slot,
+      name: bytesOf(slot.field),
+      label: slot.element === undefined ? undefined : bytesOf(`[${slot.element}] = `),
+    }));
     this.kinds.set(printed, (kind = { type, slots, isFromPerf }));
     return kind;
   }

@@ -1,4 +1,4 @@
-import type { Field, Slot } from '../../trace/event-type';
+import { splitFieldName, type Field, type Slot } from '../../trace/event-type';
 import type { TraceSink } from '../../trace/sink';
 import { splitFields } from './fields';
 import { flagsValue } from './flag-names';
@@ -13,7 +13,7 @@ type Value = (typeof Value)[keyof typeof Value];
 /** Capacity for a name that `trace-cmd report -R` prints as `ARRAY[64, 6f, ...]`. */
 const MAX_PRINTED_NAME_BYTES = 72;
 const ARRAY = bytesOf('ARRAY[');
-const PLACEHOLDER = /\{(\w*)(?::(\w+))?\}([^{]*)/g;
+const PLACEHOLDER = /\{([\w[\]]*)(?::(\w+))?\}([^{]*)/g;
 
 interface Step {
   field: string;
@@ -27,7 +27,10 @@ interface Step {
 }
 
 export const fieldNamesOf = (template: string): string[] =>
-  Array.from(template.matchAll(PLACEHOLDER), ([, field]) => field);
+  Array.from(template.matchAll(PLACEHOLDER), ([, field]) => splitFieldName(field).field);
+
+const nameOfSlot = ({ field, element }: Slot) =>
+  element === undefined ? field : `${field}[${element}]`;
 
 function flagsEnd(bytes: Uint8Array, at: number, end: number): number {
   while (at < end && bytes[at] > Char.Comma) at++;
@@ -59,7 +62,7 @@ export class BodyForm {
       field,
       value: field ? Value[(value ?? 'int') as keyof typeof Value] : Value.text,
       literal: new Literal(literal),
-      slot: slots.find((slot) => slot.field === field),
+      slot: slots.find((slot) => nameOfSlot(slot) === field),
       start: 0,
       end: 0,
     }));

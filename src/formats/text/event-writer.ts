@@ -1,13 +1,15 @@
 import type { ByteSource } from '../../trace/byte-source';
 import type { EventType, Field } from '../../trace/event-type';
+import { kindOfName } from '../../trace/event-kinds';
+import { PLUGIN_SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
 import { UNKNOWN_TID, type Row } from '../../trace/trace';
 import { BodyForm, fieldNamesOf } from './body-form';
 import { SeenBytes } from './byte-memo';
 import { splitFields } from './fields';
 import { Heading, type HeadingParser } from './heading';
-import { formsOf, PLUGIN_SWITCH } from './known-forms';
 import { lineAt, type Lines } from './lines';
+import { storeNamedFields } from './named-fields';
 import { Char, textOf } from './scan';
 
 /** Writes one dialect's lines to the sink. Its methods return false for a line they cannot read. */
@@ -19,9 +21,11 @@ export interface DialectWriter {
   writeOther(line: Lines): boolean;
 }
 
-export interface EventKind {
+export interface PrintedEvent {
   type: EventType;
   forms: BodyForm[];
+  /** False where it has no slots, or its dialect's writer fills them. */
+  fillsSlots: boolean;
 }
 
 export const NO_ROW = -1;
@@ -30,14 +34,14 @@ export const NO_ROW = -1;
 const BODY_SLOT_BITS = 13;
 const DESCRIBED_TIDS = 1 << 12;
 const MAX_BODY_BYTES = 188;
-/** The most that a known event has. */
+/** Wider events are parsed each time. */
 const SLOTS = 8;
 /** `<...>`, `<idle>` and `<123>` from ftrace, and `:123` from perf, stand for a name not known. */
 const PLACEHOLDER = /^(<(\.\.\.|idle|\d+)>|:-?\d+)$/;
 
 /** What ftrace, trace-cmd and perf have in common: bodies printed from the same formats. */
 export class EventWriter {
-  private readonly kinds = new Map<string, EventKind>();
+  private readonly kinds = new Map<string, PrintedEvent>();
   /** The columns that last described each task. */
   private readonly described = new Int32Array(DESCRIBED_TIDS);
   /** The same few tasks switch and wake over and over, so most bodies need not be parsed. */
@@ -51,25 +55,28 @@ export class EventWriter {
     private readonly parseHeading: HeadingParser,
   ) {}
 
-  kind(name: string, split: (body: string) => Field[] = splitFields): EventKind {
+  kind(name: string, split: (body: string) => Field[] = splitFields): PrintedEvent {
     let kind = this.kinds.get(name);
     if (!kind) {
-      const templates = formsOf(name);
+      const templates = kindOfName(name).formsOf(name);
       const type = this.sink.declareType({
         name,
         fieldNames: templates.length > 0 ? templates.flatMap(fieldNamesOf) : undefined,
         fields: (offset) => this.fieldsAt(offset, forms, split),
       });
       const forms: BodyForm[] = templates.map((template) => new BodyForm(template, type.slots));
-      this.kinds.set(name, (kind = { type, forms }));
+      this.kinds.set(
+        name,
+        (kind = { type, forms, fillsSlots: type.width > 0 && type.kind !== SWITCH_RECORD }),
+      );
     }
     return kind;
   }
 
   /** NO_ROW if the event's fields are needed and are in no known form. */
-  write(kind: EventKind, line: Lines, heading: Heading): Row {
+  write(kind: PrintedEvent, line: Lines, heading: Heading): Row {
     const { sink } = this;
-    if (kind.forms.length > 0 && !this.fillSlots(kind, line, heading)) return NO_ROW;
+    if (kind.fillsSlots && !this.fillSlots(kind, line, heading)) return NO_ROW;
     const time = sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
     return sink.event(kind.type, time, heading.cpu, heading.tid, heading.context, line.offset);
   }
@@ -86,7 +93,7 @@ export class EventWriter {
     if (name !== 0 || pid !== UNKNOWN_TID) this.sink.describeTask(tid, pid, name, time);
   }
 
-  private fillSlots({ type, forms }: EventKind, line: Lines, heading: Heading): boolean {
+  private fillSlots({ type, forms }: PrintedEvent, line: Lines, heading: Heading): boolean {
     const { sink, seenBodies, seenSlots } = this;
     const { args } = sink;
     const { width } = type;
@@ -97,13 +104,22 @@ export class EventWriter {
       return true;
     }
     const form = matching(forms, line, heading);
-    if (!form) return false;
-    form.store(line, sink);
-    if (form.template === PLUGIN_SWITCH) sink.facts.pluginStates = true;
+    if (form) form.store(line, sink);
+    else if (!this.storeByName(type, forms, textOf(line.bytes, heading.bodyStart, line.end)))
+      return false;
+    if (form?.template === PLUGIN_SWITCH) sink.facts.pluginStates = true;
     if (width <= SLOTS && seenBodies.add(line, heading.eventStart, line.end)) {
       for (let slot = 0; slot < width; slot++) seenSlots[at + slot] = args[slot];
     }
     return true;
+  }
+
+  /** An event that has forms and fits none was likely cut, so it must show all its fields. */
+  private storeByName(type: EventType, forms: BodyForm[], body: string): boolean {
+    const found = storeNamedFields(type, splitFields(body), this.sink);
+    if (found >= (forms.length > 0 ? type.kind.fields.length : 1)) return true;
+    this.sink.discardArgs();
+    return false;
   }
 
   private fieldsAt(offset: number, forms: BodyForm[], split: (body: string) => Field[]): Field[] {

@@ -1,4 +1,4 @@
-import { ABSENT } from '../../trace/known-events';
+import { ABSENT } from '../../trace/event-kind';
 import { ByteMemo } from './byte-memo';
 import type { Text } from './words';
 

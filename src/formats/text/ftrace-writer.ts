@@ -3,7 +3,7 @@ import type { Field } from '../../trace/event-type';
 import type { TraceSink } from '../../trace/sink';
 import type { Row } from '../../trace/trace';
 import { ByteMemo } from './byte-memo';
-import { EventWriter, NO_ROW, type DialectWriter, type EventKind } from './event-writer';
+import { EventWriter, NO_ROW, type DialectWriter, type PrintedEvent } from './event-writer';
 import { splitFields } from './fields';
 import { parseFtraceHeading } from './ftrace-heading';
 import type { Heading, HeadingParser } from './heading';
@@ -13,7 +13,7 @@ import { ftraceStackAt, isFtraceFrame } from './stacks';
 import { noiseSplitter, SAMPLE_FORMS } from './tracer-forms';
 import { TracerWriter } from './tracer-writer';
 
-type Meaning = EventKind | 'unnamed' | 'kernel stack' | 'user stack' | 'unknown';
+type Meaning = PrintedEvent | 'unnamed' | 'kernel stack' | 'user stack' | 'unknown';
 
 /** What a stack may belong to. */
 interface Lane {
@@ -45,7 +45,7 @@ function callFields(body: string): Field[] {
 export class FtraceWriter implements DialectWriter {
   private readonly events: EventWriter;
   private readonly tracers: TracerWriter;
-  private functionCall: EventKind | undefined;
+  private functionCall: PrintedEvent | undefined;
   private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
   /** By CPU and context, since an interrupt can come between an event and its stack. */
   private readonly lanes = new Map<number, Lane>();

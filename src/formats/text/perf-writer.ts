@@ -1,9 +1,9 @@
 import type { ByteSource } from '../../trace/byte-source';
 import type { Field } from '../../trace/event-type';
-import { Role, SWITCH_RECORD } from '../../trace/known-events';
+import { SWITCH_RECORD } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
 import { ByteMemo } from './byte-memo';
-import { EventWriter, NO_ROW, type DialectWriter, type EventKind } from './event-writer';
+import { EventWriter, NO_ROW, type DialectWriter, type PrintedEvent } from './event-writer';
 import { splitFields } from './fields';
 import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
@@ -11,7 +11,7 @@ import { intValue, numberEnd } from './numbers';
 import { bytesOf, Char, hasAt, textOf } from './scan';
 import { isPerfFrame, perfFrame, perfStackAt } from './stacks';
 
-type Meaning = EventKind | 'side record' | 'unknown';
+type Meaning = PrintedEvent | 'side record' | 'unknown';
 
 const MAX_EVENT_NAME = 1000;
 const IN = bytesOf('IN');
@@ -76,8 +76,8 @@ export class PerfWriter implements DialectWriter {
     if (typeof meaning === 'string') {
       return meaning === 'side record' && this.readSideRecord(line, heading);
     }
-    const { role, name } = meaning.type;
-    if (role === Role.SwitchRecord && !this.storeSwitch(line, heading, name)) return false;
+    const { kind, name } = meaning.type;
+    if (kind === SWITCH_RECORD && !this.storeSwitch(line, heading, name)) return false;
     this.lastRow = this.events.write(meaning, line, heading);
     if (this.lastRow === NO_ROW) return false;
     const time = this.sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
@@ -104,17 +104,17 @@ export class PerfWriter implements DialectWriter {
   /** `IN`, `OUT` or `OUT preempt`; a CPU-wide record goes on with `next pid/tid: 19/19`. */
   private storeSwitch({ bytes, end }: Lines, { bodyStart }: Heading, name: string): boolean {
     const { args } = this.sink;
-    const { at } = SWITCH_RECORD;
+    const { out, preempt, otherTid } = SWITCH_RECORD;
     const isOut = hasAt(bytes, bodyStart, end, OUT);
     if (!isOut && !hasAt(bytes, bodyStart, end, IN)) return false;
     if (name !== 'PERF_RECORD_SWITCH') {
       let tid = end;
       while (tid > bodyStart && bytes[tid - 1] !== Char.Slash) tid--;
       if (numberEnd(bytes, tid, end, 10) !== end) return false;
-      args[at.otherTid] = this.globalId(intValue(bytes, tid, end, 10));
+      args[otherTid.at] = this.globalId(intValue(bytes, tid, end, 10));
     }
-    args[at.out] = Number(isOut);
-    args[at.preempt] = Number(hasAt(bytes, bodyStart, end, PREEMPTED));
+    args[out.at] = Number(isOut);
+    args[preempt.at] = Number(hasAt(bytes, bodyStart, end, PREEMPTED));
     return true;
   }
 

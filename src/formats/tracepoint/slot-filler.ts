@@ -12,6 +12,13 @@ const NEWLINE = 10;
 /** Capacity for one type's steps: a step for each slot, and a 0 after the last. */
 const STEPS_PER_TYPE = MAX_SLOTS + 1;
 
+/** An element of an inline array, as a field of its own. Any other field is left as it is. */
+function elementOf(field: FieldFormat, index: number | undefined): FieldFormat {
+  if (index === undefined || field.storage !== 'inline' || index >= field.length) return field;
+  const size = field.size / field.length;
+  return { ...field, isArray: false, size, offset: field.offset + index * size };
+}
+
 /** Copies the fields of staged records into their events' slots. */
 export class SlotFiller {
   private readonly steps = new Int32Array(STEPS_PER_TYPE * MAX_TYPES);
@@ -29,7 +36,10 @@ export class SlotFiller {
 
   /** Call before the type's first event. */
   plan(type: EventType, fields: ReadonlyMap<string, FieldFormat>): void {
-    const sources = type.slots.map((slot) => ({ slot, field: fields.get(slot.field)! }));
+    const sources = type.slots.map((slot) => ({
+      slot,
+      field: elementOf(fields.get(slot.field)!, slot.element),
+    }));
     const { steps, odd } = copySteps(sources, this.tracing.little);
     this.steps.set(steps, STEPS_PER_TYPE * type.id);
     this.oddFields[type.id] = odd;

@@ -1,6 +1,6 @@
 import { Context, contextOfFlags } from '../../base/event-context';
 import type { EventType, Field } from '../../trace/event-type';
-import { Role } from '../../trace/known-events';
+import { SWITCH } from '../../trace/events/sched';
 import { UNKNOWN_TID } from '../../trace/trace';
 import type { EventFormat } from './event-format';
 import type { SlotFiller } from './slot-filler';
@@ -23,14 +23,19 @@ export class Tracepoint {
   ) {
     const { sink } = filler;
     const byName = new Map(format.fields.map((field) => [field.name, field]));
-    this.type = sink.declareType({ name: format.name, fieldNames: [...byName.keys()], fields });
+    this.type = sink.declareType({
+      name: format.name,
+      fieldNames: [...byName.keys()],
+      hasOnlyNamedFields: true,
+      fields,
+    });
     this.tidAt = byName.get('common_pid')?.offset ?? -1;
     this.flagsAt = byName.get('common_flags')?.offset ?? -1;
     const read = this.type.slots.map(({ field }) => byName.get(field)!);
     const ends = read.map(({ offset, size }) => offset + size);
     this.minBytes = Math.max(this.tidAt + 4, this.flagsAt + 1, ...ends);
     filler.plan(this.type, byName);
-    if (this.type.role === Role.Switch) sink.facts.stateFormat = stateFormatOf(format.printFormat);
+    if (this.type.kind === SWITCH) sink.facts.stateFormat = stateFormatOf(format.printFormat);
   }
 
   tid(view: DataView, at: number, little: boolean): number {

@@ -7,10 +7,7 @@ import styles from './App.module.css';
 export function CopyDialog({ text }: { text: string }) {
   const { note } = useUncopied();
   const area = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => {
-    area.current?.focus();
-    area.current?.select();
-  }, []);
+  useEffect(() => area.current?.select(), []);
   return (
     <Dialog title="Copy this" onClose={() => useUncopied.setState({ text: undefined })}>
       <div className={styles.uncopied}>

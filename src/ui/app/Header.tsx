@@ -1,5 +1,6 @@
 import { CircleHelp, Download, FolderOpen, Link, Redo2, Undo2 } from 'lucide-react';
-import { useState } from 'react';
+import { useId, useState } from 'react';
+import type { Kind } from '../../scenario/scenario';
 import { Button, IconButton } from '../kit/Button';
 import { download } from '../kit/download';
 import { useKeys } from '../kit/use-keys';
@@ -16,6 +17,9 @@ import logo from './logo.svg';
 
 /** Indenting a long script would take it past the size that a scenario may have. */
 const MAX_INDENTED_BYTES = 1 << 20;
+
+/** The views for users' own data. The others step through models of the kernel and of perf. */
+const TOOLS: Kind[] = ['trace', 'stat'];
 
 async function share(): Promise<void> {
   const place = placeOf(useWorkspace.getState());
@@ -48,6 +52,16 @@ export function Header() {
   const hasScenario = useWorkspace((workspace) => workspace.view in workspace.sheets);
   const [helpIsOpen, setHelpIsOpen] = useState(false);
   useKeys({ '?': () => setHelpIsOpen(true), 'Mod+o': () => pickFiles() });
+  const modelsId = useId();
+  const viewButton = (kind: Kind) => (
+    <button
+      key={kind}
+      aria-current={kind === view ? 'page' : undefined}
+      onClick={() => showView(kind)}
+    >
+      {VIEW_TITLES[kind]}
+    </button>
+  );
   return (
     <header className={styles.header}>
       <h1>
@@ -55,15 +69,11 @@ export function Header() {
         perfloupe
       </h1>
       <nav aria-label="Views">
-        {KINDS.map((kind) => (
-          <button
-            key={kind}
-            aria-current={kind === view ? 'page' : undefined}
-            onClick={() => showView(kind)}
-          >
-            {VIEW_TITLES[kind]}
-          </button>
-        ))}
+        {TOOLS.map(viewButton)}
+        <div role="group" aria-labelledby={modelsId} className={styles.models}>
+          <span id={modelsId}>Stepped models</span>
+          {KINDS.filter((kind) => !TOOLS.includes(kind)).map(viewButton)}
+        </div>
       </nav>
       {view !== 'trace' && <History />}
       <IconButton icon={FolderOpen} label="Open a trace or scenario" onClick={() => pickFiles()} />

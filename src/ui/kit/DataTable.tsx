@@ -1,110 +1,145 @@
-import { rowSortingFeature, tableFeatures, useTable } from '@tanstack/react-table';
-import type { ColumnDef } from '@tanstack/react-table';
-import { ascending, descending, range } from 'd3';
-import { useMemo, type ReactNode } from 'react';
-import type { CsvValue } from './csv';
+import { useMemo, type CSSProperties, type ReactNode } from 'react';
+import { cellText, columnsIn, isFigure, sortedRows, sortIn, sortOf } from '../../base/table';
+import type { ColumnData, Sort, TableData } from '../../base/table';
+import { formatExactDuration } from '../../base/units';
+import styles from './Table.module.css';
 import { Cell, HeaderCell, TableFrame } from './TableFrame';
 
-const features = tableFeatures({ rowSortingFeature });
+/** The width of a letter in a cell and in a heading, and a cell's padding, in rem. */
+const [LETTER_REM, HEADING_LETTER_REM, PADDING_REM] = [0.53, 0.4, 0.85];
+/** Text is cut no shorter than this, and asks for no more room than that. */
+const [LEAST_LETTERS, MOST_LETTERS] = [11, 60];
+const COMM_LETTERS = 15;
+const DURATION_LETTERS = 6.3;
 
-export interface Column<Row> {
-  /** Also its heading in CSV, so it names the unit: `running_ns`. */
-  id: string;
-  title: ReactNode;
-  /** Explains the column on hover. */
-  hint?: string;
-  /** What is sorted and exported. Undefined sorts last. */
-  value: (row: Row) => string | number | undefined;
-  cell?: (row: Row) => ReactNode;
-  /** Flush right, and sorted largest first. */
-  figure?: boolean;
-  /** Its track in the grid. */
-  width?: string;
-}
-
-interface DataTableProps<Row> {
-  label: string;
-  /** Columns and rows must keep their identity between renders. */
-  columns: readonly Column<Row>[];
-  rows: Row[];
-  /** The id of the column that is sorted by at first. */
-  sortBy?: string;
-  isSelected?: (row: Row) => boolean;
-  onSelect?: (row: Row) => void;
+export interface DataTableProps {
+  table: TableData;
+  /** What times count from. */
+  baseNs: bigint;
+  sort?: Sort;
+  onSort: (sort: Sort) => void;
+  /** Rows are given by their index in `table`. */
+  isSelected?: (row: number) => boolean;
+  onSelect?: (row: number) => void;
+  /** Shown in place of a cell's text, where it gives something. */
+  cell?: (column: string, row: number) => ReactNode;
   empty?: ReactNode;
 }
 
-export function csvRows<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): CsvValue[][] {
-  return [
-    columns.map(({ id }) => id),
-    ...rows.map((row) => columns.map(({ value }) => value(row))),
-  ];
+const largestOf = ({ values }: ColumnData) =>
+  values.reduce<number>(
+    (most, value) => (typeof value === 'number' && value > most ? value : most),
+    0,
+  );
+
+/** A column's track in the grid. Figures are never cut; text shares what room is left. */
+function widthOf(column: ColumnData, baseNs: bigint, isSorted: boolean): string {
+  const { title, unit, values, lowerBounds } = column;
+  const headingRem = HEADING_LETTER_REM * (title.length + (isSorted ? 2 : 0));
+  const rem = (letters: number) => `${Math.max(LETTER_REM * letters, headingRem) + PADDING_REM}rem`;
+  if (unit === 'duration')
+    return `minmax(${rem(DURATION_LETTERS + (lowerBounds?.includes(true) ? 1.5 : 0))}, 8fr)`;
+  const letters = values.reduce<number>(
+    (most, _, row) => Math.max(most, cellText(column, row, baseNs)?.length ?? 0),
+    1,
+  );
+  if (isFigure(column)) return `minmax(${rem(letters)}, ${letters}fr)`;
+  return `minmax(${rem(letters <= COMM_LETTERS ? 0.92 * letters : LEAST_LETTERS)}, ${3 * Math.min(letters, MOST_LETTERS)}fr)`;
 }
 
-/** The table's own row model makes an object for each row, which blocks the page at 5,000 threads. */
-function sortedBy<Row>(rows: Row[], { value }: Column<Row>, compare: typeof ascending): Row[] {
-  const keys = rows.map(value).map((key) => (typeof key === 'string' ? key.toLowerCase() : key));
-  const isBlank = (index: number) => Number(keys[index] === undefined);
-  return range(rows.length)
-    .sort((a, b) => isBlank(a) - isBlank(b) || compare(keys[a], keys[b]) || 0)
-    .map((index) => rows[index]);
+/** Where the width is short, what tells the text from its neighbours stays: a tid, or the end of an address. */
+function ClippedText({ text }: { text: string }) {
+  const [, name, tid] = /^(.+)(\[\d+\])$/s.exec(text) ?? [];
+  const isAddress = /^0x[\da-f]+$/.test(text);
+  return (
+    <span className={tid ? styles.labelled : isAddress ? styles.address : undefined}>
+      <bdi>{name ?? text}</bdi>
+      {tid}
+    </span>
+  );
+}
+
+/** `largest` is the value that fills a cell with its bar. */
+export function DataCell(props: {
+  column: ColumnData;
+  row: number;
+  baseNs: bigint;
+  largest?: number;
+}) {
+  const { column, row, baseNs, largest } = props;
+  const value = column.values[row];
+  const text = cellText(column, row, baseNs);
+  if (text === undefined)
+    return (
+      <Cell figure={isFigure(column)}>
+        <span className={styles.nothing}>{isFigure(column) && '–'}</span>
+      </Cell>
+    );
+  if (typeof value !== 'number')
+    return (
+      <Cell title={text}>
+        <ClippedText text={text} />
+      </Cell>
+    );
+  const bar = largest ? ({ '--bar': `${(100 * value) / largest}%` } as CSSProperties) : undefined;
+  return (
+    <Cell
+      figure
+      style={bar}
+      title={column.unit === 'duration' ? formatExactDuration(value) : undefined}
+    >
+      {text}
+    </Cell>
+  );
 }
 
 /** A sortable table of any length. It fills its parent, which must have a height. */
-export function DataTable<Row extends object>(props: DataTableProps<Row>) {
-  const { label, columns, rows, sortBy, isSelected, onSelect, empty } = props;
-  const definitions = useMemo(
+export function DataTable(props: DataTableProps) {
+  const { table, baseNs, sort: wanted, onSort, isSelected, onSelect, cell, empty } = props;
+  const sort = sortIn(table, wanted);
+  const rows = useMemo(() => sortedRows(table, wanted), [table, wanted]);
+  const columns = useMemo(
     () =>
-      columns.map(({ id, value, figure }): ColumnDef<typeof features, Row> => ({
-        id,
-        accessorFn: value,
-        sortDescFirst: figure ?? false,
+      columnsIn('page', table, rows).map((column) => ({
+        column,
+        width: widthOf(column, baseNs, column.id === sortIn(table, wanted)?.column),
+        largest: column.hasBars ? largestOf(column) : undefined,
       })),
-    [columns],
+    [table, rows, baseNs, wanted],
   );
-  const sorting = columns
-    .filter(({ id }) => id === sortBy)
-    .map(({ id, figure }) => ({ id, desc: figure ?? false }));
-  const table = useTable({
-    features,
-    columns: definitions,
-    data: rows,
-    initialState: { sorting },
-    enableSortingRemoval: false,
-    manualSorting: true,
-  });
-  const order = table.state.sorting.at(0);
-  const sorted = useMemo(() => {
-    const column = columns.find(({ id }) => id === order?.id);
-    return column ? sortedBy(rows, column, order?.desc ? descending : ascending) : rows;
-  }, [rows, columns, order]);
 
-  const header = columns.map(({ id, title, hint, figure }) => {
-    const column = table.getColumn(id);
-    const direction = column?.getIsSorted();
+  const header = columns.map(({ column }) => {
+    const own = sort?.column === column.id ? sort : undefined;
+    const next = own ? { column: column.id, descending: !own.descending } : sortOf(column);
     return (
-      <HeaderCell key={id} figure={figure} sort={direction ? `${direction}ending` : undefined}>
-        <button title={hint} onClick={() => column?.toggleSorting()}>
-          {title}
+      <HeaderCell
+        key={column.id}
+        figure={isFigure(column)}
+        sort={own && (own.descending ? 'descending' : 'ascending')}
+      >
+        <button title={column.hint} onClick={() => onSort(next)}>
+          {column.title}
         </button>
       </HeaderCell>
     );
   });
   const cells = (index: number) =>
-    columns.map(({ id, value, cell, figure }) => (
-      <Cell key={id} figure={figure}>
-        {(cell ?? value)(sorted[index])}
-      </Cell>
-    ));
+    columns.map(({ column, largest }) => {
+      const special = cell?.(column.id, rows[index]);
+      return special ? (
+        <Cell key={column.id}>{special}</Cell>
+      ) : (
+        <DataCell key={column.id} row={rows[index]} {...{ column, baseNs, largest }} />
+      );
+    });
   return (
     <TableFrame
-      {...{ label, header, cells, empty }}
-      widths={columns.map(
-        ({ width, figure }) => width ?? (figure ? 'minmax(5rem, 1fr)' : 'minmax(8rem, 2fr)'),
-      )}
-      rowCount={sorted.length}
-      selected={isSelected && sorted.findIndex(isSelected)}
-      onSelect={onSelect && ((index) => onSelect(sorted[index]))}
+      {...{ header, cells, empty }}
+      label={table.title}
+      widths={columns.map(({ width }) => width)}
+      rowCount={rows.length}
+      selected={isSelected && rows.findIndex((row) => isSelected(row))}
+      onSelect={onSelect && ((index) => onSelect(rows[index]))}
     />
   );
 }

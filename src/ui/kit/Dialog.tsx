@@ -3,7 +3,11 @@ import { useId, type ReactNode } from 'react';
 import { IconButton } from './Button';
 import styles from './Dialog.module.css';
 
-const showModal = (dialog: HTMLDialogElement | null) => dialog?.showModal();
+/** Left alone, the browser would focus the Close button. */
+function showModal(dialog: HTMLDialogElement | null): void {
+  dialog?.showModal();
+  dialog?.querySelector<HTMLElement>('textarea, input:not([type=radio], [type=checkbox])')?.focus();
+}
 
 /** Open for as long as it is rendered. */
 export function Dialog(props: {

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useRef, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import styles from './Table.module.css';
 import { remPixels } from './use-size';
 
@@ -109,14 +109,16 @@ export function TableFrame(props: TableFrameProps) {
 export function Cell({
   figure,
   title,
+  style,
   children,
 }: {
   figure?: boolean;
   title?: string;
+  style?: CSSProperties;
   children: ReactNode;
 }) {
   return (
-    <div className={styles.cell} role="gridcell" data-figure={figure} title={title}>
+    <div className={styles.cell} role="gridcell" data-figure={figure} title={title} style={style}>
       {children}
     </div>
   );

@@ -1,12 +1,13 @@
 import { ArrowLeft, ClipboardPaste, FileUp, FolderOpen } from 'lucide-react';
 import { use, useEffect, useState } from 'react';
 import { formatBytes } from '../../base/units';
+import type { NamedBlob } from '../../engine/areas/trace';
 import { Button } from '../kit/Button';
 import { CopyBlock } from '../kit/CopyBlock';
 import { Dialog } from '../kit/Dialog';
 import { TextArea } from '../kit/fields';
 import { openScenario } from '../shell/workspace';
-import { openFiles, pickFiles } from './opening/open-files';
+import { openFiles, pickFiles, useRefusedFiles } from './opening/open-files';
 import { showSession, START_PAGE } from './opening/publish';
 import { SAMPLES } from './opening/samples';
 import { SessionContext } from './session/context';
@@ -44,8 +45,25 @@ function PasteDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-/** `awaited` is the file that a link was made on. */
-export function StartPage({ awaited }: { awaited?: { name: string; size: number } }) {
+/** The files that a link was made on. */
+interface Awaited {
+  name: string;
+  size: number;
+  symbolFiles?: string[];
+}
+
+function request({ size, symbolFiles = [] }: Awaited): string {
+  const also = symbolFiles.length > 0 ? ` with ${symbolFiles.join(', ')} for its names` : '';
+  return `Drop that recording here (${formatBytes(size)})${also}, and you land on the spot that was shared.`;
+}
+
+function openWithoutLink(files: NamedBlob[]): void {
+  openScenario(START_PAGE);
+  openFiles(files);
+}
+
+export function StartPage({ awaited }: { awaited?: Awaited }) {
+  const refused = useRefusedFiles().files;
   const open = use(SessionContext);
   const [isPasting, setIsPasting] = useState(false);
   useEffect(() => {
@@ -66,7 +84,7 @@ export function StartPage({ awaited }: { awaited?: { name: string; size: number 
         </h2>
         <p>
           {awaited
-            ? `Drop that recording here (${formatBytes(awaited.size)}), and you land on the spot that was shared.`
+            ? request(awaited)
             : 'Drop perf.data, trace.dat, an LTTng folder, a Perfetto trace, or ftrace or perf text, packed or not.'}
           <br />
           It is read in this browser, and never leaves it.
@@ -81,6 +99,9 @@ export function StartPage({ awaited }: { awaited?: { name: string; size: number 
           <Button icon={ClipboardPaste} onClick={() => setIsPasting(true)}>
             Paste text
           </Button>
+          {awaited && refused && (
+            <Button onClick={() => openWithoutLink(refused)}>Open the other file instead</Button>
+          )}
           {open && (
             <Button
               icon={ArrowLeft}

@@ -1,27 +1,21 @@
-import { Scissors, TriangleAlert, X } from 'lucide-react';
-import { State } from '../../base/thread-state';
+import { FileUp, Scissors, TriangleAlert, X } from 'lucide-react';
+import type { Look } from '../../base/tracks';
 import { formatDuration, plural } from '../../base/units';
 import { Button, IconButton } from '../kit/Button';
 import { Term } from '../kit/Term';
 import { openScenario } from '../shell/workspace';
-import { Swatch } from './common/labels';
-import { lookOf } from './common/states';
+import { LookLabel } from './common/labels';
+import { hasTimeline, isMainThreadTrack, mainThreadTrack } from './common/main-track';
 import { offerPart } from './opening/main-session';
+import { pickFiles } from './opening/open-files';
 import { START_PAGE } from './opening/publish';
-import { useTrace } from './session/context';
+import { useTrace, useTraceView } from './session/context';
 import styles from './Trace.module.css';
 
-const USUAL_STATES = [
-  State.Running,
-  State.Runnable,
-  State.Preempted,
-  State.Uninterruptible,
-  State.Sleeping,
-];
-const RARE_STATES = [State.Stopped, State.Misreported];
 /** These notices mean that figures may be off, so they must not wait in a tab. */
 const DAMAGE: Record<string, string> = {
   'lost-events': 'Events lost',
+  'partial-coverage': 'Partly recorded',
   truncated: 'Cut short',
   'skipped-lines': 'Lines skipped',
   'missing-switches': 'Switches missing',
@@ -29,45 +23,54 @@ const DAMAGE: Record<string, string> = {
   'clock-unit': 'Unit guessed',
 };
 
-const hatched = (colour: string) =>
-  `repeating-linear-gradient(135deg, ${colour} 0 1px, transparent 1px 3px)`;
+const NOT_RECORDED: Look = {
+  label: 'Not recorded',
+  hint: "This CPU's events are missing here. Notices says why.",
+  colour: 'bad',
+  height: 1,
+  isHatched: true,
+};
 
 function Legend() {
-  const { stats, gaps, hasSwitches, hasLockWaits, hasInterrupts } = useTrace().info;
-  const rare = RARE_STATES.filter((state) => stats.some(({ stateNs }) => stateNs[state] > 0));
-  const entries = [
-    ...(hasSwitches ? [...USUAL_STATES, ...rare] : []).map(lookOf),
-    hasLockWaits && {
-      label: 'On a lock',
-      colour: 'var(--state-lock)',
-      height: 0.25,
-      hint: 'The line under a track: the thread is waiting for a lock, whatever its state.',
-    },
-    hasInterrupts && {
-      label: 'IRQ',
-      colour: 'var(--bad)',
-      height: 0.4,
-      hint: 'The marks above a CPU track: tall red ones are hard interrupts, low brown ones soft interrupts.',
-    },
-    { ...lookOf(State.Unknown), colour: hatched('var(--text-muted)'), height: 1 },
-    gaps.length > 0 && {
-      label: 'Lost',
-      colour: hatched('var(--bad)'),
-      height: 1,
-      hint: "This CPU's events were lost or overwritten here.",
-    },
-  ].filter((entry) => entry !== false);
+  const { info } = useTrace();
+  const main = mainThreadTrack(
+    info,
+    useTraceView((view) => view.colourBy),
+  );
+  const drawn = info.tracks.filter((track) => track === main || !isMainThreadTrack(track));
+  const looks = [
+    ...drawn.flatMap(({ legend }) => legend),
+    ...(info.gaps.length > 0 ? [NOT_RECORDED] : []),
+  ];
   return (
     <ul className={styles.legend} aria-label="Legend">
-      {entries.map(({ label, hint, colour, height }) => (
-        <li key={label}>
-          <Term hint={hint}>
-            <Swatch colour={colour} height={height} />
-            {label}
+      {looks.map((look) => (
+        <li key={look.label}>
+          <Term hint={look.hint}>
+            <LookLabel look={look} />
           </Term>
         </li>
       ))}
     </ul>
+  );
+}
+
+/** Asks for the symbol files that a link was made with. */
+function MissingSymbols() {
+  const { info } = useTrace();
+  const wanted = useTraceView((view) => view.symbolFiles);
+  if (!wanted?.length || info.symbolFiles.length > 0) return null;
+  return (
+    <span className={styles.damage}>
+      <Button
+        variant="quiet"
+        icon={FileUp}
+        title={`This link was made with ${wanted.join(', ')}. Without, addresses have no names.`}
+        onClick={() => pickFiles()}
+      >
+        {wanted.length === 1 ? `Add ${wanted[0]}` : 'Add the symbol files'}
+      </Button>
+    </span>
   );
 }
 
@@ -111,7 +114,8 @@ export function TraceBar() {
           </Button>
         </span>
       )}
-      {(info.hasSwitches || info.hasLockWaits) && <Legend />}
+      <MissingSymbols />
+      {hasTimeline(info) && <Legend />}
     </div>
   );
 }

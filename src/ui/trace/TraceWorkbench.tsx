@@ -5,6 +5,7 @@ import { formatCount } from '../../base/units';
 import type { TabName } from '../../scenario/trace-tabs';
 import { IconButton } from '../kit/Button';
 import { TabPanes } from '../kit/TabPanes';
+import { hasTimeline } from './common/main-track';
 import { RangeChip } from './RangeChip';
 import { useTrace, useTraceView } from './session/context';
 import { Findings } from './side/Findings';
@@ -45,15 +46,22 @@ function Side() {
   );
 }
 
+/** A link may name a tab that this trace is not offered. */
+function useTab(): TabName {
+  const { info } = useTrace();
+  return useTraceView(({ tab }) => ((TABS[tab].isOffered?.(info) ?? true) ? tab : 'events'));
+}
+
 function Tabs({ actions }: { actions: ReactNode }) {
   const { info, view } = useTrace();
-  const tab = useTraceView((view) => view.tab);
+  const tab = useTab();
+  const offered = Object.entries(TABS).filter(([, { isOffered }]) => isOffered?.(info) ?? true);
   return (
     <TabPanes
       label="Tables"
       value={tab}
       onChange={(next) => view.set({ tab: next })}
-      tabs={Object.entries(TABS).map(([name, { title, count, Content }]) => ({
+      tabs={offered.map(([name, { title, count, Content }]) => ({
         value: name as TabName,
         title,
         count: count && formatCount(count(info)),
@@ -70,13 +78,16 @@ function Tabs({ actions }: { actions: ReactNode }) {
 
 function Panes() {
   const { info, view } = useTrace();
-  const tab = useTraceView((view) => view.tab);
+  const tab = useTab();
+  const chosenPercent = useTraceView((view) => view.tabsPercent);
+  const [sidePercent] = useState(view.get().sidePercent);
   const tables = usePanelRef();
   const wantsWindow = TABS[tab].percent === 100;
   const isMaximised = useTraceView(({ maximised }) => maximised ?? wantsWindow);
-  const hasTimeline = info.hasSwitches || info.hasLockWaits;
+  const showsTimeline = hasTimeline(info);
   const asked = wantsWindow ? undefined : TABS[tab].percent;
-  const percent = hasTimeline ? (asked ?? TABS_PERCENT.usual) : TABS_PERCENT.withoutTimeline;
+  const percent =
+    chosenPercent ?? (showsTimeline ? (asked ?? TABS_PERCENT.usual) : TABS_PERCENT.withoutTimeline);
   const [firstPercent] = useState(percent);
   useEffect(
     () => tables.current?.resize(`${isMaximised ? 100 : percent}%`),
@@ -84,17 +95,32 @@ function Panes() {
   );
 
   return (
-    <Group orientation="vertical">
+    <Group
+      orientation="vertical"
+      onLayoutChanged={({ tabs }, { isUserInteraction }) =>
+        isUserInteraction &&
+        view.set({ tabsPercent: tabs, maximised: wantsWindow ? false : undefined })
+      }
+    >
       <Panel minSize="0%">
-        {hasTimeline ? (
-          <Group>
+        {showsTimeline ? (
+          <Group
+            onLayoutChanged={({ side }, { isUserInteraction }) =>
+              isUserInteraction && view.set({ sidePercent: side })
+            }
+          >
             <Panel minSize="30%">
               <Later frames={1}>
                 <Timeline />
               </Later>
             </Panel>
             <Separator className={styles.separator} aria-label="Width of the timeline" />
-            <Panel defaultSize="20rem" minSize="14rem" collapsible>
+            <Panel
+              id="side"
+              defaultSize={sidePercent === undefined ? '20rem' : `${sidePercent}%`}
+              minSize="14rem"
+              collapsible
+            >
               <Later frames={4}>
                 <Side />
               </Later>
@@ -105,12 +131,12 @@ function Panes() {
         )}
       </Panel>
       <Separator className={styles.separator} aria-label="Height of the timeline" />
-      <Panel panelRef={tables} defaultSize={`${firstPercent}%`} minSize="2.1rem">
+      <Panel id="tabs" panelRef={tables} defaultSize={`${firstPercent}%`} minSize="2.1rem">
         <Later frames={5}>
           <Tabs
             actions={
               <>
-                {hasTimeline && <RangeChip />}
+                {showsTimeline && <RangeChip />}
                 <IconButton
                   icon={isMaximised ? Minimize2 : Maximize2}
                   label={isMaximised ? 'Show the timeline again' : 'Give the tables all the room'}

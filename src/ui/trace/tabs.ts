@@ -3,6 +3,7 @@ import type { TraceInfo } from '../../engine/trace-queries/info';
 import type { TabName } from '../../scenario/trace-tabs';
 import { EventsTab } from './tables/EventsTab';
 import { NoticeList } from './tables/NoticeList';
+import { TablesTab } from './tables/TablesTab';
 import { ThreadsTab } from './tables/ThreadsTab';
 
 interface Tab {
@@ -12,12 +13,15 @@ interface Tab {
   count?: (info: TraceInfo) => number;
   /** The share of the height that it asks for, until the user chooses. At 100 it takes the whole window. */
   percent?: number;
+  /** Without it, the tab is offered for every trace. */
+  isOffered?: (info: TraceInfo) => boolean;
 }
 
 /** The tabs beneath the timeline, in order. `scenario/trace-tabs.ts` declares their view state. */
 export const TABS: Record<TabName, Tab> = {
   threads: { title: 'Threads', Content: ThreadsTab, count: (info) => info.threads.length },
   locks: { title: 'Locks', Content: lazy(() => import('./locks/LocksPanel')), percent: 58 },
+  tables: { title: 'Tables', Content: TablesTab, isOffered: (info) => info.tables.length > 0 },
   events: { title: 'Events', Content: EventsTab, count: (info) => info.eventCount },
   notices: { title: 'Notices', Content: NoticeList, count: (info) => info.notices.length },
 };

@@ -54,8 +54,8 @@ describe.each([
       return wait.owner !== null && truth.owner !== null && wait.owner !== truth.owner;
     });
     expect(denied).toEqual([]);
-    const faults = ({ locks }) =>
-      locks.findings.filter(({ severity }) => severity === 'fault').map(({ kind }) => kind);
+    const faults = ({ findings }) =>
+      findings.filter(({ severity }) => severity === 'fault').map(({ kind }) => kind);
     expect(faults(whole)).toEqual(expect.arrayContaining(faults(part)));
   });
 });

@@ -1,5 +1,6 @@
+import { describeWait } from '../../../src/analysis/locks/track';
 import { describe, expect, test } from 'vitest';
-import { analyseText, begin, end, script, waitsOf, wake } from './support';
+import { locksOf, analyseText, begin, end, script, waitsOf, wake } from './support';
 
 const A = 'ffff888000001000';
 const B = 'ffff888000002000';
@@ -68,8 +69,10 @@ describe('a reader', () => {
       1,
       null,
     ]);
-    expect(analysis.locks.describeWait(2)).toContain('queued behind the waiting writer t1[1]');
-    expect(analysis.locks.findings[0].message).toContain('behind a waiting writer, t1[1].');
+    expect(describeWait(locksOf(analysis).contention, 2)).toContain(
+      'queued behind the waiting writer t1[1]',
+    );
+    expect(locksOf(analysis).findings[0].message).toContain('behind a waiting writer, t1[1].');
   });
 
   test('holds the lock from its wakeup on', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { graph, instant, totals, waits } from '../../../src/engine/areas/locks';
+import { graph, instant, table } from '../../../src/engine/areas/locks';
+import { recordsOf } from '../../support/table';
 import { holdAnalysis } from '../../../src/engine/open-analysis';
 import { analyseText, begin, end, futex, futexReturn, script, waitsOf, wake } from './support';
 
@@ -43,11 +44,11 @@ test('any order of events gives waits that run forwards, and a graph with finite
     holdAnalysis(analysis);
     for (const { beginNs, endNs } of waitsOf(analysis))
       expect(+(endNs ?? Infinity)).toBeGreaterThanOrEqual(+beginNs);
-    for (const { x, y } of graph(null, 8, [], undefined).nodes) expect(x + y).toBeGreaterThan(0);
+    for (const { x, y } of graph({}, 8, [], undefined).nodes) expect(x + y).toBeGreaterThan(0);
     for (const { waitedNs } of instant(1e7).waits) expect(waitedNs).toBeGreaterThanOrEqual(0);
-    for (const { waitNs } of totals('owners', null, undefined).rows)
+    for (const { total_wait_ns: waitNs = 0 } of recordsOf(table('owners', 100, {})))
       expect(waitNs).toBeGreaterThanOrEqual(0);
-    expect(waits(null, undefined, true).count).toBe(waitsOf(analysis).length);
+    expect(table('waits', 100, {}, undefined, true).total).toBe(waitsOf(analysis).length);
   };
   await fc.assert(fc.asyncProperty(fc.array(line, { maxLength: 60, size: 'max' }), check), {
     seed: 5,

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { graph, instant, totals } from '../../../src/engine/areas/locks';
+import { graph, instant, table } from '../../../src/engine/areas/locks';
+import { recordsOf } from '../../support/table';
 import { loadTrace } from '../../../src/engine/load-trace';
 import { holdAnalysis } from '../../../src/engine/open-analysis';
 import { filesOf, memoryHost, unpackFixture } from '../../support/events';
 import { fixturePath, samplePath } from '../../support/read';
-import { analysePaths, analyseText, recorded, unzipped, waitsOf } from './support';
+import { locksOf, analysePaths, analyseText, recorded, unzipped, waitsOf } from './support';
 
 const EPROBE = samplePath('owner-eprobe-6.12.trace.dat.xz');
 const STACKS = recorded('perf-lock-stacks-6.12/perf.data.xz');
@@ -98,7 +99,7 @@ describe('owners', () => {
 
 describe('totals', () => {
   test('by lock equal the reference on a big-endian recording', async () => {
-    const { locks } = await analysePaths(recorded('perf-lock-s390x-6.1/perf.data.xz'));
+    const locks = locksOf(await analysePaths(recorded('perf-lock-s390x-6.1/perf.data.xz')));
     const expected = Object.entries(
       JSON.parse(unzipped('perf-lock-s390x-6.1/expected.json.gz')).locks,
     );
@@ -112,18 +113,18 @@ describe('totals', () => {
   test('by waiter equal those of perf lock contention -t', async () => {
     const saved = await analysePaths(recorded('perf-lock-stacks-6.12/lock-contention-threads.txt'));
     holdAnalysis(stacks);
-    const { rows } = totals('waiters', null, undefined);
+    const rows = recordsOf(table('waiters', 100, {}));
     const printed = saved.schedule.trace.facts.lockReport.rows;
     expect(printed.length).toBeGreaterThan(10);
     for (const { pid, waitNs } of printed) {
-      const row = rows.find(({ name }) => name.endsWith(`[${pid}]`));
-      expect(Math.abs(row.waitNs - waitNs)).toBeLessThanOrEqual(0.005 * waitNs);
+      const row = rows.find(({ waiter }) => waiter.endsWith(`[${pid}]`));
+      expect(Math.abs((row.total_wait_ns ?? 0) - waitNs)).toBeLessThanOrEqual(0.005 * waitNs);
     }
   });
 
   test('by owner in the graph add up to those by waiter', () => {
     holdAnalysis(futexes);
-    const { edges } = graph({ fromNs: 1e8, toNs: 4e8 }, 1, [], undefined);
+    const { edges } = graph({ range: { fromNs: 1e8, toNs: 4e8 } }, 1, [], undefined);
     const sum = (wanted) =>
       edges.filter(({ role }) => role === wanted).reduce((total, { ns }) => total + ns, 0);
     expect(sum('waits')).toBeGreaterThan(0);
@@ -132,7 +133,7 @@ describe('totals', () => {
 
   test('never blame a lone waiter for its own wait', () => {
     holdAnalysis(futexes);
-    const { nodes, edges } = graph(null, 2, [], undefined);
+    const { nodes, edges } = graph({}, 2, [], undefined);
     const { id } = nodes.find(({ label }) => label === '0x5612b9c961c0');
     const owners = edges
       .filter(({ from }) => from === id)
@@ -185,7 +186,7 @@ test("Perfetto's indexes name no lock, and its waits are still timed", async () 
     ['0x0', null, 2e6],
     ['0x0', null, 1e6],
   ]);
-  expect(analysis.locks.findings).toEqual([]);
+  expect(locksOf(analysis).findings).toEqual([]);
   expect(analysis.notices.map(({ kind }) => kind)).toContain('lock-addresses-hidden');
 });
 
@@ -208,7 +209,7 @@ test('the inversion is found on the plain mutex only, and the convoy on the pool
     expect.stringMatching(/rt-high.*0x5612b9c961c0.*rt-mid.*rt-low/),
   ]);
   expect(messages('convoy')).toEqual([expect.stringContaining('0x5612b9c96200')]);
-  expect(futexes.locks.totals.at(-1).kind).toBe('condition');
+  expect(locksOf(futexes).totals.at(-1).kind).toBe('condition');
 });
 
 test('on a mutex that is contended naturally, inferred owners agree with the hidden words', async () => {

@@ -2,7 +2,17 @@ import { describe, expect, test } from 'vitest';
 import { Holder, holderOf } from '../../../src/analysis/locks/claim';
 import { decodeWord, graph } from '../../../src/engine/areas/locks';
 import { holdAnalysis } from '../../../src/engine/open-analysis';
-import { analyseText, begin, end, futex, futexReturn, script, waitsOf, wake } from './support';
+import {
+  locksOf,
+  analyseText,
+  begin,
+  end,
+  futex,
+  futexReturn,
+  script,
+  waitsOf,
+  wake,
+} from './support';
 
 const A = 'ffff888000001000';
 const B = 'ffff888000002000';
@@ -53,7 +63,7 @@ describe('kernel waits', () => {
       script([0, 1, begin(A)], 'CPU:1 [LOST 2 EVENTS]', [900, 1, end(A)]),
     );
     expect(waitsOf(analysis)).toMatchObject([{ endNs: null, outcome: 'lost' }]);
-    expect(analysis.locks.totals).toMatchObject([{ contended: 0, waitNs: 0, unfinished: 1 }]);
+    expect(locksOf(analysis).totals).toMatchObject([{ contended: 0, waitNs: 0, unfinished: 1 }]);
   });
 });
 
@@ -112,7 +122,7 @@ describe('owner words', () => {
       expect(deadlocks(analysis)[0].message).toMatch(
         /^Deadlock at .*still stood 5\.00 ms later, where events go missing, and what came after is unknown\.$/,
       );
-      const { holders } = analysis.locks.contention;
+      const { holders } = locksOf(analysis).contention;
       const holderAt = (ns) => holderOf(holders.value[holders.sliceAt(0, ns)]);
       expect(holderAt(5000e3)).toBeGreaterThanOrEqual(0);
       expect(holderAt(5040e3)).toBe(Holder.Unknown);
@@ -190,7 +200,7 @@ describe('futexes', () => {
       ),
     );
     expect(waitsOf(analysis)).toMatchObject([{ kind: 'condition', owner: null, waker: 12 }]);
-    expect(analysis.locks.findings).toEqual([]);
+    expect(locksOf(analysis).findings).toEqual([]);
   });
 
   test('that time out have no owner from a later wake', async () => {
@@ -212,7 +222,7 @@ test('of thousands of locks the graph draws the heaviest, and one that is select
     ];
   });
   holdAnalysis(await analyseText(script(...events.flat())));
-  const { nodes, lockCount } = graph(null, 2, [], '0xffff888010000000');
+  const { nodes, lockCount } = graph({}, 2, [], '0xffff888010000000');
   expect(lockCount).toBe(2000);
   expect(nodes.filter(({ kind }) => kind === 'lock').map(({ label }) => label)).toEqual([
     '0xffff88801001f3c0',

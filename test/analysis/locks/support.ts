@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { locks } from '../../../src/analysis/locks/feature';
+import { waitRecord } from '../../../src/analysis/locks/wait-record';
 import { openFiles } from '../../../src/cli/input-files';
 import { nodeHost } from '../../../src/cli/node-host';
 import { loadTrace } from '../../../src/engine/load-trace';
-import { listWaits } from '../../../src/engine/wait-list';
 import { filesOf, memoryHost } from '../../support/events';
 import { fixturePath } from '../../support/read';
 
@@ -11,7 +12,14 @@ export const recorded = (name) => fixturePath(`recorded/${name}`);
 export const unzipped = (name) => gunzipSync(fs.readFileSync(recorded(name))).toString();
 export const analysePaths = (...paths) => loadTrace(openFiles(paths), { host: nodeHost });
 export const analyseText = (text) => loadTrace(filesOf({ trace: text }), { host: memoryHost });
-export const waitsOf = (analysis) => [...listWaits(analysis)];
+export const locksOf = (analysis) => analysis.resultOf(locks);
+
+export function waitsOf(analysis) {
+  const { contention } = locksOf(analysis);
+  return Array.from({ length: contention?.waits.count ?? 0 }, (_, wait) =>
+    waitRecord(contention, wait),
+  );
+}
 
 /** ftrace text from `[microseconds, tid, event]`. Each thread has a CPU of its own, and is its own process unless a pid follows. */
 export function script(...events) {

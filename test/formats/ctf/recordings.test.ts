@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { SWITCH } from '../../../src/trace/known-events';
+import { SWITCH } from '../../../src/trace/events/sched';
 import {
   eventsOf,
   expectTasks,
@@ -70,9 +70,9 @@ describe('an LTTng recording', () => {
     for (let row = 0; row < count; row++) {
       if (afterGap.has(row)) running.delete(cpu[row]);
       if (trace.types[type[row]].name !== 'sched_switch') continue;
-      const previous = args[argStart[row] + SWITCH.at.prevTid];
+      const previous = args[argStart[row] + SWITCH.prevTid.at];
       if ((running.get(cpu[row]) ?? previous) !== previous) unexplained.push(row);
-      running.set(cpu[row], args[argStart[row] + SWITCH.at.nextTid]);
+      running.set(cpu[row], args[argStart[row] + SWITCH.nextTid.at]);
     }
     expect(unexplained).toEqual([]);
   });

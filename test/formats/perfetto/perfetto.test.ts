@@ -2,9 +2,11 @@ import fs from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { Context } from '../../../src/base/event-context';
-import { EVENT_FIELDS } from '../../../src/formats/perfetto/event-fields';
-import { EVENT_NAMES } from '../../../src/formats/perfetto/event-names';
-import { ABSENT, LOCK_BEGIN, MARKER, SWITCH, WAKE } from '../../../src/trace/known-events';
+import { numberedEvent } from '../../../src/formats/perfetto/event-schemas';
+import { ABSENT } from '../../../src/trace/event-kind';
+import { LOCK_BEGIN } from '../../../src/trace/events/locks';
+import { MARKER } from '../../../src/trace/events/markers';
+import { SWITCH, WAKING } from '../../../src/trace/events/sched';
 import {
   eventsOf,
   expectTasks,
@@ -132,10 +134,10 @@ describe('events', () => {
         marker(3, 'B|7|draw\n'),
       ),
     );
-    expect(argsOf(trace, 0)[SWITCH.at.nextTid]).toBe(0);
-    expect(argsOf(trace, 1)[WAKE.at.success]).toBe(ABSENT);
+    expect(argsOf(trace, 0)[SWITCH.nextTid.at]).toBe(0);
+    expect(argsOf(trace, 1)[WAKING.success.at]).toBe(ABSENT);
     expect([...trace.events.context.subarray(0, 2)]).toEqual([Context.Unknown, Context.HardIrq]);
-    expect(trace.strings.get(argsOf(trace, 2)[MARKER.at.text])).toBe('B|7|draw');
+    expect(trace.strings.get(argsOf(trace, 2)[MARKER.line.at])).toBe('B|7|draw');
   });
 
   test('that name or describe themselves reach the analysis', async () => {
@@ -213,13 +215,18 @@ describe('events', () => {
     );
     expect([...trace.events.time.subarray(0, 4)]).toEqual([0, 5, 10, 20]);
     expect(trace.events.context[1]).toBe(Context.SoftIrq);
-    expect(argsOf(trace, 0)[SWITCH.at.prevTid]).toBe(ABSENT);
+    expect(argsOf(trace, 0)[SWITCH.prevTid.at]).toBe(ABSENT);
   });
 
-  test('with fields in the table have a number', () => {
-    const names = new Set(EVENT_NAMES.values());
-    expect([...EVENT_FIELDS.keys()].filter((name) => !names.has(name))).toEqual([]);
-    expect(names.size).toBe(EVENT_NAMES.size);
+  test("have the names that Perfetto's protos give their numbers", () => {
+    const names = [4, 510, 579, 617, 9999].map((number) => numberedEvent(number).name);
+    expect(names).toEqual([
+      'sched_switch',
+      'mali_mali_PM_MCU_HCTL_CORES_DOWN_SCALE_NOTIFY_PEND',
+      'dmabuf_rss_stat',
+      'long_softirq',
+      'ftrace_event_9999',
+    ]);
   });
 });
 

@@ -5,7 +5,7 @@ import { openFiles } from '../../../src/cli/input-files';
 import { nodeHost } from '../../../src/cli/node-host';
 import { summarize } from '../../../src/engine/summary';
 import { unpackAll } from '../../../src/formats/containers/unpack';
-import { ABSENT } from '../../../src/trace/known-events';
+import { ABSENT } from '../../../src/trace/event-kind';
 import { fixturePath, readPaths } from '../../support/read';
 
 export const readRecorded = (name, options = {}) =>

@@ -1,19 +1,27 @@
 import { expect, test } from 'vitest';
 import { traceInfo } from '../../../src/engine/trace-queries/info';
 import { parseScenario } from '../../../src/scenario/scenario';
-import { scrollingRows, visibleRows } from '../../../src/ui/trace/timeline/rows';
+import { threadTrack } from '../../../src/base/tracks';
+import { trackTitle } from '../../../src/ui/trace/common/labels';
+import { pinnedRows, scrollingRows, visibleRows } from '../../../src/ui/trace/timeline/rows';
 import { ticksOf } from '../../../src/ui/trace/timeline/ticks';
 import { scenarioOfView, viewOfScenario } from '../../../src/ui/trace/session/view-scenario';
 import { fixturePath } from '../../support/read';
 import { openPaths } from '../../support/schedule';
 
 const infoOf = async (name) => traceInfo(await openPaths(fixturePath(`cases/${name}/input.txt`)));
-const titlesOf = (rows) => rows.map((row) => row.title ?? row.thread?.name ?? `CPU ${row.cpu}`);
 
 test('tracks are grouped by process, and follow the search and what is collapsed', async () => {
   const info = await infoOf('ftrace-tgid-column');
+  const titlesOf = (rows) =>
+    rows.map((row) => row.title ?? trackTitle(info, row.track).replace(/(?<!CPU) \d+$/, ''));
   const rowsFor = (choices) =>
-    scrollingRows(info, { ...viewOfScenario({}, info), order: 'tid', ...choices }, 16);
+    scrollingRows(
+      info,
+      { ...viewOfScenario({}, info), order: 'tid', ...choices },
+      { ...info, overflow: [] },
+      16,
+    );
   expect(titlesOf(rowsFor({}))).toEqual([
     'CPUs',
     'CPU 0',
@@ -39,6 +47,14 @@ test('tracks are grouped by process, and follow the search and what is collapsed
   ]);
 });
 
+test('the newest pins stay in view, and the others scroll', async () => {
+  const info = await infoOf('ftrace-tgid-column');
+  const pins = ['thread:0', 'thread:1', 'thread:2'];
+  const { pinned, overflow } = pinnedRows(info, { context: ['cpu:0'], pins }, 16, 125);
+  expect(pinned.map(({ track }) => track)).toEqual(['cpu:0', 'thread:1', 'thread:2']);
+  expect(overflow).toEqual(['thread:0']);
+});
+
 test('ticks fall on round times of the trace clock, even since 1970', () => {
   const ticks = ticksOf({ fromNs: 0, toNs: 1000 }, 1_700_000_000_123_456_789n, 60);
   expect(ticks[0]).toEqual({ ns: 11, label: '1700000000.1234568 s' });
@@ -49,8 +65,8 @@ test('a link tells two threads with one tid apart', async () => {
   const [older, younger] = info.threads.filter(({ tid }) => tid === 4410).map(({ index }) => index);
   const view = {
     ...viewOfScenario({}, info),
-    selection: { thread: older, ns: 100 },
-    pins: [younger],
+    selection: { track: threadTrack(older), ns: 100 },
+    pins: [threadTrack(younger), 'cpu:0'],
     search: 'x',
   };
   const stored = parseScenario(

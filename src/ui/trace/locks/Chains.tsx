@@ -37,7 +37,7 @@ export function Chains({ instant }: { instant: Instant | undefined }) {
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- keys must be able to scroll it
     <section className={styles.chains} aria-label="Chains of waits" tabIndex={0}>
-      <p>{`At ${clock(ns, 6)} s, ${count} for a lock. Point at the timeline to move in time.`}</p>
+      <p>{`At ${clock(ns, 6)} s, ${count} for a lock. Point at the timeline to preview another instant.`}</p>
       <ul>
         {chains.map((chain) => (
           <Chain key={chain.first} chain={chain} ns={ns} />

@@ -1,5 +1,6 @@
 import { useEffect, type RefObject } from 'react';
 import { MAX_DRAWN_LOCKS } from '../../../base/lock-limits';
+import { threadTrack } from '../../../base/tracks';
 import type { Instant } from '../../../engine/lock-queries/instant';
 import type { PlacedNode } from '../../../engine/lock-queries/layout';
 import { remPixels, useSize } from '../../kit/use-size';
@@ -29,13 +30,16 @@ function Picture({ ref, graph, instant, scale }: GraphProps & { graph: LockGraph
     edges.filter(({ inDeadlock }, index) => inDeadlock && looks[index].isActive),
   );
   const selectedId = nodes.find(({ kind, lockKey }) => kind === 'lock' && lockKey === selected)?.id;
+  const shownKey = selectedId ? selected : graph.pickedKey;
+  const shownAt = nodes.findIndex(({ kind, lockKey }) => kind === 'lock' && lockKey === shownKey);
   useEffect(() => {
-    if (selectedId)
-      ref.current?.querySelector('[data-selected=true]')?.scrollIntoView({ block: 'nearest' });
-  }, [ref, selectedId]);
+    const drawn = ref.current?.querySelectorAll('[data-kind]');
+    drawn?.item(shownAt)?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }, [ref, shownKey, shownAt]);
 
   const actionOf = ({ kind, lockKey, thread }: PlacedNode) => {
-    if (thread !== undefined) return () => view.goTo({ thread, ns: instant?.ns });
+    if (thread !== undefined)
+      return () => view.goTo({ track: threadTrack(thread), ns: instant?.ns });
     if (lockKey === undefined) return undefined;
     if (kind === 'lock')
       return () => changeLockView({ lock: lockKey === selected ? undefined : lockKey });

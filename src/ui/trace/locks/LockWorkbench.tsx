@@ -8,11 +8,13 @@ import { Segmented } from '../../kit/fields';
 import { useClock } from '../common/labels';
 import {
   useGestures,
+  useScope,
   useTabView,
   useTrace,
   useTraceAnswer,
   useTraceView,
 } from '../session/context';
+import { contains } from '../session/viewport';
 import type { LockGraph, Overview } from './answers';
 import { exportSvg } from './export-svg';
 import { Graph } from './Graph';
@@ -31,9 +33,12 @@ const NONE: string[] = [];
 const SLIDER_STEPS = 1000;
 
 /** The pointer previews an instant, and leaves the chosen one as it is. */
-function useInstantNs(notableNs: number): number {
+function useInstantNs(): number | undefined {
+  const scope = useScope();
+  const notableNs = useTraceAnswer('locks', 'notableNs', [scope]).value;
   const cursorNs = useTraceView((view) => view.cursorNs);
-  return useGestures(({ hoverNs }) => hoverNs) ?? cursorNs ?? notableNs;
+  const isInScope = cursorNs !== undefined && (!scope.range || contains(scope.range, cursorNs));
+  return useGestures(({ hoverNs }) => hoverNs) ?? (isInScope ? cursorNs : notableNs);
 }
 
 function Scrubber({ ns }: { ns: number }) {
@@ -83,12 +88,20 @@ function DrawnCount({ graph, wanted }: { graph: LockGraph; wanted: number }) {
 }
 
 export function LockWorkbench({ overview }: { overview: Overview }) {
-  const [{ mode = 'totals', drawn = FIRST_DRAWN_LOCKS, unfolded = NONE, lock }, changeLockView] =
-    useTabView('locks');
-  const range = useTraceView((view) => view.range);
-  const ns = useInstantNs(overview.notableNs);
-  const { value: graph, error } = useTraceAnswer('locks', 'graph', [range, drawn, unfolded, lock]);
-  const { value: instant } = useTraceAnswer('locks', 'instant', [ns]);
+  const [
+    { mode = 'totals', drawn = FIRST_DRAWN_LOCKS, unfolded = NONE, lock, wait },
+    changeLockView,
+  ] = useTabView('locks');
+  const scope = useScope();
+  const ns = useInstantNs();
+  const { value: graph, error } = useTraceAnswer('locks', 'graph', [
+    scope,
+    drawn,
+    unfolded,
+    lock,
+    wait,
+  ]);
+  const { value: instant } = useTraceAnswer('locks', 'instant', ns === undefined ? null : [ns]);
   const picture = useRef<SVGSVGElement>(null);
   const [word, setWord] = useState<Word>();
   const [showsRecipes, setShowsRecipes] = useState(false);
@@ -102,7 +115,7 @@ export function LockWorkbench({ overview }: { overview: Overview }) {
             value={mode}
             onChange={(next) => changeLockView({ mode: next })}
           />
-          <Scrubber ns={ns} />
+          {ns !== undefined && <Scrubber ns={ns} />}
           {overview.lacksOwners ? (
             <Button icon={ScrollText} onClick={() => setShowsRecipes(true)}>
               Record owners

@@ -1,14 +1,20 @@
-import { useTrace, useTraceAnswer } from '../session/context';
+import { TraceTable } from '../common/TraceTable';
+import { useScope, useTrace, useTraceAnswer } from '../session/context';
 import styles from './Locks.module.css';
 import { LockWorkbench } from './LockWorkbench';
 import { Recipes } from './Recipes';
-import { ReportTable } from './ReportTable';
+
+/** A saved `perf lock contention`, with perf's own columns. */
+function ReportTable() {
+  const table = useTraceAnswer('trace', 'table', ['locks', useScope(), Infinity]).value;
+  return table && <TraceTable table={table} empty="perf found no contention." />;
+}
 
 export default function LocksPanel() {
   const { value: overview, error } = useTraceAnswer('locks', 'overview', []);
   const { filter } = useTrace();
   if (!overview) return error && <p role="alert">{error}</p>;
-  if (overview.report) return <ReportTable report={overview.report} />;
+  if (overview.isReport) return <ReportTable />;
   if (overview.hasWaits) return <LockWorkbench overview={overview} />;
   return (
     <div className={styles.nothing}>

@@ -1,9 +1,9 @@
 import { shallow } from 'zustand/shallow';
 import type { TraceScenario } from '../../../scenario/trace';
-import { showError } from '../../shell/messages';
+import { dismissMessage, showError } from '../../shell/messages';
 import { useWorkspace } from '../../shell/workspace';
 import { cancelLoad } from '../session/load';
-import { isSameSource } from '../session/source';
+import { isSameSource } from '../../../base/trace-source';
 import { viewOfScenario } from '../session/view-scenario';
 import { loadMain, openedEarlier, useMainSession } from './main-session';
 import { shownScenario, takeIfForeign } from './publish';
@@ -15,6 +15,7 @@ async function follow(scenario: TraceScenario): Promise<void> {
   const open = useMainSession.getState();
   const known = openedEarlier(source);
   cancelLoad();
+  if (source) dismissMessage();
   if (open && isSameSource(source, open.source) && shallow(scenario.filter, open.filter)) {
     open.view.replace(viewOfScenario(scenario, open.info));
   } else if (known) {

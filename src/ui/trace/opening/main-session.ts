@@ -2,11 +2,11 @@ import { create } from 'zustand';
 import { isInputError, messageOf } from '../../../base/input-error';
 import { isTooLarge } from '../../../base/load-limits';
 import type { NamedBlob } from '../../../engine/areas/trace';
-import type { TraceScenario, TraceSource } from '../../../scenario/trace';
+import type { TraceScenario } from '../../../scenario/trace';
 import { showError } from '../../shell/messages';
 import { loadSession } from '../session/load';
 import { placeIn, type TracePlace, type TraceSession } from '../session/session';
-import { isSameSource } from '../session/source';
+import { isSameSource, type TraceSource } from '../../../base/trace-source';
 import { usePartOffer, withdrawPartOffer } from './part-offer';
 import { publishChanges, showSession, START_PAGE } from './publish';
 
@@ -34,12 +34,17 @@ function adopt(session: TraceSession): void {
 
 /** Replaces the main session. Resolves to undefined if the load was cancelled, or too large. */
 export async function loadMain(
-  ...[name, files, placeFor]: Parameters<typeof loadSession>
+  ...[name, files, placeFor, wanted]: Parameters<typeof loadSession>
 ): Promise<TraceSession | undefined> {
   withdrawPartOffer();
   let tried: TracePlace | undefined;
   try {
-    const session = await loadSession(name, files, (identity) => (tried = placeFor(identity)));
+    const session = await loadSession(
+      name,
+      files,
+      (identity) => (tried = placeFor(identity)),
+      wanted,
+    );
     if (session) adopt(session);
     return session;
   } catch (error) {

@@ -1,8 +1,10 @@
+import { create } from 'zustand';
+import { InputError } from '../../../base/input-error';
 import type { NamedBlob } from '../../../engine/areas/trace';
 import { chooseFiles, openAsText } from '../../shell/files';
 import { dismissMessage, showDone, showError } from '../../shell/messages';
 import type { TraceSession } from '../session/session';
-import { isSameSource } from '../session/source';
+import { isSameSource, type TraceSource } from '../../../base/trace-source';
 import { loadMain, reloadMain, useMainSession } from './main-session';
 import { showSession, shownScenario, START_PAGE } from './publish';
 
@@ -16,28 +18,33 @@ async function addAsSymbols(open: TraceSession, files: NamedBlob[]): Promise<boo
   return true;
 }
 
+/** Files that were given for a link, and are not its recording. */
+export const useRefusedFiles = create<{ files?: NamedBlob[] }>(() => ({}));
+
 async function openTrace(files: NamedBlob[]): Promise<void> {
   const open = useMainSession.getState();
-  if (open && (await addAsSymbols(open, files))) return;
+  const shown = shownScenario();
+  const wanted = shown?.source;
+  const isAwaited = wanted?.type === 'file' && !isSameSource(wanted, open?.source);
+  if (open && !isAwaited && (await addAsSymbols(open, files))) return;
   const name = files.length === 1 ? files[0].name : `${files.length} files`;
-  const wanted = shownScenario();
-  const session = await loadMain(name, files, (source) => ({
-    ...(wanted && isSameSource(wanted.source, source) ? wanted : START_PAGE),
-    source,
-  }));
-  if (!session) return;
-  showSession(session);
-  const awaited = wanted?.source?.type === 'file' && !isSameSource(wanted.source, open?.source);
-  if (awaited && !isSameSource(wanted.source, session.source)) {
-    showError(
-      'This is not the file that the link was made on, so it opens at its start. Back returns to the link.',
+  const placeFor = (source: TraceSource) => {
+    if (shown && isSameSource(wanted, source)) return { ...shown, source };
+    if (!isAwaited) return { ...START_PAGE, source };
+    useRefusedFiles.setState({ files });
+    const isAlike = source.type === 'file' && source.size === wanted.size;
+    throw new InputError(
+      `This is not the recording that the link was made on${isAlike ? ': its size is the same, but its contents differ' : ''}. The link still waits for ${wanted.name}.`,
     );
-  }
+  };
+  const session = await loadMain(name, files, placeFor, wanted);
+  if (session) showSession(session);
 }
 
 async function open(files: NamedBlob[]): Promise<void> {
   if (files.length === 0) return;
   dismissMessage();
+  useRefusedFiles.setState({ files: undefined });
   if (files.length === 1 && (await openAsText(files[0]))) return;
   await openTrace(files);
 }

@@ -2,7 +2,7 @@
 import type { TraceScenario } from '../../../scenario/trace';
 import { adjustScenario, currentOf, openScenario } from '../../shell/workspace';
 import { placeIn, type TraceSession } from '../session/session';
-import { isSameSource } from '../session/source';
+import { isSameSource } from '../../../base/trace-source';
 
 export const START_PAGE: TraceScenario = { version: 1, kind: 'trace' };
 
@@ -23,8 +23,12 @@ export function showSession(session: TraceSession): void {
 }
 
 export function publishChanges(session: TraceSession): void {
+  let recordedJumps = 0;
   session.view.store.subscribe(() => {
-    if (isSameSource(shownScenario()?.source, session.source))
-      adjustScenario((latest = placeIn(session)));
+    if (!isSameSource(shownScenario()?.source, session.source)) return;
+    const { jumps } = session.view.gestures.getState();
+    const publish = jumps > recordedJumps ? openScenario : adjustScenario;
+    recordedJumps = jumps;
+    publish((latest = placeIn(session)));
   });
 }

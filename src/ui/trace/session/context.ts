@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
 import { useStore } from 'zustand';
+import { useShallow } from 'zustand/shallow';
 import type { Area, Arguments, Method, Result } from '../../../engine/areas';
 import type { TabName, TabViews } from '../../../scenario/trace-tabs';
 import { useAnswer, type Answer } from '../../worker/use-answer';
@@ -22,6 +23,9 @@ export function useTraceView<Part>(select: (view: TraceView) => Part): Part {
 export function useGestures<Part>(select: (gestures: Gestures) => Part): Part {
   return useStore(useTrace().view.gestures, select);
 }
+
+/** The range and the search, which every figure follows. It keeps its identity until one changes. */
+export const useScope = () => useTraceView(useShallow(({ range, search }) => ({ range, search })));
 
 const NOTHING_CHOSEN = {};
 

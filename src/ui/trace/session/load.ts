@@ -3,7 +3,7 @@ import { BYTES_PER_EVENT, DEFAULT_MAX_EVENTS } from '../../../base/load-limits';
 import { plural } from '../../../base/units';
 import type { NamedBlob } from '../../../engine/areas/trace';
 import type { LoadProgress } from '../../../engine/load-trace';
-import type { TraceSource } from '../../../scenario/trace';
+import type { TraceSource } from '../../../base/trace-source';
 import { useLoading } from '../../shell/loading';
 import { EngineClient } from '../../worker/engine-client';
 import { createSession, type TracePlace, type TraceSession } from './session';
@@ -22,12 +22,14 @@ function eventsThatFit(): number {
 /**
  * Loads files in a worker of their own, so that a failure or a cancel leaves the open trace alone.
  * It ends any load before it, and resolves to undefined if it is ended itself. `placeFor` says
- * what part to load and where to start, once the files' identity is known.
+ * what part to load and where to start, once the files' identity is known; `wanted` is the one
+ * that they are expected to have.
  */
 export async function loadSession(
   name: string,
   source: NamedBlob[] | Promise<NamedBlob[]>,
   placeFor: (identity: TraceSource) => TracePlace,
+  wanted?: TraceSource,
 ): Promise<TraceSession | undefined> {
   cancelLoad();
   const client = new EngineClient();
@@ -45,7 +47,7 @@ export async function loadSession(
   useLoading.setState({ loading: { name, detail: 'opening', cancel } });
   try {
     const files = await source;
-    const identity = await client.call('trace', 'identify', files);
+    const identity = await client.call('trace', 'identify', files, wanted);
     const limits = { filter: placeFor(identity).filter, maxEvents: eventsThatFit() };
     const info = await client.call('trace', 'open', files, limits, proxy(showProgress));
     // Unpacking the answer for thousands of threads is work enough for one task.

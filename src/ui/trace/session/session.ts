@@ -1,7 +1,8 @@
 import type { Arguments, Method, Result } from '../../../engine/areas';
 import type { NamedBlob } from '../../../engine/areas/trace';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
-import type { TraceScenario, TraceSource } from '../../../scenario/trace';
+import type { TraceSource } from '../../../base/trace-source';
+import type { TraceScenario } from '../../../scenario/trace';
 import type { EngineClient } from '../../worker/engine-client';
 import { scenarioOfView, viewOfScenario } from './view-scenario';
 import { createViewStore, type ViewStore } from './view-state';

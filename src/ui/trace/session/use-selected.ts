@@ -1,23 +1,36 @@
 import { useTraceAnswer, useTraceView } from './context';
+import { selectedThreadOf } from './view-state';
 
+function useSelectedInstant(): [thread: number, ns: number] | null {
+  const thread = useTraceView(selectedThreadOf);
+  const ns = useTraceView((view) => view.selection?.ns);
+  return thread === undefined || ns === undefined ? null : [thread, ns];
+}
+
+/** Where the selection is on a thread's track. */
 export function useSelectedSlice() {
-  const selection = useTraceView((view) => view.selection);
+  const instant = useSelectedInstant();
+  const { value } = useTraceAnswer('trace', 'sliceDetails', instant);
+  return instant ? value : undefined;
+}
+
+/** Where the selection is on any other track. */
+export function useSelectedPoint() {
+  const selection = useTraceView((view) =>
+    selectedThreadOf(view) === undefined ? view.selection : null,
+  );
   const ns = selection?.ns;
   const { value } = useTraceAnswer(
     'trace',
-    'sliceDetails',
-    selection && ns !== undefined ? [selection.thread, ns] : null,
+    'pointAt',
+    selection && ns !== undefined ? [selection.track, ns, 0] : null,
   );
   return ns === undefined ? undefined : value;
 }
 
 export function useSelectedPath() {
-  const selection = useTraceView((view) => (view.showsPath ? view.selection : null));
-  const ns = selection?.ns;
-  const { value, pending } = useTraceAnswer(
-    'trace',
-    'pathOf',
-    selection && ns !== undefined ? [selection.thread, ns] : null,
-  );
-  return ns === undefined || pending ? undefined : value;
+  const showsPath = useTraceView((view) => view.showsPath);
+  const instant = useSelectedInstant();
+  const { value, pending } = useTraceAnswer('trace', 'pathOf', showsPath ? instant : null);
+  return showsPath && instant && !pending ? value : undefined;
 }

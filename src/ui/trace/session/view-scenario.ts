@@ -1,19 +1,36 @@
+import { threadOfTrack, threadTrack, type TrackId } from '../../../base/tracks';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
-import type { StoredView, TraceScenario } from '../../../scenario/trace';
+import type { StoredTrack, StoredView, TraceScenario } from '../../../scenario/trace';
 import type { TabName } from '../../../scenario/trace-tabs';
 import type { TraceView } from './view-state';
 import { clampViewport } from './viewport';
 
+/** The clock of a trace that starts after this tells the date, and has too many digits for a ruler. */
+const YEAR_2001_NS = 10n ** 18n;
+
 /** Links name threads by tid, since indexes are the analysis's own affair. All else is stored as it is. */
 export function scenarioOfView(view: TraceView, { threads }: TraceInfo): StoredView {
   const { range, selection, pins } = view;
-  const named = (index: number) => ({ tid: threads[index].tid, bornNs: threads[index].bornNs });
+  const stored = (track: TrackId): StoredTrack => {
+    const thread = threadOfTrack(track);
+    return thread === undefined
+      ? { track }
+      : { tid: threads[thread].tid, bornNs: threads[thread].bornNs };
+  };
   return {
     ...view,
     range: range ?? undefined,
-    selection: selection ? { ...named(selection.thread), ns: selection.ns } : undefined,
-    pins: pins.map(named),
+    selection: selection ? { ...stored(selection.track), ns: selection.ns } : undefined,
+    pins: pins.map(stored),
   };
+}
+
+function trackOfStored(stored: StoredTrack, { threads }: TraceInfo): TrackId | undefined {
+  if ('track' in stored) return stored.track;
+  const { tid, bornNs = Infinity } = stored;
+  const namesakes = threads.filter((thread) => thread.tid === tid);
+  const thread = namesakes.findLast((each) => each.bornNs <= bornNs) ?? namesakes.at(0);
+  return thread && threadTrack(thread.index);
 }
 
 function firstTab({ hasSwitches, hasLockWaits, eventCount }: TraceInfo): TabName {
@@ -24,10 +41,7 @@ function firstTab({ hasSwitches, hasLockWaits, eventCount }: TraceInfo): TabName
 export function viewOfScenario(scenario: Partial<TraceScenario>, info: TraceInfo): TraceView {
   const { version: _version, kind: _kind, source: _source, filter: _filter, ...stored } = scenario;
   const { durationNs } = info;
-  const find = ({ tid, bornNs = Infinity }: { tid: number; bornNs?: number }) => {
-    const namesakes = info.threads.filter((thread) => thread.tid === tid);
-    return (namesakes.findLast((thread) => thread.bornNs <= bornNs) ?? namesakes.at(0))?.index;
-  };
+  const find = (track: StoredTrack) => trackOfStored(track, info);
   const selected = stored.selection && find(stored.selection);
   return {
     search: '',
@@ -36,11 +50,13 @@ export function viewOfScenario(scenario: Partial<TraceScenario>, info: TraceInfo
     collapsed: [],
     side: selected === undefined ? 'findings' : 'selection',
     cursorNs: stored.locks?.atNs,
+    relativeTime: info.baseNs > YEAR_2001_NS,
     ...stored,
+    symbolFiles: info.symbolFiles.length > 0 ? info.symbolFiles : stored.symbolFiles,
     tab: stored.tab ?? firstTab(info),
     viewport: clampViewport(stored.viewport ?? { fromNs: 0, toNs: durationNs }, durationNs),
     range: stored.range ?? null,
-    selection: selected === undefined ? null : { thread: selected, ns: stored.selection?.ns },
+    selection: selected === undefined ? null : { track: selected, ns: stored.selection?.ns },
     pins: [...new Set((stored.pins ?? []).flatMap((pin) => find(pin) ?? []))],
   };
 }

@@ -1,12 +1,13 @@
 import { createStore } from 'zustand';
-import type { TimeRange } from '../../../analysis/sched/thread-stats';
+import type { Sort } from '../../../base/table';
+import { threadOfTrack, type Target, type TimeRange, type TrackId } from '../../../base/tracks';
 import type { StoredView } from '../../../scenario/trace';
 import type { TabName, TabViews } from '../../../scenario/trace-tabs';
 import { clampViewport, contains, panned, withMargins, zoomed } from './viewport';
 
 export interface Selection {
-  thread: number;
-  /** A time in the selected slice. Without it, the thread as a whole is selected. */
+  track: TrackId;
+  /** A time in the selected slice. Without it, the track as a whole is selected. */
   ns?: number;
 }
 
@@ -14,7 +15,7 @@ export interface Selection {
 type Defaulted = 'viewport' | 'search' | 'order' | 'byProcess' | 'collapsed' | 'side' | 'tab';
 
 /**
- * Where the user is in a trace: the fields of the link's schema, with threads given by index.
+ * Where the user is in a trace: the fields of the link's schema, with threads given by their tracks.
  * All times are nanoseconds since the trace's first event.
  */
 export type TraceView = Omit<StoredView, Defaulted | 'range' | 'selection' | 'pins'> &
@@ -22,15 +23,21 @@ export type TraceView = Omit<StoredView, Defaulted | 'range' | 'selection' | 'pi
     /** What tables and statistics cover; null for the whole trace. */
     range: TimeRange | null;
     selection: Selection | null;
-    pins: number[];
+    pins: TrackId[];
   };
+
+export type GroupId = TraceView['collapsed'][number];
+
+export const selectedThreadOf = ({ selection }: TraceView) => threadOfTrack(selection?.track);
 
 /** What the user is doing at the moment, which no link holds. */
 export interface Gestures {
   /** The time under the pointer, while it is over the tracks. */
   hoverNs: number | null;
-  /** Goes up when the selected thread's track should scroll into view. */
+  /** Goes up when the selected track should scroll into view. */
   reveals: number;
+  /** Goes up before a move that Back should undo. */
+  jumps: number;
 }
 
 export type ViewStore = ReturnType<typeof createViewStore>;
@@ -44,6 +51,7 @@ export function createViewStore(first: TraceView, durationNs: number) {
   const gestures = createStore<Gestures>(() => ({
     hoverNs: null,
     reveals: first.selection ? 1 : 0,
+    jumps: 0,
   }));
   const get = store.getState;
   const set = (change: Partial<TraceView>) => store.setState(change);
@@ -70,18 +78,27 @@ export function createViewStore(first: TraceView, durationNs: number) {
     set({ selection, side, showsPath: false, showsContext: false });
   }
 
-  /** Selects, and scrolls to the thread's track. */
+  /** Selects, and scrolls to the track. */
   function goTo(selection: Selection): void {
     select(selection);
     scrollToSelection();
     if (selection.ns !== undefined) panTo(selection.ns);
   }
 
-  /** Zooms to a time on a thread's track, and selects the slice in its middle. */
-  function reveal({ thread, fromNs, toNs }: TimeRange & { thread: number }): void {
-    fit({ fromNs, toNs });
-    goTo({ thread, ns: (fromNs + toNs) / 2 });
+  /** Zooms to a time on a track, and selects the slice in its middle. */
+  function reveal({ track, fromNs, toNs }: Target): void {
+    if (toNs > fromNs) fit({ fromNs, toNs });
+    goTo({ track, ns: (fromNs + toNs) / 2 });
     set({ showsContext: true });
+  }
+
+  /** Makes the next change a new entry in the browser's history. */
+  const markJump = () => gestures.setState(({ jumps }) => ({ jumps: jumps + 1 }));
+
+  /** Like `reveal`, but Back returns. */
+  function jumpTo(target: Target): void {
+    markJump();
+    reveal(target);
   }
 
   /** Shows the view of a link, or of an entry in the browser's history. */
@@ -107,8 +124,14 @@ export function createViewStore(first: TraceView, durationNs: number) {
     fitWhole: () => fit({ fromNs: 0, toNs: durationNs }),
     zoom: (factor: number, aboutNs: number) => setViewport(zoomed(get().viewport, factor, aboutNs)),
     hover: (hoverNs: number | null) => gestures.setState({ hoverNs }),
-    togglePin: (thread: number) => set({ pins: toggled(get().pins, thread) }),
-    toggleGroup: (group: number) => set({ collapsed: toggled(get().collapsed, group) }),
+    markJump,
+    jumpTo,
+    togglePin: (track: TrackId) => set({ pins: toggled(get().pins, track) }),
+    sortTable: (table: string, sort: Sort) =>
+      set({
+        sorts: [{ table, ...sort }, ...(get().sorts ?? []).filter((old) => old.table !== table)],
+      }),
+    toggleGroup: (group: GroupId) => set({ collapsed: toggled(get().collapsed, group) }),
     changeTab: <Name extends TabName>(tab: Name, change: Partial<TabViews[Name]>) =>
       set({ [tab]: { ...get()[tab], ...change } }),
   };

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../analysis/sched/thread-stats';
+import type { TimeRange } from '../../../base/tracks';
 
 const MIN_SPAN_NS = 50;
 /** When a slice is fitted, this much of its length is shown on each side. */

@@ -1,19 +1,23 @@
 import type { Finding } from '../../../analysis/finding';
 import { Button } from '../../kit/Button';
 import { Badge, Hint } from '../../kit/Workbench';
+import { showError } from '../../shell/messages';
 import { openScenario } from '../../shell/workspace';
 import { showLockFinding } from '../locks/show-finding';
-import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import { useScope, useTrace, useTraceAnswer } from '../session/context';
 import styles from './Side.module.css';
 
 const TONES = { fault: 'bad', delay: 'warn', note: 'info' } as const;
 
-export function RaceLink() {
+/** Opens the race as it hit the given sleep, or else the trace's longest. */
+export function RaceLink({ at }: { at?: { thread: number; ns: number } }) {
+  const { client, source } = useTrace();
+  const open = async () => {
+    const race = await client.call('recording', 'raceOfSleep', source.name, at);
+    if (race) openScenario(race.scenario, race.step);
+  };
   return (
-    <Button
-      variant="link"
-      onClick={() => openScenario({ version: 1, kind: 'race', race: 'wakeup-state', fixed: false })}
-    >
+    <Button variant="link" onClick={() => void open().catch(showError)}>
       Step through this race
     </Button>
   );
@@ -34,11 +38,12 @@ function Sentence({ kind, severity, message }: Finding) {
 export function Findings() {
   const session = useTrace();
   const { info, view } = session;
-  const range = useTraceView((view) => view.range);
-  const inRange = useTraceAnswer('trace', 'findingsIn', range && [range]).value;
-  const findings = (range && inRange) ?? info.findings;
+  const scope = useScope();
+  const isWhole = !scope.range && !scope.search;
+  const inScope = useTraceAnswer('trace', 'findingsIn', isWhole ? null : [scope]).value;
+  const findings = isWhole ? info.findings : (inScope ?? []);
   const show = (finding: Finding) => {
-    view.reveal(finding);
+    view.jumpTo(finding);
     showLockFinding(session, finding);
   };
   return (
@@ -57,8 +62,8 @@ export function Findings() {
           </li>
         ))}
       </ol>
-      {findings.length === 0 && (
-        <Hint>{`No wait in this ${range ? 'range' : 'trace'} is long enough to stand out. Click a slice to see why it happened.`}</Hint>
+      {findings.length === 0 && (isWhole || inScope) && (
+        <Hint>{`No wait ${scope.search ? 'of these threads ' : ''}in this ${scope.range ? 'range' : 'trace'} is long enough to stand out. Click a slice to see why it happened.`}</Hint>
       )}
     </div>
   );

@@ -1,10 +1,10 @@
+import { STATE_LOOKS } from '../../../base/state-looks';
 import { isAsleep } from '../../../base/thread-state';
 import { formatDuration, plural } from '../../../base/units';
 import type { PathDetails } from '../../../engine/trace-queries/slices';
 import { Term } from '../../kit/Term';
 import { Hint, Section, Verdict } from '../../kit/Workbench';
 import { ThreadLink } from '../common/labels';
-import { lookOf } from '../common/states';
 import { ShareBar } from './ShareBar';
 
 const THREADS_SHOWN = 12;
@@ -16,8 +16,9 @@ export function PathSection({ path }: { path: PathDetails }) {
     path.segments
       .filter((segment) => segment.thread === thread)
       .reduce((a, b) => (b.toNs - b.fromNs > a.toNs - a.fromNs ? b : a));
-  const hint =
-    'Walking back from the end of the wait, each sleep is handed to the thread that ended it. What is left is where the time went.';
+  const hint = path.isCpuWait
+    ? 'The wait is handed to the threads that had its CPU. Where that CPU was idle or not recorded, the time stays with the waiter.'
+    : 'Walking back from the end of the wait, each sleep is handed to the thread that ended it. What is left is where the time went.';
   return (
     <Section title={<Term hint={hint}>{`Critical path of ${formatDuration(wholeNs)}`}</Term>}>
       {path.isUnsure && (
@@ -27,7 +28,7 @@ export function PathSection({ path }: { path: PathDetails }) {
         </Verdict>
       )}
       {path.shares.slice(0, THREADS_SHOWN).map(({ thread, stateNs }) => {
-        const parts = Array.from(stateNs, ([state, ns]) => ({ ...lookOf(state), ns })).sort(
+        const parts = Array.from(stateNs, ([state, ns]) => ({ ...STATE_LOOKS[state], ns })).sort(
           (a, b) => b.ns - a.ns,
         );
         const { fromNs, toNs } = longestOf(thread);

@@ -1,11 +1,12 @@
 import { ChevronLeft, Pin } from 'lucide-react';
-import { formatDuration } from '../../../base/units';
+import { threadOfTrack, threadTarget } from '../../../base/tracks';
+import { formatDuration, formatExactDuration } from '../../../base/units';
 import { IconButton } from '../../kit/Button';
 import { Term } from '../../kit/Term';
-import { Hint, Section } from '../../kit/Workbench';
-import { StateLabel, ThreadName, useClock } from '../common/labels';
+import { Facts, Hint, Section } from '../../kit/Workbench';
+import { LookLabel, StateLabel, ThreadLink, TrackName, useClock } from '../common/labels';
 import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
-import { useSelectedSlice } from '../session/use-selected';
+import { useSelectedPoint, useSelectedSlice } from '../session/use-selected';
 import styles from './Side.module.css';
 import { SliceSection } from './SliceSection';
 
@@ -24,7 +25,7 @@ function LongestWaits({ thread }: { thread: number }) {
       <ol className={styles.waits} aria-label="Longest waits">
         {waits?.map((wait) => (
           <li key={wait.fromNs}>
-            <button onClick={() => view.reveal(wait)}>
+            <button onClick={() => view.jumpTo(threadTarget(wait))}>
               <StateLabel state={wait.state} />{' '}
               <strong>{(wait.isOpen ? '≥ ' : '') + formatDuration(wait.waitNs)}</strong>{' '}
               <small>{`at ${clock(wait.waitFromNs, 3)} s${wait.wokenBy ? `, woken by ${wait.wokenBy}` : ''}`}</small>{' '}
@@ -41,10 +42,38 @@ function LongestWaits({ thread }: { thread: number }) {
   );
 }
 
+/** The selected slice of a track that is no thread's. */
+function PointSection() {
+  const point = useSelectedPoint();
+  const clock = useClock();
+  if (!point) return <Hint>Click a slice of this track to see its figures.</Hint>;
+  const { look, text, thread, notes, fromNs, toNs } = point;
+  return (
+    <>
+      <div className={styles.headline}>
+        <h3>
+          {text ?? (look && <LookLabel look={look} />)} for {formatDuration(toNs - fromNs)}
+        </h3>
+        {thread !== undefined && <ThreadLink thread={thread} ns={(fromNs + toNs) / 2} />}
+        {notes.map((note) => (
+          <p key={note}>{note}.</p>
+        ))}
+      </div>
+      <Facts
+        rows={[
+          ['Start', `${clock(fromNs)} s`],
+          ['End', `${clock(toNs)} s`],
+          ['Duration', formatExactDuration(toNs - fromNs)],
+        ]}
+      />
+    </>
+  );
+}
+
 export function SelectionPanel() {
   const { info, view } = useTrace();
   const selection = useTraceView((view) => view.selection);
-  const isPinned = useTraceView((view) => view.pins.includes(view.selection?.thread ?? -1));
+  const isPinned = useTraceView((view) => view.pins.some((pin) => pin === view.selection?.track));
   const slice = useSelectedSlice();
   if (!selection) {
     return (
@@ -53,31 +82,32 @@ export function SelectionPanel() {
       </div>
     );
   }
-  const { thread } = selection;
-  const { pid } = info.threads[thread];
+  const { track } = selection;
+  const thread = threadOfTrack(track);
+  const pid = thread === undefined ? undefined : info.threads[thread].pid;
   return (
     // The key scrolls a new selection back to its top.
-    <div key={`${thread} ${selection.ns}`} className={styles.selection}>
+    <div key={`${track} ${selection.ns}`} className={styles.selection}>
       <div className={styles.title}>
         {slice && (
           <IconButton
             icon={ChevronLeft}
             label="Back to the thread's longest waits"
-            onClick={() => view.select({ thread })}
+            onClick={() => view.select({ track })}
           />
         )}
         <h2>
-          <ThreadName thread={thread} /> {pid !== undefined && <small>{`in process ${pid}`}</small>}
+          <TrackName track={track} /> {pid !== undefined && <small>{`in process ${pid}`}</small>}
         </h2>
         <IconButton
           icon={Pin}
-          label="Pin this thread"
+          label={thread === undefined ? 'Pin this track' : 'Pin this thread'}
           aria-pressed={isPinned}
-          onClick={() => view.togglePin(thread)}
+          onClick={() => view.togglePin(track)}
         />
       </div>
-      {slice?.thread === thread && <SliceSection slice={slice} />}
-      <LongestWaits thread={thread} />
+      {slice && slice.thread === thread && <SliceSection slice={slice} />}
+      {thread === undefined ? <PointSection /> : <LongestWaits thread={thread} />}
     </div>
   );
 }

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { formatDuration, formatPercent } from '../../../base/units';
+import { cssColour } from '../common/labels';
 import styles from './Side.module.css';
 
 interface ShareBarProps {
   children: ReactNode;
-  /** What the share is made of. */
+  /** What the share is made of. A colour is a token of the theme. */
   parts: readonly { ns: number; colour: string; title?: string }[];
   wholeNs: number;
 }
@@ -22,7 +23,7 @@ export function ShareBar({ children, parts, wholeNs }: ShareBarProps) {
           <i
             key={colour}
             title={title}
-            style={{ width: `${(100 * partNs) / wholeNs}%`, background: colour }}
+            style={{ width: `${(100 * partNs) / wholeNs}%`, background: cssColour(colour) }}
           />
         ))}
       </div>

@@ -1,5 +1,6 @@
 import { Route } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { STATE_LOOKS } from '../../../base/state-looks';
 import { CPU_IDLE, isAsleep, State } from '../../../base/thread-state';
 import { formatDuration, formatExactDuration } from '../../../base/units';
 import type { SliceDetails } from '../../../engine/trace-queries/slices';
@@ -7,7 +8,6 @@ import { Button } from '../../kit/Button';
 import { Term } from '../../kit/Term';
 import { Facts, Hint, Section } from '../../kit/Workbench';
 import { StateLabel, ThreadLink, useClock } from '../common/labels';
-import { lookOf } from '../common/states';
 import { useTrace, useTraceView } from '../session/context';
 import { useSelectedPath } from '../session/use-selected';
 import { RaceLink } from './Findings';
@@ -33,7 +33,7 @@ function Cause({
 }) {
   const clock = useClock();
   if (!waker) {
-    if (!isAsleep(state)) return <p>{lookOf(state).hint}</p>;
+    if (!isAsleep(state)) return <p>{STATE_LOOKS[state].hint}</p>;
     return (
       <p>
         {isOpen
@@ -87,7 +87,7 @@ function Rivals({ slice: { rivals, fromNs, toNs } }: { slice: SliceDetails }) {
       </Hint>
     );
   const bar = (key: string, ns: number, name: ReactNode) => (
-    <ShareBar key={key} parts={[{ ns, colour: 'var(--text-muted)' }]} wholeNs={toNs - fromNs}>
+    <ShareBar key={key} parts={[{ ns, colour: 'text-muted' }]} wholeNs={toNs - fromNs}>
       {name}
     </ShareBar>
   );
@@ -153,7 +153,7 @@ export function SliceSection({ slice }: { slice: SliceDetails }) {
         ))}
         {state === State.Misreported && (
           <p>
-            <RaceLink />
+            <RaceLink at={{ thread: slice.thread, ns: fromNs }} />
           </p>
         )}
       </div>

@@ -1,27 +1,30 @@
-import { ChevronLeft, ChevronRight, Download } from 'lucide-react';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useCallback, useEffect, useMemo, useState } from 'react';
+import { isFigure } from '../../../base/table';
+import { threadTrack } from '../../../base/tracks';
 import { formatCount, formatPercent, plural } from '../../../base/units';
-import type { EventFilter } from '../../../engine/trace-queries/event-filter';
-import type { EventLine } from '../../../engine/trace-queries/events';
+import type { EventQuery } from '../../../engine/trace-queries/event-filter';
 import { IconButton } from '../../kit/Button';
-import { downloadCsv } from '../../kit/csv';
+import { DataCell } from '../../kit/DataTable';
 import { SelectField, Switch, TextInput } from '../../kit/fields';
-import { Cell, HeaderCell, TableFrame } from '../../kit/TableFrame';
+import { HeaderCell, TableFrame } from '../../kit/TableFrame';
 import { showError } from '../../shell/messages';
-import { useClock } from '../common/labels';
-import { useTabView, useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import { useClockBase } from '../common/labels';
+import { SaveTable } from '../common/TraceTable';
+import { useScope, useTabView, useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import { selectedThreadOf } from '../session/view-state';
 import styles from './Tables.module.css';
 
 /** Browsers cap the height of an element, so very long lists come in pages. */
 const PAGE_ROWS = 100_000;
 const FETCH_ROWS = 64;
-const TITLES = ['Time (s)', 'CPU', 'Task', 'Context', 'Event', 'Fields'];
-const WIDTHS = ['10.5rem', '3rem', '11rem', '4.5rem', '11rem', 'minmax(20rem, 1fr)'];
+/** Of the columns after the time. They are fixed, since only the rows in view are known. */
+const WIDTHS = ['3rem', '4.6rem', '8.5rem', '4.5rem', '11rem', 'minmax(20rem, 1fr)'];
 
 function Filters() {
   const { eventNames, cpus } = useTrace().info;
   const [{ name = '', cpu = -1, text = '', ofSelection = false }, change] = useTabView('events');
-  const hasSelection = useTraceView((view) => view.selection !== null);
+  const hasSelection = useTraceView((view) => selectedThreadOf(view) !== undefined);
   const names = eventNames.map(([value, count]) => ({
     value,
     label: `${value} (${formatCount(count)})`,
@@ -31,7 +34,8 @@ function Filters() {
       <TextInput
         type="search"
         label="Search events"
-        placeholder="Search names and fields"
+        placeholder="Words, prev_state=D, prio<100"
+        title='Words are found anywhere. field=value takes the whole value, or a pattern with *; also !=, < and >. Put "two words" in quotes.'
         maxLength={1000}
         value={text}
         onChange={(next) => change({ text: next })}
@@ -62,7 +66,7 @@ function Filters() {
 }
 
 /** Asks again and again while a search is under way. */
-function useMatches(filter: EventFilter, first: number, last: number) {
+function useMatches(filter: EventQuery, first: number, last: number) {
   const [turn, setTurn] = useState(0);
   const offset = first - (first % FETCH_ROWS);
   const count = Math.ceil((last + 1 - offset) / FETCH_ROWS) * FETCH_ROWS;
@@ -76,20 +80,23 @@ function useMatches(filter: EventFilter, first: number, last: number) {
   return { matches: value, error };
 }
 
-function EventList({ filter }: { filter: EventFilter }) {
+function EventList({ filter }: { filter: EventQuery }) {
   const { ask, view } = useTrace();
-  const clock = useClock();
+  const baseNs = useClockBase();
   const selectedNs = useTraceView((view) => view.selection?.ns);
-  const selectedThread = useTraceView((view) => view.selection?.thread);
+  const selectedThread = useTraceView(selectedThreadOf);
   const [position, setPosition] = useState({ filter, page: 0, index: -1, ns: NaN });
   const { page, index: selected } = position.filter === filter ? position : { page: 0, index: -1 };
   const [[first, last], setVisible] = useState([0, 0]);
   const onVisibleRows = useCallback((...rows: [number, number]) => setVisible(rows), []);
   const start = page * PAGE_ROWS;
   const { matches, error } = useMatches(filter, start + first, start + last);
-  const total = matches?.total ?? 0;
-  const lineAt = (index: number): EventLine | undefined =>
-    matches?.lines[start + index - matches.offset];
+  const total = matches?.table.total ?? 0;
+  const columns = matches?.table.columns ?? [];
+  /** Where a row of this page lies among those that have been fetched. */
+  const fetched = (index: number) => start + index - (matches?.offset ?? 0);
+  const textAt = (index: number, id: string) =>
+    columns.find((column) => column.id === id)?.values[fetched(index)];
 
   // A selection made elsewhere brings its first event into view.
   useEffect(() => {
@@ -108,37 +115,17 @@ function EventList({ filter }: { filter: EventFilter }) {
   }, [ask, filter, selectedThread, selectedNs, position.ns, position.filter]);
 
   const onSelect = (index: number) => {
-    const line = lineAt(index);
-    const thread = filter.thread ?? line?.thread;
-    setPosition({
-      filter,
-      page,
-      index,
-      ns: line && thread !== undefined ? line.ns : (selectedNs ?? NaN),
-    });
-    if (!line) return;
-    view.set({ cursorNs: line.ns });
-    if (thread === undefined) view.panTo(line.ns);
-    else view.goTo({ thread, ns: line.ns });
+    const target = matches?.table.targets?.[fetched(index)];
+    setPosition({ filter, page, index, ns: target?.fromNs ?? selectedNs ?? NaN });
+    if (!target) return;
+    const track = filter.thread === undefined ? target.track : threadTrack(filter.thread);
+    view.set({ cursorNs: target.fromNs });
+    view.goTo({ track, ns: target.fromNs });
   };
-  const cells = (index: number) => {
-    const line = lineAt(index);
-    const texts = line
-      ? [
-          clock(line.ns),
-          line.cpu,
-          `${line.task} ${line.tid ?? ''}`,
-          line.context,
-          line.name,
-          line.fields,
-        ]
-      : [];
-    return TITLES.map((title, column) => (
-      <Cell key={title} figure={column < 2} title={column === 5 ? line?.fields : undefined}>
-        {texts[column]}
-      </Cell>
+  const cells = (index: number) =>
+    columns.map((column) => (
+      <DataCell key={column.id} row={fetched(index)} {...{ column, baseNs }} />
     ));
-  };
   const turnTo = (next: number) => setPosition({ ...position, filter, page: next, index: 0 });
   const searching =
     matches && matches.shareSearched < 1
@@ -166,33 +153,24 @@ function EventList({ filter }: { filter: EventFilter }) {
             />
           </>
         )}
-        <IconButton
-          icon={Download}
-          label="Export the events as CSV"
-          onClick={() =>
-            void ask('eventsCsv', filter).then(
-              (rows) => downloadCsv('perfloupe-events.csv', rows),
-              showError,
-            )
-          }
-        />
+        <SaveTable what="events" load={() => ask('allEvents', filter)} />
       </div>
       <TableFrame
         label="Events"
-        widths={WIDTHS}
-        header={TITLES.map((title, column) => (
-          <HeaderCell key={title} figure={column < 2}>
-            {title}
+        widths={[`${String(baseNs).length > 15 ? 11.5 : 9}rem`, ...WIDTHS]}
+        header={columns.map((column) => (
+          <HeaderCell key={column.id} figure={isFigure(column)}>
+            {column.title}
           </HeaderCell>
         ))}
         rowCount={Math.max(Math.min(total - start, PAGE_ROWS), 0)}
         empty={matches?.shareSearched === 1 && 'No event matches.'}
         {...{ cells, selected, onSelect, onVisibleRows }}
       />
-      {selected >= 0 && lineAt(selected) && (
+      {selected >= 0 && textAt(selected, 'event') && (
         <pre
           className={styles.fields}
-        >{`${lineAt(selected)?.name}: ${lineAt(selected)?.fields}`}</pre>
+        >{`${textAt(selected, 'event')}: ${textAt(selected, 'fields')}`}</pre>
       )}
     </div>
   );
@@ -201,12 +179,12 @@ function EventList({ filter }: { filter: EventFilter }) {
 export function EventsTab() {
   const [{ name, cpu, text }] = useTabView('events');
   const thread = useTraceView((view) =>
-    view.events?.ofSelection ? view.selection?.thread : undefined,
+    view.events?.ofSelection ? selectedThreadOf(view) : undefined,
   );
-  const range = useTraceView((view) => view.range ?? undefined);
+  const scope = useScope();
   const filter = useMemo(
-    () => ({ name, cpu, text, thread, range }),
-    [name, cpu, text, thread, range],
+    () => ({ name, cpu, text, thread, ...scope }),
+    [name, cpu, text, thread, scope],
   );
   return <EventList filter={filter} />;
 }

@@ -1,7 +1,8 @@
 import { formatDuration, plural } from '../../../base/units';
 import { Term } from '../../kit/Term';
 import { Hint } from '../../kit/Workbench';
-import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import { useScope, useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import { selectedThreadOf } from '../session/view-state';
 import styles from './Tables.module.css';
 
 const HINT =
@@ -10,9 +11,9 @@ const HINT =
 /** For the selected thread, or for all. A bar goes to the worst wait in it. */
 export function LatencyHistogram() {
   const { info, view } = useTrace();
-  const thread = useTraceView((view) => view.selection?.thread ?? null);
-  const range = useTraceView((view) => view.range);
-  const buckets = useTraceAnswer('trace', 'latencyHistogram', [thread, range]).value;
+  const thread = useTraceView(selectedThreadOf) ?? null;
+  const scope = useScope();
+  const buckets = useTraceAnswer('trace', 'latencyHistogram', [thread, scope]).value;
   const tallest = Math.log1p(Math.max(...(buckets ?? []).map(({ count }) => count)));
   const total = buckets?.reduce((sum, { count }) => sum + count, 0) ?? 0;
   const worstOfAll = buckets?.at(-1)?.worst;
@@ -22,7 +23,7 @@ export function LatencyHistogram() {
         <strong>
           <Term hint={HINT}>Wakeup latency</Term>
         </strong>
-        <Hint>{`${thread === null ? 'All threads' : info.threads[thread].name}, ${plural(total, 'wakeup')}`}</Hint>
+        <Hint>{`${thread === null ? (scope.search ? 'Threads found' : 'All threads') : info.threads[thread].name}, ${plural(total, 'wakeup')}`}</Hint>
       </figcaption>
       <div className={styles.bars}>
         {buckets?.map(({ floorNs, count, worst }) => {
@@ -33,7 +34,7 @@ export function LatencyHistogram() {
               disabled={!worst}
               title={text}
               aria-label={text}
-              onClick={() => worst && view.reveal(worst)}
+              onClick={() => worst && view.jumpTo(worst)}
             >
               <i style={{ height: `${(100 * Math.log1p(count)) / tallest}%` }} />
             </button>
@@ -44,7 +45,7 @@ export function LatencyHistogram() {
         <div className={styles.axis}>
           <span>{formatDuration(buckets[0].floorNs)}</span>
           <button
-            onClick={() => view.reveal(worstOfAll)}
+            onClick={() => view.jumpTo(worstOfAll)}
           >{`worst ${formatDuration(worstOfAll.toNs - worstOfAll.fromNs)}`}</button>
         </div>
       )}

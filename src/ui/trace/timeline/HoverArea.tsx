@@ -1,13 +1,13 @@
 import { useState, type PointerEvent, type ReactNode } from 'react';
+import { threadTrack, type TrackId } from '../../../base/tracks';
 import { formatDuration } from '../../../base/units';
-import type { TrackKey } from '../../../engine/trace-queries/tracks';
-import { StateLabel, ThreadName, useClock } from '../common/labels';
+import { LookLabel, TrackName, useClock } from '../common/labels';
 import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import { nsAt } from './drag';
 import styles from './Timeline.module.css';
 
 export interface Hover {
-  track: TrackKey;
+  track: TrackId;
   /** Of the canvas's width. */
   share: number;
   x: number;
@@ -18,21 +18,19 @@ const GAP_PIXELS = 14;
 
 function HoverCard({ hover: { track, share, x, y }, slackNs }: { hover: Hover; slackNs: number }) {
   const ns = useTraceView(({ viewport }) => nsAt(viewport, share));
-  const point = useTraceAnswer('trace', 'pointAt', [track, ns, slackNs]).value;
+  const colourBy = useTraceView((view) => view.colourBy);
+  const point = useTraceAnswer('trace', 'pointAt', [track, ns, slackNs, colourBy]).value;
   const clock = useClock();
   if (!point) return null;
   const side = share < 0.7 ? { left: x + GAP_PIXELS } : { right: innerWidth - x + GAP_PIXELS };
   return (
     <div className={styles.card} style={{ top: y + GAP_PIXELS, ...side }} role="tooltip">
       <strong>
-        {point.thread === undefined ? (
-          `CPU ${track.slice(1)}`
-        ) : (
-          <ThreadName thread={point.thread} />
-        )}
+        <TrackName track={point.thread === undefined ? point.track : threadTrack(point.thread)} />
       </strong>
       <p>
-        <StateLabel state={point.state} /> for {formatDuration(point.durationNs)}
+        {point.text ?? (point.look && <LookLabel look={point.look} />)} for{' '}
+        {formatDuration(point.toNs - point.fromNs)}
       </p>
       {point.notes.map((note) => (
         <p key={note}>{note}</p>

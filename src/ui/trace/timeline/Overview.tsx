@@ -34,14 +34,14 @@ export function Overview({ width, rem }: { width: number; rem: number }) {
     if (!surface || !busy) return;
     const { context, xOf } = surface;
     const cpuCount = new Set([...info.cpus, ...info.gaps.map(({ cpu }) => cpu)]).size || 1;
-    context.fillStyle = palette.busy;
+    context.fillStyle = palette.colour('cpu-busy');
     busy.forEach((cpus, column) => {
       const [left, right] = [column, column + 1].map((edge) =>
         xOf((edge * durationNs) / busy.length),
       );
       context.fillRect(left, height, right - left, (-(height - 3) * cpus) / cpuCount);
     });
-    context.fillStyle = hatchOf(surface, palette.bad);
+    context.fillStyle = hatchOf(surface, palette.colour('bad'));
     // From the top, a stripe for each CPU that has gaps.
     const gapCpus = [...new Set(info.gaps.map(({ cpu }) => cpu))];
     for (const { cpu, fromNs, toNs } of info.gaps) {

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from 'react';
+import { useClockBase } from '../common/labels';
 import { useTrace, useTraceView } from '../session/context';
 import { followDrag, nsAt } from './drag';
 import { drawRange } from './draw-scene';
@@ -10,10 +11,8 @@ import styles from './Timeline.module.css';
 const HEIGHT_REM = 1.5;
 
 export function useTicks(width: number, rem: number) {
-  const { baseNs } = useTrace().info;
   const viewport = useTraceView((view) => view.viewport);
-  const relativeTime = useTraceView((view) => view.relativeTime);
-  return ticksOf(viewport, relativeTime ? 0n : baseNs, width / rem);
+  return ticksOf(viewport, useClockBase(), width / rem);
 }
 
 export function Ruler({ width, rem }: { width: number; rem: number }) {
@@ -31,9 +30,9 @@ export function Ruler({ width, rem }: { width: number; rem: number }) {
     const { context, xOf } = surface;
     drawRange(surface, range, 0.2);
     for (const { ns, label } of ticks) {
-      context.fillStyle = palette['line-strong'];
+      context.fillStyle = palette.colour('line-strong');
       context.fillRect(xOf(ns), height / 4, 1, height);
-      context.fillStyle = palette['text-muted'];
+      context.fillStyle = palette.colour('text-muted');
       if (xOf(ns) + 4 + context.measureText(label).width < width)
         context.fillText(label, xOf(ns) + 4, height / 2 + 1);
     }

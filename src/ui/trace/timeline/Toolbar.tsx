@@ -4,6 +4,7 @@ import type { TrackOrder } from '../../../scenario/trace';
 import { IconButton } from '../../kit/Button';
 import { SelectField, TextInput, type Option } from '../../kit/fields';
 import { useKeys } from '../../kit/use-keys';
+import { isMainThreadTrack, mainThreadTrack } from '../common/main-track';
 import { useTrace, useTraceView } from '../session/context';
 import styles from './Timeline.module.css';
 import { zoomStep } from './use-timeline-keys';
@@ -24,7 +25,9 @@ const ORDERS: Option<TrackOrder>[] = [
 ];
 
 export function Toolbar({ onExport }: { onExport: () => void }) {
-  const { view } = useTrace();
+  const { info, view } = useTrace();
+  const mains = info.tracks.filter(isMainThreadTrack);
+  const colourBy = useTraceView((view) => view.colourBy);
   const search = useTraceView((view) => view.search);
   const order = useTraceView((view) => view.order);
   const byProcess = useTraceView((view) => view.byProcess);
@@ -37,7 +40,7 @@ export function Toolbar({ onExport }: { onExport: () => void }) {
         type="search"
         label="Search threads"
         placeholder="Search names or tids  /"
-        title="Part of a name, or a tid or pid. Separate several with commas."
+        title="Part of a thread's or process's name, a pattern such as worker-*, or a tid or pid. Separate several with commas. Every table and finding follows it."
         maxLength={1000}
         value={search}
         onChange={(text) => view.set({ search: text })}
@@ -49,6 +52,14 @@ export function Toolbar({ onExport }: { onExport: () => void }) {
         value={order}
         onChange={(next) => view.set({ order: next })}
       />
+      {mains.length > 1 && (
+        <SelectField
+          label="Colour by"
+          options={mains.map(({ id, title }) => ({ value: id, label: title }))}
+          value={mainThreadTrack(info, colourBy)!.id}
+          onChange={(next) => view.set({ colourBy: next })}
+        />
+      )}
       <IconButton
         icon={ListTree}
         label="Group threads by process"

@@ -1,7 +1,10 @@
 import { useEffect, useLayoutEffect, useRef, type PointerEvent } from 'react';
+import { threadTrack } from '../../../base/tracks';
 import type { PathDetails, SliceDetails } from '../../../engine/trace-queries/slices';
 import { showError } from '../../shell/messages';
-import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import { useAnswer } from '../../worker/use-answer';
+import { useTrace, useTraceView } from '../session/context';
+import { useSelectedPoint } from '../session/use-selected';
 import type { ViewStore } from '../session/view-state';
 import { CursorLines } from './CursorLines';
 import { followDrag, nsAt, shareAcross } from './drag';
@@ -31,12 +34,14 @@ function usePictures(rows: TimelineRow[], width: number) {
   const stepNs = 2 ** Math.ceil(Math.log2((toNs - fromNs) / width));
   const tileNs = TILE_COLUMNS * stepNs;
   const [first, end] = [Math.floor(fromNs / tileNs) - 1, Math.ceil(toNs / tileNs) + 1];
-  const tracks = rows.flatMap((row) => ('track' in row ? row.track : [])).join(' ');
-  const columns = (end - first) * TILE_COLUMNS;
-  return useTraceAnswer(
-    'trace',
-    'trackPictures',
-    width > 0 ? [tracks, first * tileNs, stepNs, columns] : null,
+  const colourBy = useTraceView((view) => view.colourBy);
+  const tracks = rows.flatMap((row) => (row.kind === 'track' ? row.track : []));
+  const grid = { fromNs: first * tileNs, stepNs, columns: (end - first) * TILE_COLUMNS };
+  // As text, the question stays the same for as long as its contents do.
+  const question = JSON.stringify([tracks, grid, colourBy]);
+  const { ask } = useTrace();
+  return useAnswer(width > 0 ? [question] : null, () =>
+    ask('trackPictures', tracks, grid, colourBy),
   ).value;
 }
 
@@ -58,7 +63,8 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
   const { info, ask, view } = useTrace();
   const viewport = useTraceView((view) => view.viewport);
   const range = useTraceView((view) => view.range);
-  const selectedThread = useTraceView((view) => view.selection?.thread);
+  const selectedTrack = useTraceView((view) => view.selection?.track);
+  const point = useSelectedPoint();
   const pictures = usePictures(rows, width);
   const ticks = useTicks(width, rem);
   const palette = usePalette();
@@ -67,7 +73,7 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
   useLayoutEffect(() => {
     const surface = prepareSurface(canvas.current, { width, height, rem, palette, viewport });
     if (surface)
-      drawScene(surface, { info, rows, pictures, ticks, range, selectedThread, slice, path });
+      drawScene(surface, { info, rows, pictures, ticks, range, selectedTrack, slice, point, path });
   });
   useEffect(() => {
     const element = canvas.current;
@@ -82,9 +88,9 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
     rows.findLast((row) => offsetY >= row.top && offsetY < row.top + row.height);
   const selectAt = async (row: TimelineRow | undefined, ns: number) => {
     if (row?.kind === 'group') return view.toggleGroup(row.group);
-    const thread =
-      row && 'track' in row ? (await ask('pointAt', row.track, ns, slackNs))?.thread : undefined;
-    view.select(thread === undefined ? null : { thread, ns });
+    const hit = row?.kind === 'track' && (await ask('pointAt', row.track, ns, slackNs));
+    if (!hit) return view.select(null);
+    view.select({ track: hit.thread === undefined ? hit.track : threadTrack(hit.thread), ns });
   };
   const onPointerDown = (press: PointerEvent<HTMLCanvasElement>) => {
     const row = rowUnder(press);
@@ -104,7 +110,7 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
     const row = rowUnder(move);
     if (move.buttons !== 0) return undefined;
     view.hover(nsAt(viewport, share));
-    return row && 'track' in row
+    return row?.kind === 'track'
       ? { track: row.track, share, x: move.clientX, y: move.clientY }
       : undefined;
   };

@@ -1,21 +1,19 @@
 import { ChevronDown, ChevronRight, Pin } from 'lucide-react';
-import { formatCount, plural } from '../../../base/units';
-import { ThreadName } from '../common/labels';
+import { TrackName, trackTitle } from '../common/labels';
 import { useTrace, useTraceView } from '../session/context';
-import { CPU_GROUP, type TimelineRow } from './rows';
+import type { TimelineRow } from './rows';
 import styles from './Timeline.module.css';
 
 function Label({ row }: { row: TimelineRow }) {
-  const { view } = useTrace();
-  const thread = row.kind === 'thread' ? row.thread.index : -1;
-  const isSelected = useTraceView((view) => view.selection?.thread === thread);
-  const isPinned = useTraceView((view) => view.pins.includes(thread));
+  const { info, view } = useTrace();
+  const track = row.kind === 'track' ? row.track : undefined;
+  const isSelected = useTraceView((view) => view.selection?.track === track);
+  const isPinned = useTraceView((view) => track !== undefined && view.pins.includes(track));
   const box = {
     className: styles.label,
     style: { top: row.top, height: row.height },
-    'data-kind': row.kind,
+    'data-kind': track?.split(':')[0] ?? row.kind,
   };
-  if (row.kind === 'cpu') return <div {...box} data-nested>{`CPU ${row.cpu}`}</div>;
   if (row.kind === 'unrecorded') return <div {...box} data-nested>{`CPU ${row.cpus}`}</div>;
   if (row.kind === 'group') {
     const Chevron = row.isCollapsed ? ChevronRight : ChevronDown;
@@ -23,32 +21,28 @@ function Label({ row }: { row: TimelineRow }) {
       <div {...box}>
         <button
           tabIndex={-1}
+          title={`${row.title} ${row.detail}`}
           aria-expanded={!row.isCollapsed}
           onClick={() => view.toggleGroup(row.group)}
         >
           <Chevron aria-hidden />
-          <bdi>{row.title}</bdi>{' '}
-          <small>
-            {row.group === CPU_GROUP
-              ? formatCount(row.size)
-              : `${row.group} · ${plural(row.size, 'thread')}`}
-          </small>
+          <bdi>{row.title}</bdi> <small>{row.detail}</small>
         </button>
       </div>
     );
   }
-  const { name, tid } = row.thread;
+  const title = trackTitle(info, row.track);
   return (
     <div {...box} data-nested={row.isNested} data-selected={isSelected}>
-      <button tabIndex={-1} title={`${name} ${tid}`} onClick={() => view.select({ thread })}>
-        <ThreadName thread={thread} />
+      <button tabIndex={-1} title={title} onClick={() => view.select({ track: row.track })}>
+        <TrackName track={row.track} />
       </button>
       <button
         tabIndex={-1}
         className={styles.pin}
-        aria-label={`Pin ${name}`}
+        aria-label={`Pin ${title}`}
         aria-pressed={isPinned}
-        onClick={() => view.togglePin(thread)}
+        onClick={() => view.togglePin(row.track)}
       >
         <Pin aria-hidden />
       </button>
@@ -56,15 +50,18 @@ function Label({ row }: { row: TimelineRow }) {
   );
 }
 
+const idOf = (row: TimelineRow) =>
+  row.kind === 'group' ? row.group : row.kind === 'track' ? row.track : row.kind;
+
 /** Its buttons are out of the tab order: there can be thousands, and the timeline's keys do their work. */
-export function TrackLabels({ rows, pinnedCount }: { rows: TimelineRow[]; pinnedCount: number }) {
+export function TrackLabels({ rows }: { rows: TimelineRow[] }) {
+  // A pinned track shows twice, so its key counts its rows.
+  const keyOf = (row: TimelineRow, index: number) =>
+    `${idOf(row)} ${rows.slice(0, index).filter((other) => idOf(other) === idOf(row)).length}`;
   return (
     <div className={styles.labels}>
       {rows.map((row, index) => (
-        <Label
-          key={`${row.kind === 'group' ? row.group : row.kind === 'unrecorded' ? row.kind : row.track} ${index >= rows.length - pinnedCount}`}
-          row={row}
-        />
+        <Label key={keyOf(row, index)} row={row} />
       ))}
     </div>
   );

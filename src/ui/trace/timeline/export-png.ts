@@ -1,18 +1,19 @@
+import type { TraceInfo } from '../../../engine/trace-queries/info';
 import { download } from '../../kit/download';
+import { trackTitle } from '../common/labels';
 import type { Palette } from './palette';
 import type { TimelineRow } from './rows';
 import { fontOf } from './surface';
 
-function textOf(row: TimelineRow): string {
-  if (row.kind === 'thread')
-    return `${row.isNested ? '    ' : ''}${row.thread.name} ${row.thread.tid}`;
-  if (row.kind === 'unrecorded') return `CPU ${row.cpus}`;
-  return row.kind === 'cpu' ? `    CPU ${row.cpu}` : row.title;
+function textOf(info: TraceInfo, row: TimelineRow): string {
+  if (row.kind === 'track') return (row.isNested ? '    ' : '') + trackTitle(info, row.track);
+  return row.kind === 'group' ? row.title : `    CPU ${row.cpus}`;
 }
 
 /** The ruler and the tracks as they are on screen, with their labels, which on screen are not canvas. */
 export async function exportPng(
   timeline: HTMLElement,
+  info: TraceInfo,
   rows: TimelineRow[],
   palette: Palette,
   rem: number,
@@ -28,17 +29,18 @@ export async function exportPng(
   Object.assign(context, {
     font: fontOf(rem * density, 0.75),
     textBaseline: 'middle',
-    fillStyle: palette.surface,
+    fillStyle: palette.colour('surface'),
   });
   context.fillRect(0, 0, image.width, image.height);
   for (const row of rows) {
     const [top, height] = [ruler.height + row.top * density, row.height * density];
-    context.fillStyle = row.kind === 'group' ? palette.backdrop : palette.surface;
+    context.fillStyle =
+      row.kind === 'group' ? palette.colour('backdrop') : palette.colour('surface');
     context.fillRect(0, top, left, height);
-    context.fillStyle = palette.text;
-    context.fillText(textOf(row), 8 * density, top + height / 2, left - 12 * density);
+    context.fillStyle = palette.colour('text');
+    context.fillText(textOf(info, row), 8 * density, top + height / 2, left - 12 * density);
   }
-  context.fillStyle = palette.surface;
+  context.fillStyle = palette.colour('surface');
   context.fillRect(0, 0, left, ruler.height);
   context.drawImage(ruler, left, 0);
   context.drawImage(tracks, left, ruler.height);

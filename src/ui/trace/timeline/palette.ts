@@ -1,40 +1,35 @@
 import { useSyncExternalStore } from 'react';
-import { STATE_KEYS } from '../../../base/thread-state';
 
-const TOKENS = [
-  'surface',
-  'backdrop',
-  'line',
-  'line-strong',
-  'text',
-  'text-muted',
-  'accent',
-  'bad',
-  'warn',
-  'state-lock',
-  'on-series',
-] as const;
-const THREAD_HUES = 12;
+const NAME_HUES = 12;
 
-export type Palette = ReturnType<typeof readPalette>;
+export type Palette = ReturnType<typeof createPalette>;
 
 /** A canvas cannot use CSS variables, so an element resolves them. */
-function readPalette(isDark: boolean) {
+function resolve(token: string): string {
   const probe = document.body.appendChild(document.createElement('span'));
-  const resolve = (token: string) => {
-    probe.style.color = `var(--${token})`;
-    return getComputedStyle(probe).color;
-  };
-  const tokens = Object.fromEntries(TOKENS.map((token) => [token, resolve(token)]));
-  const states = STATE_KEYS.map((key) => resolve(`state-${key}`));
+  probe.style.color = `var(--${token})`;
+  const { color } = getComputedStyle(probe);
   probe.remove();
+  return color;
+}
+
+function hashOf(name: string): number {
+  let hash = 0;
+  for (let at = 0; at < name.length; at++) hash = (31 * hash + name.charCodeAt(at)) >>> 0;
+  return hash;
+}
+
+function createPalette(isDark: boolean) {
+  const colours: Record<string, string> = {};
   // Paler than the states, so that a thread's colour on a CPU is not taken for one.
-  const tint = (hue: number) => (isDark ? `oklch(0.72 0.065 ${hue})` : `oklch(0.84 0.07 ${hue})`);
+  const tints = Array.from(
+    { length: NAME_HUES },
+    (_, index) => `oklch(${isDark ? '0.72 0.065' : '0.84 0.07'} ${(index * 150) % 360})`,
+  );
   return {
-    ...(tokens as Record<(typeof TOKENS)[number], string>),
-    states,
-    threads: Array.from({ length: THREAD_HUES }, (_, index) => tint((index * 150) % 360)),
-    busy: isDark ? 'oklch(0.58 0.05 270)' : 'oklch(0.68 0.055 270)',
+    /** Of a token of the theme, such as `accent`. */
+    colour: (token: string) => (colours[token] ??= resolve(token)),
+    tintOf: (name: string) => tints[hashOf(name) % NAME_HUES],
   };
 }
 
@@ -44,7 +39,7 @@ const palettes = new Map<boolean, Palette>();
 
 function currentPalette(): Palette {
   const isDark = darkScheme().matches;
-  if (!palettes.has(isDark)) palettes.set(isDark, readPalette(isDark));
+  if (!palettes.has(isDark)) palettes.set(isDark, createPalette(isDark));
   return palettes.get(isDark)!;
 }
 

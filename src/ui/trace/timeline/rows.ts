@@ -1,24 +1,41 @@
 import { bisector } from 'd3';
+import type { ThreadInfo } from '../../../analysis/sched/thread-list';
 import type { ThreadStats } from '../../../analysis/sched/thread-stats';
 import { formatCpuList } from '../../../base/coverage';
-import { State } from '../../../base/thread-state';
-import type { ThreadInfo, TraceInfo } from '../../../engine/trace-queries/info';
-import type { TrackKey } from '../../../engine/trace-queries/tracks';
-import type { TrackOrder } from '../../../scenario/trace';
-import type { TraceView } from '../session/view-state';
+import { threadMatcher } from '../../../base/thread-search';
+import {
+  cpuOfTrack,
+  cpuTrack,
+  threadOfTrack,
+  threadTrack,
+  type TrackId,
+} from '../../../base/tracks';
+import { formatCount, plural } from '../../../base/units';
+import type { TraceInfo } from '../../../engine/trace-queries/info';
+import type { TrackInfo } from '../../../engine/trace-queries/track-rows';
+import type { GroupId, TraceView } from '../session/view-state';
+import { sortedThreads } from './thread-order';
 
-/** The group that holds the CPUs. Other groups go by their pid. */
+/** The group that holds the CPUs. Processes go by their pid, and other groups by their title. */
 export const CPU_GROUP = 0;
+const OVERFLOW_GROUP = 'More pinned';
 /** In rem. */
-const HEIGHTS = { group: 1.375, cpu: 1.5, thread: 1.25, spans: 0.875 };
-/** Pinned tracks never take more of the height than this. */
-const PINNED_SHARE = 0.6;
+const HEIGHTS = { group: 1.375, cpu: 1.5, thread: 1.25, own: 1.5, counter: 2.25, line: 0.875 };
+/** Pinned tracks leave this many rem for the others. */
+const UNPINNED_REM = 3.75;
 
+export type TrackRow = {
+  kind: 'track';
+  track: TrackId;
+  isNested: boolean;
+  lines: readonly string[];
+};
+
+/** A track's `lines` are the ids of the tracks that are drawn under its main one. */
 export type TimelineRow = { top: number; height: number } & (
-  | { kind: 'group'; group: number; title: string; size: number; isCollapsed: boolean }
+  | { kind: 'group'; group: GroupId; title: string; detail: string; isCollapsed: boolean }
   | { kind: 'unrecorded'; cpus: string }
-  | { kind: 'cpu'; cpu: number; track: TrackKey }
-  | { kind: 'thread'; thread: ThreadInfo; track: TrackKey; isNested: boolean; spansHeight: number }
+  | TrackRow
 );
 
 export interface Layout {
@@ -26,125 +43,166 @@ export interface Layout {
   scrolling: TimelineRow[];
 }
 
-const inState = (state: State) => (stats: ThreadStats) => stats.stateNs[state];
-const TOTALS: Partial<Record<TrackOrder, (stats: ThreadStats) => number>> = {
-  running: inState(State.Running),
-  runnable: inState(State.Runnable),
-  preempted: inState(State.Preempted),
-  sleeping: inState(State.Sleeping),
-  uninterruptible: inState(State.Uninterruptible),
-  idle: inState(State.Idle),
-  stopped: inState(State.Stopped),
-  latency: ({ latency }) => latency?.maxNs ?? 0,
-  switches: ({ switchesOut }) => switchesOut,
-  migrations: ({ migrations }) => migrations,
-};
-
-/** A search is alternatives between commas: part of a name, or a whole tid or pid. */
-export function matcherOf(search: string): (thread: ThreadInfo) => boolean {
-  const terms = search
-    .toLowerCase()
-    .split(',')
-    .map((term) => term.trim())
-    .filter(Boolean);
-  return ({ name, tid, pid }) =>
-    terms.length === 0 ||
-    terms.some((term) => name.toLowerCase().includes(term) || [tid, pid].includes(Number(term)));
-}
-
-function sortedThreads(
-  { threads, stats }: TraceInfo,
-  search: string,
-  order: TrackOrder,
-): ThreadInfo[] {
-  const shown = threads.filter(matcherOf(search));
-  const total = TOTALS[order];
-  if (total) {
-    const totals = stats.map(total);
-    return shown.sort((a, b) => totals[b.index] - totals[a.index] || a.tid - b.tid);
-  }
-  if (order !== 'name') return shown.sort((a, b) => a.tid - b.tid);
-  const byName = new Intl.Collator('en', { numeric: true }).compare;
-  return shown.sort((a, b) => byName(a.name, b.name) || a.tid - b.tid);
-}
-
-type Choices = Pick<TraceView, 'search' | 'order' | 'byProcess' | 'collapsed'>;
-
-/** Builds rows one under the other, in whole pixels. */
-function stacker(rem: number) {
-  const rows: TimelineRow[] = [];
-  const place = (height: number) => ({ top: heightOf(rows), height: Math.round(height * rem) });
-  return {
-    rows,
-    group: (id: number, title: string, size: number, isCollapsed: boolean) =>
-      rows.push({ kind: 'group', group: id, title, size, isCollapsed, ...place(HEIGHTS.group) }),
-    cpu: (cpu: number) => rows.push({ kind: 'cpu', cpu, track: `c${cpu}`, ...place(HEIGHTS.cpu) }),
-    unrecorded: (cpus: string) => rows.push({ kind: 'unrecorded', cpus, ...place(HEIGHTS.cpu) }),
-    thread(thread: ThreadInfo, isNested: boolean) {
-      const spans = thread.hasMarkers ? HEIGHTS.spans : 0;
-      // No spread here: it is slow, and there may be tens of thousands of threads.
-      const { top, height } = place(HEIGHTS.thread + spans);
-      rows.push({
-        kind: 'thread',
-        thread,
-        track: `t${thread.index}`,
-        isNested,
-        spansHeight: Math.round(spans * rem),
-        top,
-        height,
-      });
-    },
-  };
-}
+export const lineHeight = (rem: number) => Math.round(HEIGHTS.line * rem);
 
 export function heightOf(rows: readonly TimelineRow[]): number {
   const last = rows.at(-1);
   return last ? last.top + last.height : 0;
 }
 
-export function pinnedRows(
-  info: TraceInfo,
-  tracks: readonly TrackKey[],
-  rem: number,
-  roomPixels: number,
-) {
-  const stack = stacker(rem);
-  for (const track of new Set(tracks)) {
-    const index = Number(track.slice(1));
-    if (track[0] === 'c') stack.cpu(index);
-    else stack.thread(info.threads[index], false);
+/** The features' own rows, by their id, in the order of their first mention. */
+function ownRowsOf({ tracks }: TraceInfo) {
+  const rows = new Map<TrackId, { group: string; layers: [TrackInfo, lane: number][] }>();
+  for (const track of tracks) {
+    const { owner } = track;
+    if (typeof owner === 'string') continue;
+    for (const [lane, { id }] of owner.rows.entries()) {
+      if (!rows.has(id)) rows.set(id, { group: owner.group, layers: [] });
+      rows.get(id)!.layers.push([track, lane]);
+    }
   }
-  return stack.rows.filter(({ top, height }) => top + height <= PINNED_SHARE * roomPixels);
+  return rows;
 }
 
-/** The CPUs, then the threads. A process stands where its first thread would. */
-export function scrollingRows(
-  info: TraceInfo,
-  { search, order, byProcess, collapsed }: Choices,
-  rem: number,
-) {
-  const stack = stacker(rem);
-  const closed = new Set(collapsed);
-  if (info.hasSwitches && info.cpus.length > 0) {
-    stack.group(CPU_GROUP, 'CPUs', info.cpus.length, closed.has(CPU_GROUP));
-    if (!closed.has(CPU_GROUP)) info.cpus.forEach(stack.cpu);
-    const unrecorded = info.gaps.map(({ cpu }) => cpu).filter((cpu) => !info.cpus.includes(cpu));
-    if (unrecorded.length > 0 && !closed.has(CPU_GROUP))
-      stack.unrecorded(formatCpuList(unrecorded));
+/** Builds rows one under the other, in whole pixels. */
+class RowStack {
+  readonly rows: TimelineRow[] = [];
+  readonly ownRows: ReturnType<typeof ownRowsOf>;
+  private readonly below: TrackInfo[];
+
+  constructor(
+    info: TraceInfo,
+    private readonly rem: number,
+    private readonly collapsed: ReadonlySet<GroupId> = new Set(),
+  ) {
+    this.ownRows = ownRowsOf(info);
+    this.below = info.tracks.filter(({ band }) => band === 'below');
   }
 
+  /** Returns whether the group is open. */
+  group(group: GroupId, title: string, detail: string, tracks: readonly TrackId[]): boolean {
+    const isCollapsed = this.collapsed.has(group);
+    this.rows.push({
+      kind: 'group',
+      group,
+      title,
+      detail,
+      isCollapsed,
+      ...this.next(HEIGHTS.group),
+    });
+    if (!isCollapsed) for (const track of tracks) this.track(track, true);
+    return !isCollapsed;
+  }
+
+  unrecorded(cpus: string): void {
+    this.rows.push({ kind: 'unrecorded', cpus, ...this.next(HEIGHTS.cpu) });
+  }
+
+  track(track: TrackId, isNested: boolean): void {
+    const own = this.ownRows.get(track)?.layers;
+    const thread = threadOfTrack(track);
+    const [kind, lane] =
+      thread === undefined ? (['cpu', cpuOfTrack(track)] as const) : (['thread', thread] as const);
+    const layers =
+      own ?? this.below.filter(({ owner }) => owner === kind).map((each) => [each, lane] as const);
+    const lines = layers
+      .filter(([{ band, isUsed }, at]) => band === 'below' && isUsed[at ?? -1])
+      .map(([{ id }]) => id);
+    const isCounter = own?.some(([each]) => each.kind === 'counter');
+    const { top, height } = this.next(HEIGHTS[own ? (isCounter ? 'counter' : 'own') : kind]);
+    // No spread here: it is slow, and there may be tens of thousands of threads.
+    this.rows.push({
+      kind: 'track',
+      track,
+      isNested,
+      lines,
+      top,
+      height: height + lines.length * lineHeight(this.rem),
+    });
+  }
+
+  private next(rems: number) {
+    return { top: heightOf(this.rows), height: Math.round(rems * this.rem) };
+  }
+}
+
+/**
+ * The rows that stay in view: the selection's context, then the pins. Where there is no room for
+ * all, the oldest pins overflow, and scroll with the other rows.
+ */
+export function pinnedRows(
+  info: TraceInfo,
+  { context, pins }: Record<'context' | 'pins', readonly TrackId[]>,
+  rem: number,
+  heightPixels: number,
+) {
+  const stacked = (tracks: Iterable<TrackId>) => {
+    const stack = new RowStack(info, rem);
+    for (const track of tracks) stack.track(track, false);
+    return stack.rows;
+  };
+  const byPriority = [...new Set([...context, ...pins.toReversed()])];
+  const room = heightPixels - UNPINNED_REM * rem;
+  const fitting = stacked(byPriority).filter(({ top, height }) => top + height <= room).length;
+  const kept = new Set(byPriority.slice(0, fitting));
+  return {
+    pinned: stacked(new Set([...context, ...pins].filter((track) => kept.has(track)))),
+    overflow: pins.filter((track) => !kept.has(track)),
+  };
+}
+
+function addCpus(stack: RowStack, { hasSwitches, cpus, gaps }: TraceInfo): void {
+  if (!hasSwitches || cpus.length === 0) return;
+  const isOpen = stack.group(CPU_GROUP, 'CPUs', formatCount(cpus.length), cpus.map(cpuTrack));
+  const unrecorded = gaps.map(({ cpu }) => cpu).filter((cpu) => !cpus.includes(cpu));
+  if (isOpen && unrecorded.length > 0) stack.unrecorded(formatCpuList(unrecorded));
+}
+
+/** A process stands where its first thread would. */
+function addThreads(stack: RowStack, sorted: ThreadInfo[], byProcess: boolean): void {
   const processes = new Map<number, ThreadInfo[]>();
-  for (const thread of sortedThreads(info, search, order)) {
+  for (const thread of sorted) {
     const key = (byProcess && thread.pid) || -1 - thread.index;
     if (!processes.get(key)?.push(thread)) processes.set(key, [thread]);
   }
   for (const [pid, threads] of processes) {
-    const isGroup = threads.length > 1;
-    if (isGroup)
-      stack.group(pid, info.processNames.get(pid) ?? 'process', threads.length, closed.has(pid));
-    if (!isGroup || !closed.has(pid)) for (const thread of threads) stack.thread(thread, isGroup);
+    const tracks = threads.map(({ index }) => threadTrack(index));
+    const title = threads[0].processName ?? 'process';
+    if (tracks.length === 1) stack.track(tracks[0], false);
+    else stack.group(pid, title, `${pid} · ${plural(tracks.length, 'thread')}`, tracks);
   }
+}
+
+export type RowChoices = Pick<TraceView, 'search' | 'order' | 'byProcess' | 'collapsed'>;
+
+/** The CPUs, the features' own rows, and the threads, which `stats` orders. */
+export function scrollingRows(
+  info: TraceInfo,
+  { search, order, byProcess, collapsed }: RowChoices,
+  { stats, overflow }: { stats: readonly ThreadStats[]; overflow: readonly TrackId[] },
+  rem: number,
+) {
+  const stack = new RowStack(info, rem, new Set(collapsed));
+  const addGroup = (title: string, tracks: readonly TrackId[]) =>
+    stack.group(title, title, formatCount(tracks.length), tracks);
+  if (overflow.length > 0) addGroup(OVERFLOW_GROUP, overflow);
+  addCpus(stack, info);
+  const own = [...stack.ownRows];
+  for (const title of new Set(own.map(([, { group }]) => group)))
+    addGroup(
+      title,
+      own.filter(([, { group }]) => group === title).map(([id]) => id),
+    );
+  const shown = info.threads.filter(threadMatcher(search) ?? (() => true));
+  addThreads(stack, sortedThreads(shown, stats, order), byProcess);
   return stack.rows;
+}
+
+/** The group that a track's row stands in, if it is in any. */
+export function groupOf(info: TraceInfo, track: TrackId): GroupId | undefined {
+  const thread = threadOfTrack(track);
+  if (thread !== undefined) return info.threads[thread].pid;
+  return cpuOfTrack(track) === undefined ? ownRowsOf(info).get(track)?.group : CPU_GROUP;
 }
 
 /** The rows in view, with `top` measured from the top of the canvas. Pinned ones come last, to lie on top. */

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../../analysis/sched/thread-stats';
+import type { TimeRange } from '../../../base/tracks';
 import type { Palette } from './palette';
 
 /** A canvas that is ready to draw a span of time on, in CSS pixels. */
@@ -31,7 +31,7 @@ export function prepareSurface(
   context.setTransform(density, 0, 0, density, 0, 0);
   context.font = fontOf(frame.rem);
   context.textBaseline = 'middle';
-  context.fillStyle = frame.palette.surface;
+  context.fillStyle = frame.palette.colour('surface');
   context.fillRect(0, 0, width, height);
   const scale = width / (viewport.toNs - viewport.fromNs);
   const xOf = (ns: number) =>

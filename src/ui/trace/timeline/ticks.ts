@@ -1,5 +1,5 @@
 import { tickStep } from 'd3';
-import type { TimeRange } from '../../../analysis/sched/thread-stats';
+import type { TimeRange } from '../../../base/tracks';
 import { formatTimestamp } from '../../../base/units';
 
 /** Ticks need only the low digits of the base, which a double holds exactly. */

@@ -1,9 +1,9 @@
-import type { SliceDetails } from '../../../engine/trace-queries/slices';
+import { threadOfTrack, type TimeRange } from '../../../base/tracks';
 import { useKeys } from '../../kit/use-keys';
 import { showError } from '../../shell/messages';
 import { useTrace } from '../session/context';
 import type { ViewStore } from '../session/view-state';
-import { CPU_GROUP, type TimelineRow } from './rows';
+import { CPU_GROUP, groupOf, type TimelineRow } from './rows';
 
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 0.15;
@@ -19,22 +19,29 @@ export function zoomStep(view: ViewStore, direction: 'in' | 'out'): void {
   view.zoom(direction === 'in' ? 1 / ZOOM_STEP : ZOOM_STEP, aboutNs);
 }
 
-export function useTimelineKeys(rows: TimelineRow[], slice: SliceDetails | undefined): void {
+export function useTimelineKeys(rows: TimelineRow[], slice: TimeRange | undefined): void {
   const { ask, info, view } = useTrace();
   const stepSlice = (direction: -1 | 1) => async () => {
-    const { selection, viewport } = view.get();
+    const { selection, viewport, colourBy } = view.get();
     const next =
       selection &&
-      (await ask('neighbourOf', selection.thread, selection.ns ?? viewport.fromNs, direction));
-    if (next) view.goTo({ thread: next.thread, ns: (next.fromNs + next.toNs) / 2 });
+      (await ask(
+        'neighbourOf',
+        selection.track,
+        selection.ns ?? viewport.fromNs,
+        direction,
+        colourBy,
+      ));
+    if (next) view.goTo({ track: next.track, ns: (next.fromNs + next.toNs) / 2 });
   };
   const stepTrack = (direction: -1 | 1) => () => {
     const { selection } = view.get();
-    const threads = rows.flatMap((row) => (row.kind === 'thread' ? row.thread.index : []));
-    const thread = threads[selection ? threads.indexOf(selection.thread) + direction : 0];
-    if (thread !== undefined) view.goTo({ thread, ns: selection?.ns });
+    const tracks = rows.flatMap((row) => (row.kind === 'track' ? row.track : []));
+    const track = selection
+      ? tracks[tracks.lastIndexOf(selection.track) + direction]
+      : tracks.find((each) => threadOfTrack(each) !== undefined);
+    if (track !== undefined) view.goTo({ track, ns: selection?.ns });
   };
-  const selectedThread = () => view.get().selection?.thread;
   useKeys({
     w: () => zoomStep(view, 'in'),
     s: () => zoomStep(view, 'out'),
@@ -47,10 +54,13 @@ export function useTimelineKeys(rows: TimelineRow[], slice: SliceDetails | undef
         ? view.setRange(slice.fromNs, slice.toNs)
         : view.setRange(view.get().viewport.fromNs, view.get().viewport.toNs),
     p() {
-      const thread = selectedThread();
-      if (thread !== undefined) view.togglePin(thread);
+      const { selection } = view.get();
+      if (selection) view.togglePin(selection.track);
     },
-    c: () => view.toggleGroup(info.threads[selectedThread() ?? -1]?.pid ?? CPU_GROUP),
+    c() {
+      const { selection } = view.get();
+      view.toggleGroup((selection && groupOf(info, selection.track)) ?? CPU_GROUP);
+    },
     ',': () => void stepSlice(-1)().catch(showError),
     '.': () => void stepSlice(1)().catch(showError),
     ArrowUp: stepTrack(-1),

@@ -1,17 +1,13 @@
-import { STATE_KEYS, type State, type StateKey } from '../../../base/thread-state';
+import { STATE_KEYS, type StateKey } from './thread-state';
+import type { Look } from './tracks';
 
-interface StateLook {
-  label: string;
-  hint: string;
-  /** Its bar's share of the track's height, so that states differ by more than colour. */
-  height: number;
-}
-
-const LOOKS: Record<StateKey, StateLook> = {
+const LOOKS: Record<StateKey, Omit<Look, 'colour'>> = {
   unknown: {
     label: 'Unknown',
     hint: 'The trace does not tell: before its first event, or after lost events.',
     height: 0.5,
+    isQuiet: true,
+    isHatched: true,
   },
   running: {
     label: 'Running',
@@ -28,13 +24,23 @@ const LOOKS: Record<StateKey, StateLook> = {
     hint: 'Taken off the CPU, or yielded it, while still runnable (R+ or R).',
     height: 0.52,
   },
-  sleeping: { label: 'Sleeping', hint: 'Asleep until an event or a signal (S).', height: 0.12 },
+  sleeping: {
+    label: 'Sleeping',
+    hint: 'Asleep until an event or a signal (S).',
+    height: 0.12,
+    isQuiet: true,
+  },
   uninterruptible: {
     label: 'Uninterruptible',
     hint: 'Asleep, usually on I/O or a kernel lock, and deaf to signals (D).',
     height: 0.34,
   },
-  idle: { label: 'Idle', hint: 'A kernel thread with no work, or parked (I or P).', height: 0.06 },
+  idle: {
+    label: 'Idle',
+    hint: 'A kernel thread with no work, or parked (I or P).',
+    height: 0.06,
+    isQuiet: true,
+  },
   stopped: { label: 'Stopped', hint: 'Stopped by a signal or a debugger (T or t).', height: 0.22 },
   dead: { label: 'Dead', hint: 'It has exited (X, Z or x).', height: 0 },
   misreported: {
@@ -44,7 +50,8 @@ const LOOKS: Record<StateKey, StateLook> = {
   },
 };
 
-export const lookOf = (state: State) => ({
-  ...LOOKS[STATE_KEYS[state]],
-  colour: `var(--state-${STATE_KEYS[state]})`,
-});
+/** By `State`. */
+export const STATE_LOOKS: Look[] = STATE_KEYS.map((key) => ({
+  ...LOOKS[key],
+  colour: `state-${key}`,
+}));

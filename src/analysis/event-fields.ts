@@ -1,0 +1,20 @@
+import { ABSENT } from '../trace/event-kind';
+import type { Field } from '../trace/event-type';
+import { SWITCH } from '../trace/events/sched';
+import type { Row } from '../trace/trace';
+import type { Schedule } from './sched/schedule';
+
+/** An event's fields, as every format shows them alike: a switch's `prev_state` is in letters. */
+export function fieldsOf({ trace: { types, events }, decoder }: Schedule, row: Row): Field[] {
+  const type = types[events.type[row]];
+  const fields = type.fields(events.offset[row]);
+  const state = type.kind === SWITCH ? SWITCH.prevState.of(events, row) : ABSENT;
+  if (state === ABSENT) return fields;
+  const { letters } = decoder.decode(state);
+  return fields.map((field) =>
+    field.name === 'prev_state' ? { ...field, value: letters } : field,
+  );
+}
+
+export const fieldsText = (fields: Field[]) =>
+  fields.map(({ name, value }) => (name ? `${name}=${value}` : value)).join(' ');

@@ -1,0 +1,51 @@
+import { threadOfTrack } from '../../base/tracks';
+import type { Feature, Table } from '../feature';
+import type { Finding } from '../finding';
+import { touches, type Scope } from '../scope';
+import { analyseLocks, type LockAnalysis } from './analyse-locks';
+import { reportTable } from './report-table';
+import { totalsTable } from './totals-table';
+import { lockWaitsTrack } from './track';
+
+function tables({ schedule, contention }: LockAnalysis): Table[] {
+  const { lockReport } = schedule.trace.facts;
+  const locks = { id: 'locks', title: 'Locks', hasOwnTab: true, isInSummary: true };
+  if (lockReport) return [{ ...locks, data: () => reportTable(lockReport) }];
+  if (!contention) return [];
+  const data: Table['data'] = (scope, limit) =>
+    totalsTable(contention, 'locks', { ...scope, conditions: true }, limit);
+  return [{ ...locks, data }];
+}
+
+/** Those about a lock that one of the scope's threads ever waits for. */
+function findingsIn({ contention, findings }: LockAnalysis, scope: Scope): Finding[] {
+  const inRange = findings.filter((finding) => touches(scope, finding));
+  if (!contention || !scope.threads) return inRange;
+  const { waits } = contention;
+  const waitedFor = new Set<number | undefined>();
+  for (let wait = 0; wait < waits.count; wait++)
+    if (scope.threads.has(waits.thread[wait])) waitedFor.add(waits.lock[wait]);
+  return inRange.filter(({ lock }) => waitedFor.has(lock));
+}
+
+/** A sleep that a lock's finding covers, or in which the thread is still stuck on a lock at the end. */
+function supersedes({ schedule, contention, findings }: LockAnalysis, sleep: Finding): boolean {
+  const { kind, track, fromNs, toNs } = sleep;
+  const thread = threadOfTrack(track);
+  if (kind !== 'uninterruptible-sleep' || !contention || thread === undefined) return false;
+  const { waiting } = contention;
+  return (
+    (toNs === schedule.trace.durationNs && waiting.value[waiting.sliceAt(thread, toNs - 1)] >= 0) ||
+    findings.some((told) => told.track === track && told.fromNs <= fromNs && told.toNs >= toNs)
+  );
+}
+
+/** It has a result even without waits: a notice may say why there are none. */
+export const locks: Feature<LockAnalysis> = {
+  analyse: ({ schedule }) => analyseLocks(schedule),
+  tracks: ({ contention }) => (contention ? [lockWaitsTrack(contention)] : []),
+  tables,
+  findings: findingsIn,
+  supersedes,
+  notices: ({ notices }) => notices,
+};

@@ -1,0 +1,64 @@
+import type { Analysis } from '../../analysis/analyse';
+import type { Track } from '../../analysis/track';
+import { cpuOfTrack, threadOfTrack, type TrackId } from '../../base/tracks';
+
+/** One track's lane, in a row of the timeline. */
+export interface Layer {
+  track: Track;
+  lane: number;
+}
+
+const ownRowsByAnalysis = new WeakMap<Analysis, Map<TrackId, Layer[]>>();
+
+function ownRows(analysis: Analysis): Map<TrackId, Layer[]> {
+  let layersById = ownRowsByAnalysis.get(analysis);
+  if (layersById) return layersById;
+  layersById = new Map();
+  for (const track of analysis.tracks) {
+    if (typeof track.owner === 'string') continue;
+    for (const [lane, { id }] of track.owner.rows.entries())
+      layersById.set(id, [...(layersById.get(id) ?? []), { track, lane }]);
+  }
+  ownRowsByAnalysis.set(analysis, layersById);
+  return layersById;
+}
+
+export const hasSlices = ({ track: { lanes }, lane }: Layer) =>
+  lane < lanes.count && !lanes.isEmpty(lane);
+
+/** What a row shows: its main track, which is the one named `mainId` if it has that, and then the others. */
+export function layersOf(analysis: Analysis, id: TrackId, mainId?: string): Layer[] {
+  const [thread, cpu] = [threadOfTrack(id), cpuOfTrack(id)];
+  const ofOwner = (owner: Track['owner'], lane: number) =>
+    analysis.tracks.filter((track) => track.owner === owner).map((track) => ({ track, lane }));
+  const layers =
+    thread !== undefined
+      ? ofOwner('thread', thread)
+      : cpu !== undefined
+        ? ofOwner('cpu', cpu)
+        : (ownRows(analysis).get(id) ?? []);
+  const mains = layers.filter(({ track }) => track.band === 'main');
+  const main = mains.find(({ track }) => track.id === mainId) ?? mains.at(0);
+  return layers
+    .filter((layer) => (layer.track.band !== 'main' || layer === main) && hasSlices(layer))
+    .sort((a, b) => Number(b === main) - Number(a === main));
+}
+
+export type TrackInfo = ReturnType<typeof trackInfo>;
+
+/** What the page needs to lay a track out and to draw its pictures. */
+export function trackInfo(track: Track) {
+  const { id, title, kind, owner, band, lanes, legend = [] } = track;
+  return {
+    id,
+    title,
+    kind,
+    owner,
+    band,
+    legend,
+    looks: 'looks' in track ? track.looks : [],
+    unit: kind === 'counter' ? track.unit : undefined,
+    /** By lane: 1 if it has slices. */
+    isUsed: Uint8Array.from(lanes.first, (_, lane) => Number(!lanes.isEmpty(lane))),
+  };
+}

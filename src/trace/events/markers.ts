@@ -1,0 +1,13 @@
+import { declareEvent } from '../event-kind';
+
+/** What a thread wrote to trace_marker. */
+export const MARKER = declareEvent({
+  name: 'print',
+  aliases: /tracing_mark_write/,
+  fields: { line: ['string', 'buf'] },
+  // trace-cmd and perf put the function that wrote a marker before its text.
+  forms: (name) =>
+    name === 'print'
+      ? ['ip={ip:text} buf={buf:text}', '{ip:text}: {buf:text}', '{buf:text}']
+      : ['{buf:text}'],
+});
