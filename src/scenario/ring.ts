@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US } from '../base/ring-limits';
+import { MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US, MAX_TIME_US } from '../base/ring-sizes';
 import { fields, playerStep, scenarioHeader, scriptText, shortText, wholeNumber } from './parse';
 
 /** 1 GiB for one CPU. The driver's default limit is 49,056. */
@@ -8,8 +8,9 @@ export const MAX_SCRIPT_OPS = 20_000;
 export const MAX_SAMPLE_COUNT = 1e9;
 export const MAX_RACES_PER_INTERRUPT = 1000;
 export const MAX_STALLS = 100;
-const MAX_TIME_US = 3600e6;
-const MAX_CYCLES = 1e12;
+export const MAX_CYCLES = 1e12;
+export const MAX_FREQUENCY = 1e9;
+export const MAX_DIAGNOSTIC_BYTES = 4000;
 
 const sampleCount = wholeNumber(0, MAX_SAMPLE_COUNT);
 const microseconds = wholeNumber(0, MAX_TIME_US);
@@ -43,7 +44,7 @@ const machineSchema = v.pipe(
     cpuSpeed: wholeNumber(1, 100_000),
     minInterval: wholeNumber(1, MAX_CYCLES),
     maxInterval: wholeNumber(1, MAX_CYCLES),
-    diagnosticBytes: v.optional(wholeNumber(1, 4000)),
+    diagnosticBytes: v.optional(wholeNumber(1, MAX_DIAGNOSTIC_BYTES)),
   }),
   v.check(
     ({ minInterval, maxInterval }) => minInterval <= maxInterval,
@@ -116,7 +117,7 @@ export const ringSchema = v.pipe(
     mode: v.picklist(['aux', 'basic'], 'must be "aux" or "basic"'),
     blocks: blockCount,
     samplesPerBlock: v.optional(wholeNumber(1, 126)),
-    frequency: v.optional(wholeNumber(1, 1e9)),
+    frequency: v.optional(wholeNumber(1, MAX_FREQUENCY)),
     period: v.optional(wholeNumber(1, MAX_CYCLES)),
     ...machineAndLimits,
     watermark: blockCount,

@@ -1,4 +1,5 @@
 import type { LockReport } from '../base/lock-report';
+import type { S390Sampling } from '../base/s390-sampling';
 import type { Coverage } from './coverage';
 import type { EventType } from './event-type';
 import type { StringId, StringTable } from './string-table';
@@ -74,6 +75,8 @@ export interface TraceFacts {
   symbolFiles?: string[];
   /** The file is a saved `perf lock contention`, and has this in place of events. */
   lockReport?: LockReport;
+  /** Set for every perf.data of s390. */
+  s390Sampling?: S390Sampling;
 }
 
 export interface Frame {

@@ -51,6 +51,7 @@ function opened(trace, facts) {
 export const openSketch = async (lines, facts = {}) =>
   opened(await readContent(sketch(lines)), facts);
 export const openPaths = async (...paths) => opened(await readPaths(paths), {});
+export const openContent = async (content) => opened(await readContent(content), {});
 
 export const threadOf = ({ schedule }, tidOrName) =>
   schedule.threads.all.find((thread) =>

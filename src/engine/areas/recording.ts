@@ -5,6 +5,7 @@ import { describeWaker, wakerOf } from '../../analysis/sched/wakers';
 import { State } from '../../base/thread-state';
 import { formatTimestamp } from '../../base/units';
 import { raceOfObservedSleep } from '../../models/races/observed-sleep';
+import { recordedRing } from '../../models/ring/recorded-ring';
 import { MAX_NAME, type ObservedSleep } from '../../scenario/race';
 import { WAKING } from '../../trace/events/sched';
 import { currentAnalysis } from '../open-analysis';
@@ -60,4 +61,10 @@ export function raceOfSleep(traceName: string, at?: { thread: number; ns: number
     : longestMisreported(schedule);
   if (!sleep || schedule.states.value[sleep.slice] !== State.Misreported) return undefined;
   return raceOfObservedSleep({ trace: clipped(traceName), ...observe(schedule, sleep) });
+}
+
+/** The sampling ring as the recording had it. Undefined unless it is a perf.data of s390. */
+export function ring(traceName: string) {
+  const { s390Sampling } = currentAnalysis().schedule.trace.facts;
+  return s390Sampling && recordedRing(clipped(traceName), s390Sampling);
 }

@@ -69,6 +69,9 @@ export class Attr {
   readonly hasCallchain: boolean;
   /** Its records hold a tracepoint's fields. */
   readonly isTracepoint: boolean;
+  /** The samples a second if `hasFrequency`, and else the period. */
+  readonly rate: number;
+  readonly hasFrequency: boolean;
   /** Only some occurrences were recorded. */
   readonly isSampled: boolean;
   readonly startsOnExec: boolean;
@@ -99,7 +102,9 @@ export class Attr {
     this.trailer = layoutOf(flag(Flag.SampleIdAll) ? sampleType : 0, TRAILER_ORDER, 0);
     this.hasCallchain = (sampleType & Sample.Callchain) !== 0;
     this.isTracepoint = this.type === TYPE_TRACEPOINT && (sampleType & Sample.Raw) !== 0;
-    this.isSampled = flag(Flag.Freq) || (getSize(view, 16, little) > 1 && !(sampleType & Period));
+    this.rate = getSize(view, 16, little);
+    this.hasFrequency = flag(Flag.Freq);
+    this.isSampled = this.hasFrequency || (this.rate > 1 && !(sampleType & Period));
     this.startsOnExec = flag(Flag.EnableOnExec);
     this.writesBackward = flag(Flag.WriteBackward);
     this.isDummy = this.type === TYPE_SOFTWARE && this.config === SOFTWARE_DUMMY;

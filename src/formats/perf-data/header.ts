@@ -18,6 +18,7 @@ export const Feature = {
   TracingData: 1,
   Hostname: 3,
   OsRelease: 4,
+  Arch: 6,
   NrCpus: 7,
   Cmdline: 11,
   EventDesc: 12,
@@ -38,6 +39,8 @@ export class Header {
   unreadFeatures = 0;
   host: string | undefined;
   kernel: string | undefined;
+  /** As `uname -m` prints it. */
+  arch: string | undefined;
   cpuCount: number | undefined;
   onlineCpuCount: number | undefined;
   command: string[] = [];
@@ -52,6 +55,7 @@ export class Header {
     if (feature === Feature.TracingData) this.readTracingData(cursor);
     else if (feature === Feature.Hostname) this.host = string();
     else if (feature === Feature.OsRelease) this.kernel = string();
+    else if (feature === Feature.Arch) this.arch = string();
     else if (feature === Feature.NrCpus)
       [this.cpuCount, this.onlineCpuCount] = [cursor.u32(), cursor.u32()];
     else if (feature === Feature.Cmdline) this.command = cursor.list(cursor.u32(), string);

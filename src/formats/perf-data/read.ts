@@ -8,6 +8,7 @@ import { describeCoverage } from './coverage';
 import { cutPiece, damageMessage, unpackStream } from './compressed';
 import { readHeader, type Header } from './header';
 import { RecordType, walkRecords, type RecordRange, type WalkEnd } from './record-walk';
+import { s390SamplingOf } from './s390-sampling';
 import { Samples, type Reading } from './samples';
 import { SideRecords } from './side-records';
 import { StoredRecords } from './stored-records';
@@ -154,6 +155,7 @@ export const read: Reader = async (input) => {
   tasks.describeTo(sink);
   const { kernel, host, cpuCount = 0 } = header;
   Object.assign(sink.facts, { kernel, host });
+  sink.facts.s390Sampling = s390SamplingOf(reading, records.sideRecords);
   describeCoverage(reading, records.samples.kinds, records.sideRecords);
   if (cpuCount > 0 && cpuCount <= MAX_CPUS) sink.facts.cpuCount = cpuCount;
   for (const notice of tally.notices()) sink.notice(notice);

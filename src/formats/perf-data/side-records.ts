@@ -34,6 +34,8 @@ export class SideRecords {
   /** Whether the recorder followed chosen threads, if it said. */
   followsThreads: boolean | undefined;
   readonly recordedCpus: RecordedCpus;
+  /** The data that follows AUXTRACE records. */
+  readonly auxData: { first?: { offset: number; bytes: number }; largestBytes: number } = { largestBytes: 0 };
   private readonly switchTypes: (EventType | undefined)[] = [];
   /** The trailer of the current record. perf leaves the time out of those that it makes up. */
   private readonly trailer = { pid: 0, tid: 0, cpu: 0, time: NaN };
@@ -156,6 +158,11 @@ export class SideRecords {
       this.followsThreads = body.u64() > 0 && idFrom(body) !== -1;
     } else if (type === RecordType.CpuMap) this.recordedCpus.readCpuMap(body);
     else if (type === RecordType.IdIndex) this.recordedCpus.readIdIndex(body);
-    else if (type === RecordType.Auxtrace) tally.hardwareTraces++;
+    else if (type === RecordType.Auxtrace) {
+      tally.hardwareTraces++;
+      const bytes = body.u64();
+      this.auxData.first ??= { offset: next, bytes };
+      this.auxData.largestBytes = Math.max(this.auxData.largestBytes, bytes);
+    }
   }
 }

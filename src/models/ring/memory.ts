@@ -1,14 +1,8 @@
 // The ring as it lies in memory: block tables and trailers (arch/s390/include/asm/cpu_mf.h).
+import { BLOCK_BYTES, TRAILER_OFFSET } from '../../base/ring-sizes';
 import type { Header } from './events';
 import { headerOf, type Ring } from './ring';
-import {
-  BASIC_ENTRY_BYTES,
-  BLOCK_BYTES,
-  BLOCKS_PER_TABLE,
-  tablesFor,
-  TRAILER_OFFSET,
-  type Setup,
-} from './setup';
+import { BASIC_ENTRY_BYTES, BLOCKS_PER_TABLE, tablesFor, type Setup } from './setup';
 import { countFresh } from './slots';
 
 // Made up, since they differ on every boot; all that follows from them is exact.

@@ -1,18 +1,15 @@
 import { InputError } from '../../base/input-error';
+import { auxPagesByDefault, DEFAULT_FREQUENCY, roundUpToPowerOfTwo, TRAILER_OFFSET } from '../../base/ring-sizes';
 import { formatCount } from '../../base/units';
 import { MAX_BLOCKS, type Machine, type RingScenario } from '../../scenario/ring';
 import { DEFAULT_MACHINE } from './machines';
 
-export const BLOCK_BYTES = 4096;
-export const TRAILER_OFFSET = 4032;
 export const BASIC_ENTRY_BYTES = 32;
 export const BLOCKS_PER_TABLE = 511;
 /** The default of kernel.perf_event_max_sample_rate. */
 export const MAX_SAMPLE_RATE = 100_000;
-export const DEFAULT_FREQUENCY = 4000;
 const DEFAULT_MIN_BLOCKS = 15;
 const DEFAULT_MAX_BLOCKS = 8176;
-const DEFAULT_AUX_PAGES = 128;
 
 /** A scenario's ring with every default filled in. */
 export interface Setup {
@@ -34,10 +31,6 @@ export interface Setup {
 
 export function tablesFor(blocks: number): number {
   return Math.ceil(blocks / BLOCKS_PER_TABLE);
-}
-
-export function roundUpToPowerOfTwo(count: number): number {
-  return 2 ** Math.ceil(Math.log2(count));
 }
 
 /** What allocate_buffers adds to the minimum size. */
@@ -62,11 +55,8 @@ function resolveRate({ frequency = DEFAULT_FREQUENCY, period }: RingScenario, ma
   return { interval, frequency: effective };
 }
 
-function auxBlocks({ blocks, frequency = DEFAULT_FREQUENCY }: RingScenario): number {
-  if (blocks === undefined) {
-    const pages = DEFAULT_AUX_PAGES * Math.ceil(frequency / DEFAULT_FREQUENCY);
-    return Math.min(roundUpToPowerOfTwo(pages), MAX_BLOCKS);
-  }
+function auxBlocks({ blocks, frequency }: RingScenario): number {
+  if (blocks === undefined) return Math.min(auxPagesByDefault(frequency), MAX_BLOCKS);
   const rounded = Math.max(2, roundUpToPowerOfTwo(blocks));
   if (rounded !== blocks) {
     throw new InputError(

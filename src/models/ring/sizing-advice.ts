@@ -1,14 +1,8 @@
 // Turns a safe size into the commands that give it, and what to know before trusting them.
+import { BLOCK_BYTES, DEFAULT_FREQUENCY } from '../../base/ring-sizes';
 import { formatBytes, formatCount, formatDuration, plural } from '../../base/units';
 import { MAX_BLOCKS, type RingScenario } from '../../scenario/ring';
-import {
-  BASIC_ENTRY_BYTES,
-  BLOCK_BYTES,
-  blocksForFrequency,
-  DEFAULT_FREQUENCY,
-  MAX_SAMPLE_RATE,
-  type Setup,
-} from './setup';
+import { BASIC_ENTRY_BYTES, blocksForFrequency, MAX_SAMPLE_RATE, type Setup } from './setup';
 import type { Trial } from './sweep';
 import { samplesBy } from './timed';
 

@@ -1,7 +1,8 @@
 import { InputError, isInputError } from '../../base/input-error';
+import { roundUpToPowerOfTwo } from '../../base/ring-sizes';
 import { MAX_BLOCKS, type RingScenario, type Sizing, type Timed } from '../../scenario/ring';
 import { adviceFor, sizeFactor, smallestBasicSize, type Sizes } from './sizing-advice';
-import { resolveSetup, roundUpToPowerOfTwo, type Setup } from './setup';
+import { resolveSetup, type Setup } from './setup';
 import { worstStall, type SweepPoint, type Trial } from './sweep';
 import { runTimed, TIMED_DEFAULTS } from './timed';
 

@@ -28,13 +28,13 @@ function harmsOf(
   ].filter((harm) => harm !== false);
 }
 
-/** Why a run that lost nothing may say less than it seems to. */
-function caveatOf({ setup }: Ring, { stalls = [], durationUs }: Timed): string | undefined {
+/** The sentence for a run that lost nothing, if that says less than it seems to. */
+function caveatOf({ setup }: Ring, { stalls = [], durationUs }: Timed, counts: string) {
   if (setup.mode === 'basic' && stalls.some(({ who }) => who === 'reader')) {
-    return 'A stall of the reader cannot reach this ring, since in basic mode the interrupt handler empties it. It would fill perf’s own buffer, which is not modelled.';
+    return `A stall of the reader cannot reach this ring, since in basic mode the interrupt handler empties it: ${counts}. The stall would fill perf’s own buffer, which is not modelled.`;
   }
   if (stalls.some(({ atUs, forUs }) => atUs + forUs > durationUs)) {
-    return 'The run ends before a stall does, so its harm may be yet to come. Raise Duration.';
+    return `Nothing is dropped so far: ${counts}. The run ends before a stall does, so its harm may be yet to come.`;
   }
   return undefined;
 }
@@ -52,7 +52,7 @@ export function verdictOf(ring: Ring, ending: Ending, timed?: Timed): Verdict {
   const isStranded = !ring.running && unreadBlocks(ring) === 0;
   const where = isStranded ? 'left behind by the stop' : 'still in the ring';
   const rest = left > 0 ? `, and ${formatCount(left)} ${where}` : '';
-  const caveat = timed && caveatOf(ring, timed);
-  if (caveat) return { tone: 'warn', sentence: `${caveat} The ring has ${delivered}${rest}.` };
+  const caveat = timed && caveatOf(ring, timed, delivered + rest);
+  if (caveat) return { tone: 'warn', sentence: caveat };
   return { tone: 'good', sentence: `Nothing is dropped: ${delivered}${rest}.` };
 }

@@ -6,9 +6,9 @@ export function RecordingNotes({ name, given, assumed }: NonNullable<RingScenari
   return (
     <Section title="From your recording">
       <p style={{ overflowWrap: 'anywhere' }}>
-        <strong>{name}</strong> gives {given.join('; ')}.
+        <strong>{name}</strong> gives {given.join('; ') || 'no settings of a ring'}.
       </p>
-      {assumed.length > 0 && <Hint>Assumed at the start: {assumed.join('; ')}.</Hint>}
+      {assumed.length > 0 && <Hint>Assumed until you change them: {assumed.join('; ')}.</Hint>}
     </Section>
   );
 }

@@ -1,3 +1,4 @@
+import { DEFAULT_FREQUENCY } from '../../base/ring-sizes';
 import { formatCount } from '../../base/units';
 import type { Choices } from '../../engine/areas/ring';
 import type { Setup } from '../../models/ring/setup';
@@ -56,7 +57,7 @@ function SlotsField({ scenario, setup }: Props) {
 }
 
 function RateField({ scenario, setup }: Props) {
-  const { period, frequency = 4000 } = scenario;
+  const { period, frequency = DEFAULT_FREQUENCY } = scenario;
   const edit = (rate: Partial<RingScenario>) =>
     editScenario({ ...scenario, ...rate }, { merge: 'rate' });
   if (period !== undefined) {

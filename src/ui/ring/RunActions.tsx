@@ -1,9 +1,12 @@
+import { MAX_TIME_US } from '../../base/ring-sizes';
 import type { RingScenario } from '../../scenario/ring';
 import { Button } from '../kit/Button';
 import { Hint } from '../kit/Workbench';
 import { editScenario } from '../shell/workspace';
 import { showDrive } from './DrivePicker';
 import { withTimed } from './edits';
+
+const AFTER_STALL_US = 250_000;
 
 /** What to do about a timed run's verdict. */
 export function RunActions({ scenario, hasLoss }: { scenario: RingScenario; hasLoss: boolean }) {
@@ -20,15 +23,22 @@ export function RunActions({ scenario, hasLoss }: { scenario: RingScenario; hasL
       </>
     );
   }
-  if (mode === 'basic' && timed.stalls?.some(({ who }) => who === 'reader')) {
-    const stalls = timed.stalls.map((stall) => ({ ...stall, who: 'interrupts' as const }));
+  if (hasLoss) return <Button onClick={() => showDrive('sizing')}>Find a size that ends the loss</Button>;
+  const { stalls = [] } = timed;
+  if (mode === 'basic' && stalls.some(({ who }) => who === 'reader')) {
+    const converted = stalls.map((stall) => ({ ...stall, who: 'interrupts' as const }));
     return (
-      <Button onClick={() => editScenario(withTimed(scenario, { stalls }))}>
+      <Button onClick={() => editScenario(withTimed(scenario, { stalls: converted }))}>
         Stall interrupts instead
       </Button>
     );
   }
+  const stallsEndUs = Math.max(0, ...stalls.map(({ atUs, forUs }) => atUs + forUs));
+  if (stallsEndUs <= timed.durationUs || stallsEndUs > MAX_TIME_US) return null;
+  const durationUs = Math.min(stallsEndUs + AFTER_STALL_US, MAX_TIME_US);
   return (
-    hasLoss && <Button onClick={() => showDrive('sizing')}>Find a size that ends the loss</Button>
+    <Button onClick={() => editScenario(withTimed(scenario, { durationUs }))}>
+      Run past the stall
+    </Button>
   );
 }

@@ -1,4 +1,4 @@
-import { MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US } from '../../base/ring-limits';
+import { MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US } from '../../base/ring-sizes';
 import { formatCount, formatDuration, plural } from '../../base/units';
 import type { Choices, Sweep } from '../../engine/areas/ring';
 import type { SweepPoint } from '../../models/ring/sweep';

@@ -1,6 +1,6 @@
 // Script, Time and Size drive one ring. A scenario holds the drive on show, and shelves the others.
 import { isSameJson, withoutUnset } from '../../base/json-values';
-import { MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US } from '../../base/ring-limits';
+import { DEFAULT_SIZING_STALL_US, MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US } from '../../base/ring-sizes';
 import type { SweepPoint } from '../../models/ring/sweep';
 import type { RingScenario, Sizing, Stall, Timed } from '../../scenario/ring';
 
@@ -13,7 +13,6 @@ export interface RingPlace {
   step: number;
 }
 
-const FIRST_STALL_US = 500_000;
 const FIRST_DURATION_US = 1e6;
 const CALM_START_US = 250_000;
 const STEP_KEYS = { script: 'scriptStep', timed: 'timedStep' } as const;
@@ -53,7 +52,7 @@ export function sizingForRun(run: Timed | undefined, mode: Mode): Sizing {
   const interruptsUs = longestStallUs(run?.stalls ?? [], 'interrupts');
   // An AUX ring has half as much slack for interrupts as for the reader.
   const isInterrupts = interruptsUs > 0 && (mode === 'basic' || 2 * interruptsUs >= readerUs);
-  const stallUs = (isInterrupts ? interruptsUs : readerUs) || FIRST_STALL_US;
+  const stallUs = (isInterrupts ? interruptsUs : readerUs) || DEFAULT_SIZING_STALL_US;
   return {
     stallUs: Math.min(stallUs, MAX_SIZING_STALL_US),
     ...(isInterrupts && { who: 'interrupts' }),

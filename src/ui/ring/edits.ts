@@ -1,4 +1,5 @@
 import { isSameJson } from '../../base/json-values';
+import { roundUpToPowerOfTwo } from '../../base/ring-sizes';
 import type { Machine, RingOp, RingScenario, Sizing, Timed } from '../../scenario/ring';
 import { runForSizing, sizingDelays, sizingForRun, withShelf } from './drives';
 
@@ -14,7 +15,7 @@ function forEitherMode(sizing: Sizing | undefined): Sizing | undefined {
   return sizing?.who === 'reader' ? { ...sizing, who: undefined } : sizing;
 }
 
-const auxSize = (blocks?: number) => blocks && Math.max(2, 2 ** Math.ceil(Math.log2(blocks)));
+const auxSize = (blocks?: number) => blocks && Math.max(2, roundUpToPowerOfTwo(blocks));
 
 export function withMode(scenario: RingScenario, mode: RingScenario['mode']): RingScenario {
   const { basicBlocks, beforeWatch, sizing } = scenario.shelved ?? {};
