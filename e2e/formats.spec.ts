@@ -1,7 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import path from 'node:path';
 import { expect, test } from '@playwright/test';
-import { unpackFixture } from '../test/support/events';
 import { dropContent, dropPaths } from './support/page';
 
 const recorded = (name) => `test/fixtures/recorded/${name}`;
@@ -49,12 +48,8 @@ test('an LTTng folder opens, also when it is dropped during another load', async
   page,
 }, testInfo) => {
   const folder = testInfo.outputPath('session');
-  for (const [name, bytes] of Object.entries(
-    await unpackFixture('recorded/lttng-context-lost-6.1/ctf.tar.xz'),
-  )) {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, name), bytes);
-  }
+  fs.mkdirSync(folder, { recursive: true });
+  execFileSync('tar', ['xf', recorded('lttng-context-lost-6.1/ctf.tar.xz'), '-C', folder]);
   await page.goto('./');
   await dropPaths(page, 'public/samples/race-5.10.trace.dat.xz');
   await dropPaths(page, folder);

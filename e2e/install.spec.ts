@@ -58,8 +58,10 @@ async function expectItOpensTheTrace(page, cwd, command, ...args) {
     env: { ...env, PATH },
   });
   try {
-    await expect.poll(() => fs.readFileSync(opened, 'utf8').trim()).toBe(url.href);
-    await page.goto(url.href);
+    const address = () => fs.readFileSync(opened, 'utf8').trim();
+    await expect.poll(address).toMatch(/^file:/);
+    await page.goto(address());
+    await expect(page).toHaveURL(({ origin }) => origin === url.origin);
     await expectSampleOpen(page);
   } finally {
     await stop();

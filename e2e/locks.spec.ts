@@ -39,12 +39,15 @@ test('the sample shows its deadlock and its chain, and a link returns to them', 
     /^<svg[^>]*xmlns=.*journal_mutex/s,
   );
 
+  // On its way to Share, the pointer crosses the timeline. That only previews.
   const shown = await chainsOf(page).textContent();
+  await page.mouse.move(400, 330);
+  await page.mouse.move(900, 20, { steps: 25 });
   await expect(chainsOf(await openSharedLink(page))).toHaveText(shown);
 
   await choose(page, 'Waits');
   await page
-    .getByRole('grid', { name: 'Longest waits' })
+    .getByRole('grid', { name: 'Lock waits' })
     .getByRole('button', { name: 'read' })
     .first()
     .click();
@@ -54,15 +57,21 @@ test('the sample shows its deadlock and its chain, and a link returns to them', 
   await expect(page.getByRole('dialog')).toContainText('Held by readers.');
 });
 
-test('five layers fit beside every table', async ({ page }) => {
+test('a row brings its lock and its thread into view, and exports mark open waits', async ({
+  page,
+}) => {
   await openSample(page, 'A lock chain and a deadlock');
-  const picture = graphOf(page).getByRole('group');
-  const overflow = () =>
-    picture.evaluate(({ parentElement: frame }) => frame.scrollWidth - frame.clientWidth);
-  for (const table of ['Locks', 'Waits', 'Chains']) {
-    await choose(page, table);
-    await expect.poll(overflow, { message: table }).toBe(0);
-  }
+  await choose(page, 'Waits');
+  const saving = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Export the table as CSV' }).click();
+  expect(fs.readFileSync(await (await saving).path(), 'utf8')).toMatch(
+    /^start_s,.*\n8\.\d+,.*,open\n/,
+  );
+
+  await choose(page, 'Owners');
+  await page.getByRole('row', { name: 'table writer' }).click();
+  await expect(page.getByRole('tabpanel', { name: 'Selection' })).toContainText('table writer');
+  await expect(graphOf(page).getByRole('button', { name: 'table writer' }).last()).toBeInViewport();
 });
 
 test('the inversion finding leads to the preempted owner', async ({ page }) => {

@@ -1,6 +1,12 @@
 import fs from 'node:fs';
 import { expect, test } from '@playwright/test';
-import { accessibilityViolations, dropContent, dropPaths, openSharedLink } from './support/page';
+import {
+  accessibilityViolations,
+  copyLink,
+  dropContent,
+  dropPaths,
+  openSharedLink,
+} from './support/page';
 
 const SAMPLE = 'public/samples/perf-sched-6.12.perf.data.xz';
 const tracks = (page) => page.locator('[data-drawn=true]');
@@ -28,7 +34,7 @@ test("a dropped perf.data gives perf's figures, and tells who ended each wait", 
     fs.readFileSync('test/fixtures/recorded/perf-sched-6.12/expected.json', 'utf8'),
   );
   const cells = threadRow(page, 'pool-1-thread-1').getByRole('gridcell');
-  await expect(cells.nth(2).locator('span')).toHaveAttribute(
+  await expect(cells.nth(2)).toHaveAttribute(
     'title',
     `${(tasks[207].runningNs / 1e6).toFixed(6)} ms`,
   );
@@ -73,6 +79,13 @@ test('a finding leads to its slice, its critical path and its waker', async ({ p
   await expect(
     selection(page).getByRole('heading', { name: /^(Runnable|Preempted) for/ }),
   ).toBeVisible();
+  await page.goBack();
+  await expect(selection(page)).toContainText('Critical path of 308 ms');
+
+  await page.getByRole('tab', { name: 'Findings' }).click();
+  await page.getByRole('button', { name: /waited 265 ms/ }).click();
+  await page.getByRole('button', { name: 'Why?' }).click();
+  await expect(selection(page)).toContainText(/Critical path of 265 ms.*rt-mid/);
 });
 
 test('the pointer and the keys move the view, and tables follow a range', async ({ page }) => {
@@ -94,6 +107,7 @@ test('the pointer and the keys move the view, and tables follow a range', async 
   await expect(threadRow(page, 'pool-1-thread-5')).not.toHaveText(before);
 
   await page.getByRole('button', { name: 'Clear the range' }).click();
+  await page.getByRole('searchbox', { name: 'Search threads' }).clear();
   await page.getByRole('tab', { name: 'Events' }).click();
   await page.getByRole('searchbox', { name: 'Search events' }).fill('prev_pid=199 ');
   const { tasks } = JSON.parse(
@@ -105,7 +119,9 @@ test('the pointer and the keys move the view, and tables follow a range', async 
   expect(await accessibilityViolations(page)).toEqual([]);
 });
 
-test("a link to one's own file asks for it, and lands on the same spot", async ({ page }) => {
+test("a link to one's own file asks for it, refuses another, and lands on the same spot", async ({
+  page,
+}, testInfo) => {
   await dropSample(page);
   await page.getByRole('button', { name: /db writer.*slept uninterruptibly/ }).click();
   await page.getByRole('button', { name: 'Pin this thread' }).click();
@@ -113,13 +129,56 @@ test("a link to one's own file asks for it, and lands on the same spot", async (
 
   const fresh = await openSharedLink(page);
   await expect(fresh.getByRole('heading', { name: /points into perf-sched-6.12/ })).toBeVisible();
+  await dropContent(fresh, testInfo, 'changed.xz', fs.readFileSync(SAMPLE).with(70_000, 0));
+  await expect(fresh.getByRole('alert')).toContainText('its contents differ');
   await dropPaths(fresh, SAMPLE);
+  await expect(fresh.getByRole('alert')).toHaveCount(0);
   await expect(selection(fresh)).toContainText('Uninterruptible for 308 ms');
   await expect(fresh.getByRole('button', { name: 'Pin this thread' })).toHaveAttribute(
     'aria-pressed',
     'true',
   );
   await expect(fresh.getByRole('img', { name: ruler })).toBeVisible();
+});
+
+test('the order, clock, search and groups hold in exports, other tabs and a reload', async ({
+  page,
+}) => {
+  await page.goto('./');
+  await page.getByRole('button', { name: 'A busy scheduler' }).click();
+  await page.getByRole('button', { name: 'Wake max' }).click();
+  const firstThread = page.getByRole('grid', { name: 'Threads' }).getByRole('row').nth(1);
+  await expect(firstThread).toContainText('kworker/1:1');
+  expect(String(await downloaded(page, 'Export the threads as CSV'))).toMatch(/^.*\nkworker\/1:1,/);
+
+  await page.getByRole('radio', { name: 'Relative' }).check();
+  await page.getByRole('tab', { name: 'Events' }).click();
+  await page.getByRole('searchbox', { name: 'Search events' }).pressSequentially('prev_state=D');
+  await expect(page.getByText('127 events', { exact: true })).toBeVisible();
+  expect(String(await downloaded(page, 'Export the events as CSV'))).toMatch(/^.*\n0\.\d{9},/);
+
+  await page.getByRole('tab', { name: 'Threads' }).click();
+  await page.getByRole('button', { name: /^CPUs/ }).click();
+  await page
+    .getByRole('searchbox', { name: 'Search threads' })
+    .fill('pool-1-thread-1[207], kworker/1:1');
+  await expect(page).toHaveURL(await copyLink(page));
+  await page.reload();
+  await expect(firstThread).toContainText('kworker/1:1');
+  await expect(threadRow(page, 'pool-1-thread-1')).toBeVisible();
+  await expect(page.getByRole('button', { name: /^CPUs/ })).toHaveAttribute(
+    'aria-expanded',
+    'false',
+  );
+});
+
+test('an s390 recording opens its sampling ring', async ({ page }) => {
+  await page.goto('./');
+  await dropPaths(page, 'test/fixtures/recorded/perf-sched-s390x-6.1/perf.data.xz');
+  await page.getByRole('button', { name: 'Its sampling ring' }).click();
+  await expect(page.getByRole('main')).toContainText(
+    'no recorded event used the sampling facility',
+  );
 });
 
 test('pasted text travels whole in its link, and its names stay text', async ({ page }) => {
@@ -158,6 +217,7 @@ test('the race finding opens the race', async ({ page }) => {
   await expect(page.getByRole('list', { name: 'Findings' })).toContainText('187 sleeps');
   await page.getByRole('button', { name: 'Step through this race' }).click();
   await expect(page).toHaveTitle(/^Races/);
+  await expect(page.getByRole('main')).toContainText('race-5.10');
   await page.goBack();
   await expect(tracks(page)).toBeVisible();
 });

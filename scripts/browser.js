@@ -14,6 +14,10 @@ export function findBrowser() {
   return process.env.PERFLOUPE_BROWSER ?? found ?? undefined;
 }
 
+export const findFirefox = () =>
+  ['firefox', 'firefox-esr'].map((name) => which.sync(name, { nothrow: true })).find(Boolean) ??
+  undefined;
+
 /** With no path, Playwright starts the Chromium that it downloaded itself. */
 export function launchOptions() {
   return {

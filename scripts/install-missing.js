@@ -22,15 +22,15 @@ function packagesAreCurrent() {
   );
 }
 
-async function installBrowser() {
-  const { findBrowser } = await import('./browser.js');
-  if (findBrowser()) return;
+async function installBrowsers() {
+  const { findBrowser, findFirefox } = await import('./browser.js');
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    // The shell draws the same pages, but builds no window with toolbars for each test.
-    run(
-      'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium-headless-shell',
-    );
-  } else {
+    // Chromium's shell draws the same pages, but builds no window with toolbars for each test.
+    const missing = [!findBrowser() && 'chromium-headless-shell', !findFirefox() && 'firefox-esr'];
+    const packages = missing.filter(Boolean).join(' ');
+    if (packages)
+      run(`apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y ${packages}`);
+  } else if (!findBrowser()) {
     run('npx playwright install chromium');
   }
 }
@@ -39,4 +39,4 @@ async function installBrowser() {
 if (!packagesAreCurrent()) {
   run('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund');
 }
-if (process.argv.includes('--browser')) await installBrowser();
+if (process.argv.includes('--browser')) await installBrowsers();

@@ -137,3 +137,12 @@ test.each(['', 'summary', 'waits', 'counters', 'run', 'link'])(
     expect(String(execSync(script, { cwd: folder }))).not.toBe('');
   },
 );
+
+test('waits says that a file is cut, beside the waits that it still holds', () => {
+  const whole = fs.readFileSync('test/fixtures/recorded/perf-futex-6.12/script-ns.txt.xz');
+  const input = whole.subarray(0, whole.length >> 1);
+  const { status, stdout, stderr } = perfloupe(['waits', '-', '--json'], { input });
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout).length).toBeGreaterThan(0);
+  expect(stderr).toContain('cut short');
+});

@@ -51,12 +51,15 @@ test.each([
 test.each([
   [{ copiedBlocks: 200 }, 256, '256 blocks, since perf’s command line does not tell'],
   [{ options: '-e rbd000 -m ,4G' }, 262_144, '262,144 blocks, the most that the model has'],
-])('a size that is not the recording’s own is called assumed: %j', async (options, blocks, note) => {
-  expect(await ringOf(options)).toMatchObject({
-    blocks,
-    recording: { assumed: expect.arrayContaining([note]) },
-  });
-});
+])(
+  'a size that is not the recording’s own is called assumed: %j',
+  async (options, blocks, note) => {
+    expect(await ringOf(options)).toMatchObject({
+      blocks,
+      recording: { assumed: expect.arrayContaining([note]) },
+    });
+  },
+);
 
 test.each([
   [{ config: 0xb0000, rate: 520_000, hasFrequency: false }, { period: 520_000 }, 2],

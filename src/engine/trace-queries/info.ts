@@ -15,6 +15,7 @@ export function traceInfo(analysis: Analysis) {
   return {
     format: trace.format,
     kernel: trace.facts.kernel,
+    isFromS390: trace.facts.s390Sampling !== undefined,
     symbolFiles: trace.facts.symbolFiles ?? [],
     baseNs: trace.baseNs,
     durationNs: trace.durationNs,

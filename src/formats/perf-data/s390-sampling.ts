@@ -1,4 +1,9 @@
-import { auxPagesByDefault, BLOCK_BYTES, roundUpToPowerOfTwo, TRAILER_OFFSET } from '../../base/ring-sizes';
+import {
+  auxPagesByDefault,
+  BLOCK_BYTES,
+  roundUpToPowerOfTwo,
+  TRAILER_OFFSET,
+} from '../../base/ring-sizes';
 import type { S390Sampling } from '../../base/s390-sampling';
 import type { Attr } from './attr';
 import type { Header } from './header';
@@ -21,7 +26,8 @@ function rawMode({ type, config }: Attr): S390Sampling['mode'] {
 
 /** The counter facility cannot sample, so sampled cycles come from the sampling facility too. */
 function modeOf(attr: Attr): S390Sampling['mode'] {
-  const samplesCycles = attr.type === TYPE_HARDWARE && attr.config === Config.Cycles && attr.rate > 0;
+  const samplesCycles =
+    attr.type === TYPE_HARDWARE && attr.config === Config.Cycles && attr.rate > 0;
   return samplesCycles ? 'basic' : rawMode(attr);
 }
 
@@ -38,7 +44,9 @@ function auxAreaOf({ command }: Header, attr: Attr): S390Sampling['auxArea'] {
   }
   const frequency = recordOptionValues(command, 'F', 'freq').at(-1);
   // `-F max` has its number only in the attr.
-  const pages = auxPagesByDefault(frequency === undefined ? undefined : Number(frequency) || attr.rate);
+  const pages = auxPagesByDefault(
+    frequency === undefined ? undefined : Number(frequency) || attr.rate,
+  );
   return { pages, isDefault: true };
 }
 
@@ -50,7 +58,10 @@ function diagnosticBytesOf({ stored }: Reading, { first }: SideRecords['auxData'
 }
 
 /** Undefined for a recording of another architecture. */
-export function s390SamplingOf(reading: Reading, { auxData }: SideRecords): S390Sampling | undefined {
+export function s390SamplingOf(
+  reading: Reading,
+  { auxData }: SideRecords,
+): S390Sampling | undefined {
   const { header } = reading;
   const { arch, attrs, little } = header;
   // A killed perf wrote no architecture, but the facility's raw events give it away.
@@ -58,7 +69,9 @@ export function s390SamplingOf(reading: Reading, { auxData }: SideRecords): S390
   if (!isS390) return undefined;
   const attr =
     attrs.list.find(modeOf) ??
-    attrs.list.find(({ hasFrequency, isDummy, isTracepoint }) => hasFrequency && !isDummy && !isTracepoint);
+    attrs.list.find(
+      ({ hasFrequency, isDummy, isTracepoint }) => hasFrequency && !isDummy && !isTracepoint,
+    );
   const mode = attr && modeOf(attr);
   return {
     mode,

@@ -35,7 +35,9 @@ export class SideRecords {
   followsThreads: boolean | undefined;
   readonly recordedCpus: RecordedCpus;
   /** The data that follows AUXTRACE records. */
-  readonly auxData: { first?: { offset: number; bytes: number }; largestBytes: number } = { largestBytes: 0 };
+  readonly auxData: { first?: { offset: number; bytes: number }; largestBytes: number } = {
+    largestBytes: 0,
+  };
   private readonly switchTypes: (EventType | undefined)[] = [];
   /** The trailer of the current record. perf leaves the time out of those that it makes up. */
   private readonly trailer = { pid: 0, tid: 0, cpu: 0, time: NaN };

@@ -48,11 +48,15 @@ function sizeSetting({ mode, auxArea, largestAuxBytes, frequency }: S390Sampling
   const wanted = Math.max(auxArea?.pages ?? auxPagesByDefault(frequency || undefined), copied);
   const blocks = Math.min(wanted, MAX_BLOCKS);
   const size = plural(blocks, 'block');
-  if (blocks < wanted) return { fields: { blocks }, assumed: `${size}, the most that the model has` };
+  if (blocks < wanted)
+    return { fields: { blocks }, assumed: `${size}, the most that the model has` };
   if (auxArea?.pages !== blocks) {
     return { fields: { blocks }, assumed: `${size}, since perf’s command line does not tell` };
   }
-  return { fields: { blocks }, given: `${size}, ${auxArea.isDefault ? 'perf’s default' : 'from -m'}` };
+  return {
+    fields: { blocks },
+    given: `${size}, ${auxArea.isDefault ? 'perf’s default' : 'from -m'}`,
+  };
 }
 
 function entrySetting({ mode, diagnosticBytes }: S390Sampling): Setting {

@@ -1,5 +1,10 @@
 import { InputError } from '../../base/input-error';
-import { auxPagesByDefault, DEFAULT_FREQUENCY, roundUpToPowerOfTwo, TRAILER_OFFSET } from '../../base/ring-sizes';
+import {
+  auxPagesByDefault,
+  DEFAULT_FREQUENCY,
+  roundUpToPowerOfTwo,
+  TRAILER_OFFSET,
+} from '../../base/ring-sizes';
 import { formatCount } from '../../base/units';
 import { MAX_BLOCKS, type Machine, type RingScenario } from '../../scenario/ring';
 import { DEFAULT_MACHINE } from './machines';

@@ -23,7 +23,8 @@ export function RunActions({ scenario, hasLoss }: { scenario: RingScenario; hasL
       </>
     );
   }
-  if (hasLoss) return <Button onClick={() => showDrive('sizing')}>Find a size that ends the loss</Button>;
+  if (hasLoss)
+    return <Button onClick={() => showDrive('sizing')}>Find a size that ends the loss</Button>;
   const { stalls = [] } = timed;
   if (mode === 'basic' && stalls.some(({ who }) => who === 'reader')) {
     const converted = stalls.map((stall) => ({ ...stall, who: 'interrupts' as const }));

@@ -1,6 +1,10 @@
 // Script, Time and Size drive one ring. A scenario holds the drive on show, and shelves the others.
 import { isSameJson, withoutUnset } from '../../base/json-values';
-import { DEFAULT_SIZING_STALL_US, MAX_SIZING_DELAY_US, MAX_SIZING_STALL_US } from '../../base/ring-sizes';
+import {
+  DEFAULT_SIZING_STALL_US,
+  MAX_SIZING_DELAY_US,
+  MAX_SIZING_STALL_US,
+} from '../../base/ring-sizes';
 import type { SweepPoint } from '../../models/ring/sweep';
 import type { RingScenario, Sizing, Stall, Timed } from '../../scenario/ring';
 

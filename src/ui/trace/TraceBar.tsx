@@ -1,8 +1,9 @@
-import { FileUp, Scissors, TriangleAlert, X } from 'lucide-react';
+import { FileUp, RefreshCw, Scissors, TriangleAlert, X } from 'lucide-react';
 import type { Look } from '../../base/tracks';
 import { formatDuration, plural } from '../../base/units';
 import { Button, IconButton } from '../kit/Button';
 import { Term } from '../kit/Term';
+import { showError } from '../shell/messages';
 import { openScenario } from '../shell/workspace';
 import { LookLabel } from './common/labels';
 import { hasTimeline, isMainThreadTrack, mainThreadTrack } from './common/main-track';
@@ -74,6 +75,24 @@ function MissingSymbols() {
   );
 }
 
+function RingButton() {
+  const { client, source } = useTrace();
+  const open = async () => {
+    const ring = await client.call('recording', 'ring', source.name);
+    if (ring) openScenario(ring);
+  };
+  return (
+    <Button
+      variant="quiet"
+      icon={RefreshCw}
+      title="Open the sampling ring with this recording's mode, frequency and size"
+      onClick={() => void open().catch(showError)}
+    >
+      Its sampling ring
+    </Button>
+  );
+}
+
 export function TraceBar() {
   const { info, source, files, filter, view } = useTrace();
   const filtered = info.notices.find(({ kind }) => kind === 'filtered');
@@ -115,6 +134,7 @@ export function TraceBar() {
         </span>
       )}
       <MissingSymbols />
+      {info.isFromS390 && <RingButton />}
       {hasTimeline(info) && <Legend />}
     </div>
   );

@@ -1,6 +1,6 @@
 /** From a session's view to the workspace, which writes the address. */
 import type { TraceScenario } from '../../../scenario/trace';
-import { adjustScenario, currentOf, openScenario } from '../../shell/workspace';
+import { adjustScenario, currentOf, openScenario, useWorkspace } from '../../shell/workspace';
 import { placeIn, type TraceSession } from '../session/session';
 import { isSameSource } from '../../../base/trace-source';
 
@@ -17,9 +17,12 @@ export function takeIfForeign(scenario: TraceScenario): boolean {
   return isForeign;
 }
 
-/** Brings a session into view, as a new entry in the browser's history. */
+/** Brings a session into view, as a new entry in the browser's history unless the address points into it already. */
 export function showSession(session: TraceSession): void {
-  openScenario((latest = placeIn(session)));
+  const isAddressed =
+    useWorkspace.getState().view === 'trace' &&
+    isSameSource(shownScenario()?.source, session.source);
+  (isAddressed ? adjustScenario : openScenario)((latest = placeIn(session)));
 }
 
 export function publishChanges(session: TraceSession): void {
