@@ -1,4 +1,5 @@
 import { threadMatcher } from '../base/thread-search';
+import { Names } from '../symbols/names';
 import type { Notice, Trace } from '../trace/trace';
 import type { Feature, Groundwork, Table } from './feature';
 import { FEATURES } from './features';
@@ -18,7 +19,10 @@ export class Analysis implements Groundwork {
     findings?: Finding[];
   } = {};
 
-  constructor(readonly schedule: Schedule) {}
+  constructor(
+    readonly schedule: Schedule,
+    readonly names = new Names(schedule.trace),
+  ) {}
 
   resultOf<Result>(feature: Feature<Result>): Result {
     if (!this.results.has(feature)) this.results.set(feature, feature.analyse(this));
@@ -40,7 +44,7 @@ export class Analysis implements Groundwork {
   get tracks(): Track[] {
     return (this.gathered.tracks ??= this.gather('tracks', (feature, result) =>
       feature.tracks?.(result),
-    ));
+    ).sort((a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false)));
   }
 
   get tables(): Table[] {
@@ -51,7 +55,7 @@ export class Analysis implements Groundwork {
 
   get notices(): Notice[] {
     const ofFeatures = this.gather('notices', (feature, result) => feature.notices?.(result));
-    return [...this.schedule.trace.notices, ...ofFeatures];
+    return [...this.schedule.trace.notices, ...ofFeatures, ...this.names.notices];
   }
 
   /** Over the whole trace. */
@@ -79,4 +83,4 @@ export class Analysis implements Groundwork {
   }
 }
 
-export const analyse = (trace: Trace) => new Analysis(buildSchedule(trace));
+export const analyse = (trace: Trace, names?: Names) => new Analysis(buildSchedule(trace), names);

@@ -1,13 +1,18 @@
 import type { TableData } from '../base/table';
+import type { Names } from '../symbols/names';
 import type { Notice } from '../trace/trace';
 import type { Finding } from './finding';
 import type { Schedule } from './sched/schedule';
+import type { ThreadInfo } from './sched/thread-list';
 import type { Scope } from './scope';
 import type { Track } from './track';
 
 /** What a feature builds on. */
 export interface Groundwork {
   schedule: Schedule;
+  names: Names;
+  /** By index. */
+  threads: ThreadInfo[];
   /** Another feature's result. Each is worked out once, when it is first asked for. */
   resultOf<Result>(feature: Feature<Result>): Result;
 }

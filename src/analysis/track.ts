@@ -22,6 +22,8 @@ interface TrackBase {
   owner: 'thread' | 'cpu' | OwnRows;
   band: Band;
   lanes: Lanes;
+  /** It has nothing to tell, and is a row's main track only where there is no other. */
+  isFallback?: boolean;
   /** Its entries in the legend. */
   legend?: readonly Look[];
   /** Sentences about a slice, without full stops, for the pointer and the selection. */
@@ -47,6 +49,8 @@ export interface SpansTrack extends Omit<StatesTrack, 'kind'> {
 /** An instant at the start of each slice. */
 export interface MarksTrack extends TrackBase {
   kind: 'marks';
+  /** They are drawn as bars of their count. One in each `periodNs` fills a bar; without it, the densest column does. */
+  density?: { periodNs?: number };
 }
 
 /** A number that holds from the start of each slice. */

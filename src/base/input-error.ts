@@ -10,9 +10,20 @@ export class InputError extends Error {
   }
 }
 
+/** The files name addresses and hold no trace. A page that has one open gives them to it. */
+export class SymbolsOnlyError extends InputError {
+  override name = 'SymbolsOnlyError';
+}
+
+const INPUT_ERROR_NAMES = ['InputError', 'TooLargeError', 'SymbolsOnlyError'];
+
 /** Goes by name, since an error that crossed a worker boundary has lost its class. */
 export function isInputError(error: unknown): error is InputError {
-  return error instanceof Error && ['InputError', 'TooLargeError'].includes(error.name);
+  return error instanceof Error && INPUT_ERROR_NAMES.includes(error.name);
+}
+
+export function isSymbolsOnly(error: unknown): boolean {
+  return error instanceof Error && error.name === 'SymbolsOnlyError';
 }
 
 export function commandOf(error: unknown): string | undefined {

@@ -1,3 +1,6 @@
 /** The command line's link to files that it serves: `#open=KEY` lists them at `files/KEY/`. */
 export const OPEN_PARAMETER = 'open';
 export const servedFolder = (key: string) => `files/${encodeURIComponent(key)}/`;
+
+/** Under that folder, followed by a `WantedFile` as JSON: the names that the command can find for it. */
+export const SYMBOLS_QUERY = 'symbols?wanted=';

@@ -55,3 +55,7 @@ export function formatBytes(bytes: number): string {
 export function parseSeconds(text: string): number {
   return Number(/^(\d{1,9}(?:\.\d*)?|\.\d+) ?s?$/i.exec(text.trim())?.[1]);
 }
+
+/** The weight of stacks, whose unit is `ns`, `samples` or an event's name. */
+export const formatWeight = (weight: number, unit: string) =>
+  unit === 'ns' ? formatDuration(weight) : `${formatCount(weight)} ${unit}`;

@@ -29,12 +29,12 @@ export function withFile<T>(name: string, operation: () => T): T {
 }
 
 /** The paths given, with each folder replaced by the files under it. */
-export function listFiles(paths: readonly string[]): string[] {
+export function listFiles(paths: readonly string[], most = MAX_FILES): string[] {
   const files: string[] = [];
   const visit = (name: string, isFolder: boolean) => {
-    if (files.length === MAX_FILES) {
+    if (files.length === most) {
       throw new InputError(
-        `There are more than ${formatCount(MAX_FILES)} files here. Name the trace itself.`,
+        `There are more than ${formatCount(most)} files here. Name the trace itself.`,
       );
     }
     if (!isFolder) return void files.push(name);

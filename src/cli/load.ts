@@ -2,8 +2,10 @@ import { InputError } from '../base/input-error';
 import { BYTES_PER_EVENT, TooLargeError } from '../base/load-limits';
 import { formatPercent, plural } from '../base/units';
 import { loadTrace, type LoadProgress } from '../engine/load-trace';
+import { findSymbols } from './find-symbols';
 import { openFiles } from './input-files';
 import { nodeHost } from './node-host';
+import { openSymbolFiles } from './symbol-files';
 
 const CLEAR_LINE = '\r\x1b[K';
 /** Small enough to stay in the processor's cache between the read and the decoding. */
@@ -15,6 +17,7 @@ export interface LoadFlags {
   to?: number;
   schedulerOnly?: boolean;
   maxEvents?: number;
+  symbols?: string[];
 }
 
 function showProgress({ phase, share, events }: LoadProgress): void {
@@ -34,6 +37,8 @@ export async function loadPaths(paths: readonly string[], flags: LoadFlags) {
       chunkBytes: CHUNK_BYTES,
       filter: { fromSeconds: from, toSeconds: to, schedulerOnly },
       maxEvents,
+      symbolFiles: await openSymbolFiles(flags.symbols),
+      findSymbols,
     });
   } catch (error) {
     throw error instanceof TooLargeError ? new InputError(`${error.message} ${CURE}`) : error;

@@ -1,11 +1,12 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { isInputError } from '../base/input-error';
 import { DEFAULT_MAX_EVENTS, HIGHEST_MAX_EVENTS } from '../base/load-limits';
 import { formatCount, parseSeconds } from '../base/units';
 import type { CountersOptions } from './commands/counters';
+import type { StacksOptions } from './commands/stacks';
 import type { LoadFlags } from './load';
 import { refuseMistypedCommand } from './mistyped';
 import { printable } from './output';
@@ -41,6 +42,12 @@ const printableLines = (text: string) => text.split('\n').map(printable).join('\
 const examples = (...lines: string[]) =>
   `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
+const symbolsOption = () =>
+  new Option(
+    '--symbols <path>',
+    'a binary, folder, archive or kallsyms that names frames (may be repeated)',
+  ).argParser((name: string, earlier?: string[]) => [...(earlier ?? []), name]);
+
 // Each command's code loads only when it runs.
 const program = new Command('perfloupe')
   .description('See why threads waited, who held the lock, and what perf stat will count.')
@@ -58,6 +65,7 @@ const program = new Command('perfloupe')
     parsePort,
   )
   .option('--no-open', 'print the address, but do not open a browser')
+  .addOption(symbolsOption())
   .addHelpText(
     'after',
     examples(
@@ -67,11 +75,16 @@ const program = new Command('perfloupe')
       "perfloupe counters --cpu skylake -e '{cycles,instructions},branches' --regroup",
     ),
   )
-  .action(async (paths: string[], { port, open }: { port?: number; open: boolean }) => {
-    const appFolder = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));
-    const ports = port === undefined ? [DEFAULT_PORT, 0] : [port];
-    await (await import('./commands/serve')).serve(paths, { appFolder, ports, open });
-  });
+  .action(
+    async (
+      paths: string[],
+      { port, ...options }: { port?: number; open: boolean; symbols?: string[] },
+    ) => {
+      const appFolder = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));
+      const ports = port === undefined ? [DEFAULT_PORT, 0] : [port];
+      await (await import('./commands/serve')).serve(paths, { appFolder, ports, ...options });
+    },
+  );
 
 /** A command that loads one recording. */
 const traceCommand = (name: string) =>
@@ -93,9 +106,10 @@ const traceCommand = (name: string) =>
       `refuse more than this (default: ${formatCount(DEFAULT_MAX_EVENTS)})`,
       parseEventCount,
     )
-    .option('--json', 'print JSON');
+    .addOption(symbolsOption());
 
 traceCommand('summary')
+  .option('--json', 'print JSON')
   .description("print a trace's totals and findings")
   .addHelpText(
     'after',
@@ -106,6 +120,7 @@ traceCommand('summary')
   );
 
 traceCommand('waits')
+  .option('--json', 'print JSON')
   .description('print every lock wait, with its owner')
   .addHelpText(
     'after',
@@ -113,6 +128,33 @@ traceCommand('waits')
   )
   .action(async (paths: string[], options: LoadFlags & { json?: boolean }) =>
     (await import('./commands/waits')).waits(paths, options),
+  );
+
+traceCommand('stacks')
+  .description('print folded stacks: thread;outer;...;inner WEIGHT')
+  .addOption(
+    new Option('--kind <kind>', 'what to weigh by (default: the first that the trace has)').choices(
+      ['cpu', 'off-cpu', 'wall', 'locks'],
+    ),
+  )
+  .addOption(new Option('--event <name>', "weigh by this event's samples").conflicts('kind'))
+  .option('--threads <search>', 'only these threads: names, patterns or ids, with commas between')
+  .option('--wakers', "put each waker's stack on top of the sleep that it ended")
+  .option('--idle', "keep the idle tasks' samples")
+  .addOption(
+    new Option('--format <format>', 'what to print')
+      .choices(['folded', 'svg', 'pprof'])
+      .default('folded'),
+  )
+  .addHelpText(
+    'after',
+    examples(
+      'perfloupe stacks perf.data',
+      'perfloupe stacks perf.data --kind wall --symbols perf.data.tar.bz2 --format svg > wall.svg',
+    ),
+  )
+  .action(async (paths: string[], options: StacksOptions) =>
+    (await import('./commands/stacks')).stacks(paths, options),
   );
 
 program

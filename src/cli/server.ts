@@ -3,8 +3,10 @@ import http from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import sirv from 'sirv';
 import { SITE_POLICY } from '../base/content-policy';
-import { OPEN_PARAMETER, servedFolder } from '../base/served-files';
+import { OPEN_PARAMETER, servedFolder, SYMBOLS_QUERY } from '../base/served-files';
+import type { GivenFile } from '../symbols/given-files';
 import type { ByteSource, InputFile } from '../trace/byte-source';
+import { servedSymbols } from './served-symbols';
 
 const CHUNK_BYTES = 1 << 20;
 /** Any port, since the user may reach the server through an SSH tunnel. */
@@ -35,8 +37,17 @@ function sendFile(source: ByteSource, response: http.ServerResponse): void {
   pipeline(chunksOf(source), response).catch(() => response.destroy());
 }
 
-/** Serves the built app and the given files, and nothing else. `fragment` opens the app on them. */
-export function createServer(appFolder: string, files: readonly InputFile[]) {
+function sendJson(value: unknown, response: http.ServerResponse): void {
+  response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
+  response.end(JSON.stringify(value));
+}
+
+/** Serves the built app, the given files and names for their frames, and nothing else. `fragment` opens the app on them. */
+export function createServer(
+  appFolder: string,
+  files: readonly InputFile[],
+  symbolFiles: readonly GivenFile[] = [],
+) {
   // Other users of this machine can reach loopback too, so the files sit behind a secret.
   const key = randomUUID();
   const folder = `/${servedFolder(key)}`;
@@ -57,13 +68,26 @@ export function createServer(appFolder: string, files: readonly InputFile[]) {
       response.writeHead(405, { Allow: 'GET, HEAD' }).end();
     } else if (request.url === folder) {
       onKeyUsed();
-      response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
-      response.end(JSON.stringify(files.map(({ name }) => name)));
+      sendJson(
+        files.map(({ name }) => name),
+        response,
+      );
+    } else if (request.url?.startsWith(folder + SYMBOLS_QUERY)) {
+      const found = servedSymbols(
+        new URL(request.url, 'http://localhost').searchParams.get('wanted'),
+        symbolFiles,
+      );
+      if (found) sendJson(found, response);
+      else response.writeHead(400).end();
     } else if (source) {
       sendFile(source, response);
     } else {
       app(request, response);
     }
   });
-  return { server, keyUsed, fragment: files.length > 0 ? `#${OPEN_PARAMETER}=${key}` : '' };
+  return {
+    server,
+    keyUsed,
+    fragment: files.length + symbolFiles.length > 0 ? `#${OPEN_PARAMETER}=${key}` : '',
+  };
 }

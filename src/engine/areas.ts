@@ -3,6 +3,7 @@ const AREAS = {
   links: () => import('./areas/links'),
   trace: () => import('./areas/trace'),
   locks: () => import('./areas/locks'),
+  stacks: () => import('./areas/stacks'),
   stat: () => import('./areas/stat'),
   assign: () => import('./areas/assign'),
   ring: () => import('./areas/ring'),

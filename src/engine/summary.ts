@@ -1,6 +1,8 @@
 import type { Analysis } from '../analysis/analyse';
 import { locks } from '../analysis/locks/feature';
 import { countOf, countsByName } from '../analysis/recorded-events';
+import { samples } from '../analysis/samples/feature';
+import { wholeScope } from '../analysis/scope';
 import { sched } from '../analysis/sched/feature';
 import type { Schedule } from '../analysis/sched/schedule';
 import type { Thread } from '../analysis/sched/threads';
@@ -8,6 +10,8 @@ import { STATE_KEYS, type StateKey } from '../base/thread-state';
 import { threadOfTrack } from '../base/tracks';
 import { SWITCH, SWITCH_RECORD } from '../trace/events/sched';
 import type { Trace } from '../trace/trace';
+
+const HOTTEST_FUNCTIONS = 20;
 
 /** Beside sched_switch, perf's switch records are side records, like COMM and MMAP. */
 export function eventCount(trace: Trace): number {
@@ -63,6 +67,11 @@ export function summarize(analysis: Analysis) {
     }),
     locks: analysis.resultOf(locks).totals,
     lockReport: trace.facts.lockReport ?? null,
+    hottestFunctions: (
+      analysis.resultOf(samples)?.hottestFunctions(wholeScope(trace)).functions ?? []
+    )
+      .slice(0, HOTTEST_FUNCTIONS)
+      .map(({ name, module, self, total }) => ({ name, file: module || null, self, total })),
     misreportedSleeps: schedule.misreportedSleeps,
     findings: findings.map(({ kind, message, track, fromNs, toNs }) => ({
       kind,

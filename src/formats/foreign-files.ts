@@ -19,7 +19,6 @@ const unpackWith = (command: string) => `Unpack it first: ${command}`;
 type Kind = readonly [what: string, cure?: string];
 
 const BY_MAGIC: [magics: string[], ...Kind][] = [
-  [['\x7fELF'], 'an ELF program, library or core dump'],
   [['\x89PNG'], 'a PNG image'],
   [['\xff\xd8\xff'], 'a JPEG image'],
   [['GIF87a', 'GIF89a'], 'a GIF image'],
@@ -96,11 +95,6 @@ const BY_TEXT: [RegExp, ...Kind][] = [
     /^(\[pid +\d+\] |\d+ +)?([\d:.]+ )?\w+\(.*\) += (-?\d|\?)/m,
     'the output of strace',
     `It holds no scheduler events. ${RECORD}`,
-  ],
-  [
-    /^(?=[^]*;)(\S.*\S \d+(\n|$)|.{400}\n){1,3}(\S|\s*$)/,
-    'folded stacks for a flame graph',
-    'They do not say when anything happened. If perf recorded them, open its perf.data.',
   ],
 ];
 

@@ -1,10 +1,10 @@
 import { probe as bpftrace } from './bpftrace/probe';
 import { probe as ctf } from './ctf/probe';
 import type { Format } from './format';
-import { probe as kallsyms } from './kallsyms/probe';
 import { probe as lockReport } from './lock-report/probe';
 import { probe as perfData } from './perf-data/probe';
 import { probe as perfetto } from './perfetto/probe';
+import { probe as profileText } from './profile-text/probe';
 import { probe as text } from './text/probe';
 import { probe as traceDat } from './trace-dat/probe';
 
@@ -19,7 +19,7 @@ export const FORMATS: readonly Format[] = [
   { probe: ctf, load: () => import('./ctf/read'), joins: true },
   { probe: perfetto, load: () => import('./perfetto/read') },
   { probe: bpftrace, load: () => import('./bpftrace/read'), companion: true },
-  { probe: kallsyms, load: () => import('./kallsyms/read'), companion: true },
   { probe: text, load: () => import('./text/read') },
+  { probe: profileText, load: () => import('./profile-text/read') },
   { probe: lockReport, load: () => import('./lock-report/read') },
 ];

@@ -1,6 +1,7 @@
-import { InputError, isInputError } from '../base/input-error';
+import { InputError, isInputError, SymbolsOnlyError } from '../base/input-error';
 import { isOutOfMemory, isTooLarge } from '../base/load-limits';
 import { plural } from '../base/units';
+import { symbolFileKind } from '../symbols/given-files';
 import type { Host, InputFile } from '../trace/byte-source';
 import { EventFilter, type LoadFilter } from '../trace/load-filter';
 import { TraceSink } from '../trace/sink';
@@ -30,6 +31,11 @@ export interface ReadOptions {
 }
 
 const PROGRESS_STEP = 0.01;
+const SYMBOL_FILES = {
+  elf: 'an ELF program, library or core dump',
+  kallsyms: 'a list of kernel symbols (kallsyms)',
+  map: 'a map of generated code',
+};
 
 function throttled(onProgress: ReadOptions['onProgress']) {
   let last: LoadProgress | undefined;
@@ -40,8 +46,11 @@ function throttled(onProgress: ReadOptions['onProgress']) {
   };
 }
 
-/** Reads one recording and its companions. */
-export async function readTrace(files: readonly InputFile[], options: ReadOptions): Promise<Trace> {
+/** Reads one recording and its companions. Files that only name addresses are passed on. */
+export async function readTrace(
+  files: readonly InputFile[],
+  options: ReadOptions,
+): Promise<Trace & Pick<Selection, 'symbolFiles'>> {
   const { host, onProgress, chunkBytes = 1 << 22, filter = {}, maxEvents } = options;
   checkFilter(filter);
   const report = throttled(onProgress);
@@ -70,7 +79,7 @@ export async function readTrace(files: readonly InputFile[], options: ReadOption
     sink.notice(filterNotice(filter, eventFilter, sink));
     sink.facts.schedulerOnly = filter.schedulerOnly;
   }
-  return sink.finish(format);
+  return { ...sink.finish(format), symbolFiles: selection.symbolFiles };
 }
 
 function reportUnpacking({ refusals, damage, cut }: Unpacked, sink: TraceSink): void {
@@ -99,6 +108,11 @@ async function select({ files, refusals }: Unpacked): Promise<Selection> {
   const selection = selectFiles(files);
   if (selection.toRead.length > 0) return selection;
   if (refusals.length > 0) throw new InputError(refusals[0]);
+  if (selection.symbolFiles.length > 0) {
+    throw new SymbolsOnlyError(
+      `${selection.symbolFiles[0].name} is ${SYMBOL_FILES[symbolFileKind(selection.symbolFiles[0])!]}, which only names the addresses in a recording. Open it together with its perf.data or trace.dat.`,
+    );
+  }
   if (selection.unclaimed.length === 0) {
     throw new InputError('There is no file to read in what was given.');
   }

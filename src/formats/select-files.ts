@@ -1,9 +1,8 @@
-import { InputError } from '../base/input-error';
+import { isCacheClutter, symbolFileKind } from '../symbols/given-files';
 import type { InputFile } from '../trace/byte-source';
 import { isBackup } from './file-names';
 import { HEAD_BYTES, type Format } from './format';
 import { FORMATS } from './format-list';
-import { probe as isKallsyms } from './kallsyms/probe';
 import { hasMagic } from './magic';
 
 export interface Claimed {
@@ -17,6 +16,8 @@ export interface Selection {
   /** Recordings that lost to the one chosen. */
   rivals: Claimed[];
   unclaimed: InputFile[];
+  /** Those that only name addresses. */
+  symbolFiles: InputFile[];
 }
 
 /** LTTng's index files repeat what the packets say. */
@@ -34,7 +35,9 @@ function bestFirst(a: Claimed, b: Claimed): number {
 export function selectFiles(files: readonly InputFile[]): Selection {
   const claimed: Claimed[] = [];
   const unclaimed: InputFile[] = [];
-  for (const file of files) {
+  const symbolFiles = files.filter(symbolFileKind);
+  const symbolSet = new Set(symbolFiles);
+  for (const file of files.filter((each) => !symbolSet.has(each) && !isCacheClutter(each))) {
     const head = file.source.read(0, HEAD_BYTES);
     const format = FORMATS.find(({ probe }) => probe(head, file));
     if (format) claimed.push({ file, format });
@@ -43,10 +46,5 @@ export function selectFiles(files: readonly InputFile[]): Selection {
   claimed.sort(bestFirst);
   const recordings = claimed.filter(({ format }) => !format.companion);
   const toRead = [...recordings.slice(0, 1), ...claimed.filter(({ format }) => format.companion)];
-  if (toRead[0]?.format.probe === isKallsyms) {
-    throw new InputError(
-      `${toRead[0].file.name} is a list of kernel symbols (kallsyms), which only names the addresses in a recording. Open it together with its perf.data or trace.dat.`,
-    );
-  }
-  return { toRead, rivals: recordings.slice(1), unclaimed };
+  return { toRead, rivals: recordings.slice(1), unclaimed, symbolFiles };
 }

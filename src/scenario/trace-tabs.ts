@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { lockViewSchema } from './locks';
 import { shortText, wholeNumber } from './parse';
+import { stacksViewSchema } from './stacks';
 
 const eventsViewSchema = v.object({
   name: v.optional(shortText(1000)),
@@ -12,6 +13,7 @@ const eventsViewSchema = v.object({
 /** Each tab's own view state, which a link holds under the tab's name. Every field is optional. */
 export const tabViewsSchema = v.object({
   threads: v.object({}),
+  stacks: stacksViewSchema,
   locks: lockViewSchema,
   tables: v.object({ id: v.optional(shortText(1000)) }),
   events: eventsViewSchema,

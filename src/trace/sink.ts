@@ -6,18 +6,17 @@ import { formatCount, plural } from '../base/units';
 import { Clock } from './clock';
 import { CoverageLog } from './coverage-log';
 import { EventBudget } from './event-budget';
-import { EventStore, removeRows } from './event-store';
+import { EventStore } from './event-store';
 import { eventType, MAX_TYPES, type EventType, type EventTypeDeclaration } from './event-type';
-import { grown } from './grow';
 import { inBlocks } from './hot-loops';
 import { ABSENT } from './event-kind';
 import type { EventFilter } from './load-filter';
+import { StackLog } from './stack-log';
 import { strayRows } from './stray-events';
 import { StringTable, type StringId } from './string-table';
 import { orderByTime } from './time-order';
 import { UNKNOWN_CPU, UNKNOWN_TID } from './trace';
-import type { Frame, Notice, Row, SymbolLookup } from './trace';
-import type { TaskHint, Trace, TraceFacts } from './trace';
+import type { Notice, Row, TaskHint, Trace, TraceFacts } from './trace';
 
 /** The kernel's own ceiling for NR_CPUS. */
 export const MAX_CPUS = 8192;
@@ -34,6 +33,7 @@ export interface SinkOptions {
 export class TraceSink {
   readonly clock = new Clock();
   readonly strings = new StringTable();
+  readonly stacks = new StackLog(this.strings);
   readonly facts: TraceFacts = {};
   readonly coverage = new CoverageLog();
   /** The next event's slots. `event` takes them and leaves ABSENT behind. */
@@ -49,10 +49,6 @@ export class TraceSink {
   private lost = 0;
   private readonly taskHints: TaskHint[] = [];
   private readonly lastHints = new Map<number, TaskHint>();
-  /** One more than the offset of each row's stack; 0 for none. */
-  private stackOffsets = new Float64Array(0);
-  private readStack: (offset: number) => Frame[] = () => [];
-  private readonly symbolLookups: SymbolLookup[] = [];
 
   constructor(private readonly options: SinkOptions = {}) {
     this.eventFilter = options.eventFilter;
@@ -125,24 +121,6 @@ export class TraceSink {
     this.args.fill(ABSENT);
   }
 
-  /** The event in `row` has a call stack, which the function given to `stacksFrom` finds at `offset`. */
-  stack(row: Row, offset: number): void {
-    if (row === LEFT_OUT) return;
-    if (row >= this.stackOffsets.length) {
-      this.stackOffsets = grown(this.stackOffsets, this.events.capacity);
-    }
-    this.stackOffsets[row] = offset + 1;
-  }
-
-  stacksFrom(read: (offset: number) => Frame[]): void {
-    this.readStack = read;
-  }
-
-  /** Later lookups are asked first. */
-  symbolsFrom(lookup: SymbolLookup): void {
-    this.symbolLookups.unshift(lookup);
-  }
-
   /**
    * Events were lost between the last event read for `cpu` and its next. `count` is null when the
    * file does not say. With UNKNOWN_CPU only the total is raised.
@@ -176,7 +154,6 @@ export class TraceSink {
   }
 
   finish(format: string): Trace {
-    const { stackOffsets, readStack, symbolLookups } = this;
     const events = this.events.finish();
     const order = this.orderSoundEvents();
     const { time, count } = events;
@@ -190,12 +167,6 @@ export class TraceSink {
     for (const edge of this.coverage.edges)
       if (edge.lastMissedAt !== undefined) edge.lastMissedAt -= firstNs;
     const durationNs = count > 0 ? time[order[count - 1]] : 0;
-    const symbolOf = (address: bigint) =>
-      symbolLookups.reduce<string | undefined>((name, find) => name ?? find(address), undefined);
-    const named = (frame: Frame) =>
-      frame.symbol || frame.address === undefined
-        ? frame
-        : { ...frame, symbol: symbolOf(frame.address) };
     return {
       format,
       baseNs: this.clock.baseNs + BigInt(Math.round(firstNs)),
@@ -215,9 +186,7 @@ export class TraceSink {
       taskHints,
       facts: this.facts,
       notices: this.notices,
-      hasStacks: stackOffsets.length > 0,
-      stackOf: (row) => (stackOffsets[row] > 0 ? readStack(stackOffsets[row] - 1).map(named) : []),
-      symbolOf,
+      stacks: this.stacks.finish(firstNs),
     };
   }
 
@@ -253,7 +222,7 @@ export class TraceSink {
       `${plural(stray.length, 'event')} with a damaged time, far from all that the CPU recorded before and after`,
     );
     this.coverage.noteRemoved(stray, columns.cpu);
-    removeRows(this.stackOffsets, stray, columns.count);
+    this.stacks.removeRows(stray, columns.count);
     events.remove(stray);
     return inOrder();
   }

@@ -2,6 +2,7 @@ import type { LockReport } from '../base/lock-report';
 import type { S390Sampling } from '../base/s390-sampling';
 import type { Coverage } from './coverage';
 import type { EventType } from './event-type';
+import type { Address, Stacks } from './stacks';
 import type { StringId, StringTable } from './string-table';
 
 /** An event's index in the columns. Rows are in file order; `Trace.order` has them by time. */
@@ -58,6 +59,8 @@ export interface TraceFacts {
   /** As `uname -r` prints it. */
   kernel?: string;
   host?: string;
+  /** As `uname -m` prints it. */
+  arch?: string;
   isAndroid?: boolean;
   cpuCount?: number;
   /** Set for LTTng, whose priorities are 100 lower and whose states depend on its version. */
@@ -70,23 +73,12 @@ export interface TraceFacts {
   /** All other events were left out when it was loaded. */
   schedulerOnly?: boolean;
   /** Where a kernel symbol lay during the recording. It shows a kallsyms from another boot. */
-  kernelAnchor?: { symbol: string; address: bigint };
-  /** The names of the files that name its addresses. */
-  symbolFiles?: string[];
+  kernelAnchor?: { symbol: string; address: Address };
   /** The file is a saved `perf lock contention`, and has this in place of events. */
   lockReport?: LockReport;
   /** Set for every perf.data of s390. */
   s390Sampling?: S390Sampling;
 }
-
-export interface Frame {
-  address?: bigint;
-  /** With its offset, if known: `vfs_read+0x2c`. */
-  symbol?: string;
-  module?: string;
-}
-
-export type SymbolLookup = (address: bigint) => string | undefined;
 
 export interface Trace {
   format: string;
@@ -109,8 +101,5 @@ export interface Trace {
   taskHints: readonly TaskHint[];
   facts: TraceFacts;
   notices: readonly Notice[];
-  hasStacks: boolean;
-  /** Innermost frame first, named where symbols are known; empty if none was recorded. */
-  stackOf(row: Row): Frame[];
-  symbolOf: SymbolLookup;
+  stacks: Stacks;
 }

@@ -1,4 +1,5 @@
 import type { Notice } from '../../trace/trace';
+import type { Groundwork } from '../feature';
 import type { Finding } from '../finding';
 import type { Schedule } from '../sched/schedule';
 import { wholeScope } from '../scope';
@@ -51,9 +52,9 @@ function summaries(contention: Contention, tallies: Map<LockIndex, Tally>): Lock
   }).sort((a, b) => rank(a) - rank(b) || b.waitNs - a.waitNs);
 }
 
-export function analyseLocks(schedule: Schedule): LockAnalysis {
+export function analyseLocks({ schedule, names }: Groundwork): LockAnalysis {
   const notices = [...futexExitNotices(schedule.trace)];
-  const contention = mostWaits(schedule.trace) > 0 ? new Contention(schedule) : undefined;
+  const contention = mostWaits(schedule.trace) > 0 ? new Contention(schedule, names) : undefined;
   if (!contention || contention.waits.count === 0) {
     return { schedule, contention: undefined, deadlocks: [], totals: [], findings: [], notices };
   }

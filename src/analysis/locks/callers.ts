@@ -1,4 +1,4 @@
-import type { Frame, Trace } from '../../trace/trace';
+import type { Names } from '../../symbols/names';
 import type { Wait, Waits } from './waits';
 
 const TRACING = '(perf_)?trace|traceiter_|ftrace_|bpf_trace';
@@ -9,15 +9,16 @@ const KERNEL_LOCKING = RegExp(`^_*(${TRACING}|${SLEEPING}|${SPINNING})`);
 const USER_LOCKING = /futex|lll_|pthread_(mutex|cond|rwlock)|^_*(GI_+)?syscall|sem_(timed)?wait/;
 
 export const functionOf = (symbol: string) => symbol.replace(/[+.].*/, '');
-const isKernelFrame = ({ address, module }: Frame) =>
-  module?.startsWith('[kernel') === true || (address !== undefined && address >> 63n === 1n);
 
 /**
  * The first frame outside the locking code. Undefined without a stack, or without the names that
  * tell where the locking code ends.
  */
-export function callerIn(stack: Frame[], isFutex: boolean): string | undefined {
-  const frames = isFutex ? stack.filter((frame) => !isKernelFrame(frame)) : stack;
+export function callerIn(
+  stack: ReturnType<Names['framesOf']>,
+  isFutex: boolean,
+): string | undefined {
+  const frames = isFutex ? stack.filter(({ isKernel }) => !isKernel) : stack;
   const locking = isFutex ? USER_LOCKING : KERNEL_LOCKING;
   const position = frames.findIndex(({ symbol }) => !symbol || !locking.test(functionOf(symbol)));
   if (position < 0) return undefined;
@@ -25,14 +26,14 @@ export function callerIn(stack: Frame[], isFutex: boolean): string | undefined {
   return symbol ?? (position > 0 && address ? `0x${address.toString(16)}` : undefined);
 }
 
-/** Stacks are decoded only when asked for, and then once. */
+/** Stacks are named only when asked for, and then once. */
 export class Callers {
   private readonly names: (string | undefined)[] = [];
   private readonly ids = new Map<string | undefined, number>();
   private readonly known: Uint32Array;
 
   constructor(
-    private readonly trace: Trace,
+    private readonly frames: Names,
     private readonly waits: Waits,
   ) {
     this.known = new Uint32Array(waits.count);
@@ -40,8 +41,8 @@ export class Callers {
 
   of(wait: Wait): string | undefined {
     if (this.known[wait] === 0) {
-      const { waits, trace } = this;
-      const name = callerIn(trace.stackOf(waits.beginRow[wait]), waits.flags[wait] < 0);
+      const { waits, frames } = this;
+      const name = callerIn(frames.framesOf(waits.beginRow[wait]), waits.flags[wait] < 0);
       if (!this.ids.has(name)) this.ids.set(name, this.names.push(name));
       this.known[wait] = this.ids.get(name) ?? 0;
     }

@@ -1,3 +1,5 @@
+import type { Names } from '../../symbols/names';
+import { addressOfHalves, hasAnyStack } from '../../trace/stacks';
 import { LaneLog } from '../lane-log';
 import type { Lanes } from '../lanes';
 import type { Schedule } from '../sched/schedule';
@@ -7,7 +9,7 @@ import { collectWaits } from './collect-waits';
 import { holderLanes, inferOwners } from './holders';
 import { findMmapLocks, MMAP_LOCK } from './mmap-locks';
 import { dropStaleReaders, writersAhead } from './queued-readers';
-import { addressOf, hasAddress, isFutex, wordOf, type Lock, type LockIndex } from './lock-table';
+import { addressOf, hasAddress, isFutex, type Lock, type LockIndex } from './lock-table';
 import { NO_THREAD, NO_WAIT, type Wait, type Waits } from './waits';
 
 /** Every wait of a trace, and who held each lock over time. */
@@ -23,7 +25,10 @@ export class Contention {
   readonly writerAhead: Int32Array;
   private readonly mmapLockCount: number;
 
-  constructor(readonly schedule: Schedule) {
+  constructor(
+    readonly schedule: Schedule,
+    private readonly names: Names,
+  ) {
     const tracker = collectWaits(schedule);
     this.locks = tracker.locks.all;
     this.waits = tracker.waits;
@@ -32,8 +37,8 @@ export class Contention {
     this.writerAhead = writersAhead(this.waits, this.locks);
     dropStaleReaders(this.waits, this.writerAhead);
     this.waiting = this.waitingLanes();
-    this.callers = new Callers(schedule.trace, this.waits);
-    if (schedule.trace.hasStacks) findMmapLocks(this.locks, this.waits, this.callers);
+    this.callers = new Callers(names, this.waits);
+    if (hasAnyStack(schedule.trace.stacks)) findMmapLocks(this.locks, this.waits, this.callers);
     this.mmapLockCount = this.locks.filter(({ isMmapLock }) => isMmapLock).length;
   }
 
@@ -54,7 +59,9 @@ export class Contention {
   symbolOf(index: LockIndex): string | undefined {
     const lock = this.locks[index];
     if (isFutex(lock) || !hasAddress(lock)) return undefined;
-    return lock.isMmapLock ? MMAP_LOCK : this.schedule.trace.symbolOf(wordOf(lock.high, lock.low));
+    return lock.isMmapLock
+      ? MMAP_LOCK
+      : this.names.kernelSymbol(addressOfHalves(lock.high, lock.low));
   }
 
   nameOf(index: LockIndex): string {

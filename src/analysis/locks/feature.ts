@@ -42,7 +42,7 @@ function supersedes({ schedule, contention, findings }: LockAnalysis, sleep: Fin
 
 /** It has a result even without waits: a notice may say why there are none. */
 export const locks: Feature<LockAnalysis> = {
-  analyse: ({ schedule }) => analyseLocks(schedule),
+  analyse: analyseLocks,
   tracks: ({ contention }) => (contention ? [lockWaitsTrack(contention)] : []),
   tables,
   findings: findingsIn,

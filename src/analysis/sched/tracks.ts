@@ -41,6 +41,7 @@ export const statesTrack = (schedule: Schedule, whole: Survey): StatesTrack => (
   band: 'main',
   lanes: schedule.states,
   looks: STATE_LOOKS,
+  isFallback: !hasSwitches(schedule.trace),
   legend: statesLegend(schedule, whole),
   lookOf: (state) => state,
   notes: (thread, slice) => stateNotes(schedule, thread, slice),

@@ -7,12 +7,14 @@ import { openFilesToServe, outsideLinkMessage } from '../input-files';
 import { writeLaunchPage } from '../launch-page';
 import { printable, printLines } from '../output';
 import { createServer } from '../server';
+import { openSymbolFiles } from '../symbol-files';
 
 export interface ServeOptions {
   appFolder: string;
   /** Tried in turn; 0 is any free port. */
   ports: readonly number[];
   open: boolean;
+  symbols?: string[];
 }
 
 async function listen(server: Server, [port, ...others]: readonly number[]): Promise<number> {
@@ -36,7 +38,11 @@ function privateUrl(url: string, keyUsed: Promise<void>): string {
 
 export async function serve(paths: string[], options: ServeOptions): Promise<void> {
   const { files, outsideLinks } = openFilesToServe(paths);
-  const { server, fragment, keyUsed } = createServer(options.appFolder, files);
+  const { server, fragment, keyUsed } = createServer(
+    options.appFolder,
+    files,
+    await openSymbolFiles(options.symbols),
+  );
   const url = `http://127.0.0.1:${await listen(server, options.ports)}/${fragment}`;
   for (const link of outsideLinks) {
     process.stderr.write(`${printable(outsideLinkMessage(link))}\n`);

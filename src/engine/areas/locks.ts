@@ -10,6 +10,7 @@ import { targetOf, type WaitFilter } from '../../analysis/locks/wait-filter';
 import type { Wait } from '../../analysis/locks/waits';
 import { longestWaits, waitsTable } from '../../analysis/locks/waits-table';
 import type { ScopeChoice } from '../../analysis/scope';
+import { hasAnyStack } from '../../trace/stacks';
 import { chooseGraph } from '../lock-queries/graph';
 import { instantAt } from '../lock-queries/instant';
 import { layOut } from '../lock-queries/layout';
@@ -34,7 +35,7 @@ export function overview() {
     isReport: schedule.trace.facts.lockReport !== undefined,
     hasWaits: contention !== undefined,
     hasConditions: contention?.locks.some(({ kind }) => kind === 'condition') ?? false,
-    hasStacks: schedule.trace.hasStacks,
+    hasStacks: hasAnyStack(schedule.trace.stacks),
     lacksOwners: contention !== undefined && lacksOwnerWords(contention),
   };
 }

@@ -1,6 +1,7 @@
 import { createXXHash64 } from 'hash-wasm';
 import { isSameSource, type TraceSource } from '../../base/trace-source';
 import { MAX_LINKED_TEXT } from '../../scenario/trace';
+import { symbolFileKind } from '../../symbols/given-files';
 import type { InputFile } from '../../trace/byte-source';
 
 const HASHED_BYTES = 1 << 16;
@@ -19,6 +20,10 @@ function shortText({ source }: InputFile): string | undefined {
   return text.includes('\0') ? undefined : text;
 }
 
+/** Symbols may be given or not, and may be larger than the recording. */
+const namesOnly = (file: InputFile) =>
+  /\.tar\.bz2$|kallsyms/.test(file.name) || symbolFileKind(file) !== undefined;
+
 /** Of the whole file, or of pieces spread over a large one. Links store it, so it must never change. */
 async function contentHashOf({ source }: InputFile): Promise<string> {
   const hash = await createXXHash64();
@@ -35,14 +40,18 @@ async function fileIdentity(file: InputFile, name: string): Promise<TraceSource>
 
 /**
  * How a link names these files: a short text by itself, and anything else by one file. That is the
- * one that `wanted` names, if it is among them, or else the largest.
+ * one that `wanted` names, if it is among them, or else the largest that holds no symbols.
  */
 export async function identityOf(
   files: readonly InputFile[],
   wanted?: TraceSource,
 ): Promise<TraceSource> {
+  const symbols = new Set(files.filter(namesOnly));
   const bySize = files.toSorted(
-    (a, b) => b.source.size - a.source.size || (a.name < b.name ? -1 : 1),
+    (a, b) =>
+      Number(symbols.has(a)) - Number(symbols.has(b)) ||
+      b.source.size - a.source.size ||
+      (a.name < b.name ? -1 : 1),
   );
   const parts = bySize[0].name.split('/');
   const isFolder = files.length > 1 && parts.length > 1 && parts[0] !== '';

@@ -1,6 +1,7 @@
 import type { Analysis } from '../../analysis/analyse';
 import { locks } from '../../analysis/locks/feature';
 import { countsByName } from '../../analysis/recorded-events';
+import { samples } from '../../analysis/samples/feature';
 import { sched } from '../../analysis/sched/feature';
 import { hasSwitches } from '../../analysis/sched/schedule';
 import { eventCount } from '../summary';
@@ -16,7 +17,18 @@ export function traceInfo(analysis: Analysis) {
     format: trace.format,
     kernel: trace.facts.kernel,
     isFromS390: trace.facts.s390Sampling !== undefined,
-    symbolFiles: trace.facts.symbolFiles ?? [],
+    /** The archives and files that were given, and that name something. */
+    symbolFiles: [
+      ...new Set(
+        analysis.names.usedFiles.map(
+          ({ name }) => /^.*?\.tar(\.\w+)?(?=\/)/.exec(name)?.[0] ?? name,
+        ),
+      ),
+    ],
+    /** The ways in which its stacks can be weighed. */
+    weighings: (analysis.resultOf(samples)?.weighings ?? []).map(
+      ({ visit: _visit, ...rest }) => rest,
+    ),
     baseNs: trace.baseNs,
     durationNs: trace.durationNs,
     eventCount: eventCount(trace),

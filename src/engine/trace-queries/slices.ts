@@ -21,11 +21,31 @@ const LTTNG_PRIORITY_OFFSET = 100;
 export type SliceDetails = NonNullable<ReturnType<typeof sliceDetails>>;
 export type PathDetails = NonNullable<ReturnType<typeof pathOf>>;
 
-function stackLines(trace: Trace, row: Row): string[] {
-  return trace.stackOf(row).map(({ symbol, address, module }) => {
-    const where = address === undefined ? 'unknown' : `0x${address.toString(16)}`;
-    return symbol ?? (module ? `${where} ${module}` : where);
-  });
+function stackLines(row: Row): string[] {
+  return currentAnalysis()
+    .names.framesOf(row)
+    .map(({ symbol, address, module }) => {
+      const where = address === undefined ? 'unknown' : `0x${address.toString(16)}`;
+      return symbol ?? (module ? `${where} ${module}` : where);
+    });
+}
+
+/** The thread's sample that lies nearest to `ns`, within the time. */
+function sampleNear(thread: number, ns: number, { fromNs, toNs }: TimeRange) {
+  const lanes = currentAnalysis().tracks.find(({ id }) => id === 'samples')?.lanes;
+  if (!lanes) return undefined;
+  const before = Math.max(lanes.sliceAt(thread, ns), lanes.first[thread]);
+  const distance = (slice: Slice) => Math.abs(lanes.startNs(slice) - ns);
+  const nearest = [before, before + 1]
+    .filter(
+      (slice) =>
+        slice < lanes.end[thread] && lanes.startNs(slice) >= fromNs && lanes.startNs(slice) <= toNs,
+    )
+    .sort((a, b) => distance(a) - distance(b))
+    .at(0);
+  return nearest === undefined
+    ? undefined
+    : { ns: lanes.startNs(nearest), stack: stackLines(lanes.row[nearest]) };
 }
 
 /** The kernel's priority for the thread, if the event names it. */
@@ -71,7 +91,7 @@ function wakerDetails(schedule: Schedule, waker: Waker) {
     cpu: cpu < schedule.trace.cpuCount ? cpu : undefined,
     text: describeWaker(schedule, waker),
     interrupted: thread === undefined && source !== 'unknown' ? onCpu?.index : undefined,
-    stack: stackLines(schedule.trace, row),
+    stack: stackLines(row),
   };
 }
 
@@ -100,12 +120,12 @@ export function sliceDetails(thread: number, ns: number) {
   const rawState = switchOut === undefined ? ABSENT : SWITCH.prevState.of(trace.events, switchOut);
   const waker = wakerOf(schedule, thread, slice);
   const cpu = trace.events.cpu[state === State.Running ? row : (switchOut ?? -1)];
+  const range = { fromNs: states.startNs(slice), toNs: states.endNs(thread, slice) };
   const waitSlice = isAsleep(state) && waker ? slice + 1 : slice;
   return {
     thread,
     state,
-    fromNs: states.startNs(slice),
-    toNs: states.endNs(thread, slice),
+    ...range,
     /** Its end is not in the trace. */
     isOpen: !endIsSeen(schedule, thread, slice),
     beganUnseen: !startIsSeen(schedule, thread, slice),
@@ -116,7 +136,8 @@ export function sliceDetails(thread: number, ns: number) {
       rawState === ABSENT
         ? undefined
         : { raw: rawState >= 0 ? rawState : undefined, letters: decoder.decode(rawState).letters },
-    stack: switchOut === undefined ? [] : stackLines(trace, switchOut),
+    stack: switchOut === undefined ? [] : stackLines(switchOut),
+    sample: isAsleep(state) || isWaitingForCpu(state) ? undefined : sampleNear(thread, ns, range),
     waker: waker && wakerDetails(schedule, waker),
     /** For a sleep, how long it then waited for a CPU. */
     thenRunnableNs:

@@ -48,7 +48,7 @@ export type TrackInfo = ReturnType<typeof trackInfo>;
 
 /** What the page needs to lay a track out and to draw its pictures. */
 export function trackInfo(track: Track) {
-  const { id, title, kind, owner, band, lanes, legend = [] } = track;
+  const { id, title, kind, owner, band, lanes, legend = [], isFallback = false } = track;
   return {
     id,
     title,
@@ -56,6 +56,7 @@ export function trackInfo(track: Track) {
     owner,
     band,
     legend,
+    isFallback,
     looks: 'looks' in track ? track.looks : [],
     unit: kind === 'counter' ? track.unit : undefined,
     /** By lane: 1 if it has slices. */

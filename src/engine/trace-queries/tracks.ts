@@ -1,7 +1,12 @@
 import { CounterDetail, type CounterPicture } from '../../analysis/counter-detail';
-import type { Lanes } from '../../analysis/lanes';
 import { LevelOfDetail, type Grid, type LanePicture } from '../../analysis/level-of-detail';
-import type { CounterTrack, SpansTrack, StatesTrack, Track } from '../../analysis/track';
+import type {
+  CounterTrack,
+  MarksTrack,
+  SpansTrack,
+  StatesTrack,
+  Track,
+} from '../../analysis/track';
 import { CpuUse } from '../../base/thread-state';
 import type { TrackId } from '../../base/tracks';
 import { currentAnalysis } from '../open-analysis';
@@ -10,10 +15,16 @@ import { layersOf, type Layer } from './track-rows';
 /** Its slices hold the index of a look. `names` has an entry for each, in a track of spans. */
 export type SlicesPicture = LanePicture & { names?: (string | undefined)[] };
 
+/** The columns that hold a mark. Where marks are drawn by density, each has a bar of `width` columns. */
+export interface MarksPicture {
+  columns: number[];
+  bars?: { width: number; shares: number[] };
+}
+
 /** `track` is the id of the track that it draws a lane of. */
 export type TrackPicture = { track: string } & (
   | ({ kind: 'states' | 'spans' } & SlicesPicture)
-  | { kind: 'marks'; columns: number[] }
+  | ({ kind: 'marks' } & MarksPicture)
   | ({ kind: 'counter' } & CounterPicture)
 );
 
@@ -33,16 +44,23 @@ const detailOf = onceForEach(
   (track: CounterTrack) => new CounterDetail(track.lanes, track.numberOf),
 );
 
-function markedColumns(marks: Lanes, lane: number, { fromNs, stepNs, columns }: Grid): number[] {
-  const marked: number[] = [];
-  let next = Math.max(marks.sliceAt(lane, fromNs - 0.5) + 1, marks.first[lane]);
-  while (next < marks.end[lane]) {
-    const column = Math.max(Math.floor((marks.startNs(next) - fromNs) / stepNs), 0);
-    if (column >= columns) break;
-    marked.push(column);
-    next = Math.max(marks.sliceAt(lane, fromNs + (column + 1) * stepNs), next) + 1;
+function marksPicture({ lanes, density }: MarksTrack, lane: number, grid: Grid): MarksPicture {
+  const { fromNs, stepNs } = grid;
+  const [columns, counts]: number[][] = [[], []];
+  // Sampled at its period, a column narrower than that holds one sample or none, so each sample fills its period.
+  const width = Math.max(Math.ceil((density?.periodNs ?? 0) / stepNs), 1);
+  let next = Math.max(lanes.sliceAt(lane, fromNs - 0.5) + 1, lanes.first[lane]);
+  while (next < lanes.end[lane]) {
+    const column = Math.max(Math.floor((lanes.startNs(next) - fromNs) / stepNs), 0);
+    if (column >= grid.columns) break;
+    const after = Math.max(lanes.sliceAt(lane, fromNs + (column + 1) * stepNs), next) + 1;
+    columns.push(column);
+    counts.push(after - next);
+    next = after;
   }
-  return marked;
+  if (!density) return { columns };
+  const full = density.periodNs ? Math.max(stepNs / density.periodNs, 1) : Math.max(...counts);
+  return { columns, bars: { width, shares: counts.map((count) => Math.min(count / full, 1)) } };
 }
 
 function slicesPicture(track: StatesTrack | SpansTrack, lane: number, grid: Grid): SlicesPicture {
@@ -58,7 +76,7 @@ function slicesPicture(track: StatesTrack | SpansTrack, lane: number, grid: Grid
 
 function pictureOf({ track, lane }: Layer, grid: Grid): TrackPicture {
   if (track.kind === 'marks')
-    return { track: track.id, kind: track.kind, columns: markedColumns(track.lanes, lane, grid) };
+    return { track: track.id, kind: track.kind, ...marksPicture(track, lane, grid) };
   if (track.kind === 'counter')
     return { track: track.id, kind: track.kind, ...detailOf(track).picture(lane, grid) };
   return { track: track.id, kind: track.kind, ...slicesPicture(track, lane, grid) };

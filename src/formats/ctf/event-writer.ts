@@ -1,13 +1,17 @@
 import { Context, contextOfFlags } from '../../base/event-context';
 import type { EventType, Slot } from '../../trace/event-type';
 import type { TraceSink } from '../../trace/sink';
+import { KERNEL_SPACE, unitOfEvent, UNKNOWN_SPACE } from '../../trace/stacks';
 import type { StringId } from '../../trace/string-table';
-import { UNKNOWN_TID } from '../../trace/trace';
+import { UNKNOWN_TID, type Row } from '../../trace/trace';
 import { integerIn } from './bind';
 import { stacksIn, type StoredEvents } from './stored-events';
 import type { Field } from './field';
-import { fieldText } from './field-text';
+import { elementsOf, fieldText } from './field-text';
 import type { EventLayout } from './layout';
+
+/** From here up, the low half of an entry in perf's call chain says whose frames follow. */
+const FIRST_CHAIN_MARK = -4095;
 
 /** Walks to an element of an array that was walked, and leaves the cursor after the event. */
 function elementAt(array: Field, index: number): Field | undefined {
@@ -29,7 +33,8 @@ export class EventWriter {
   private readonly taskName: Field | undefined;
   private readonly cpu: Field | undefined;
   private readonly flags: Field | undefined;
-  private readonly hasStack: boolean;
+  private readonly stacks: Field[];
+  private readonly period: Field | undefined;
   /** perf's sample has the ids of the recorder's pid namespace. */
   private readonly sampleTid: Field | undefined;
 
@@ -64,8 +69,11 @@ export class EventWriter {
     this.taskName = contexts.map((part) => part.member('procname')).find((field) => field?.isText);
     this.cpu = integerIn(payload, 'perf_cpu');
     this.flags = integerIn(payload, 'common_flags');
-    this.hasStack = stacksIn(layout).length > 0;
-    if (this.hasStack) sink.stacksFrom((offset) => stored.stack(offset));
+    this.stacks = stacksIn(layout);
+    // perf's conversion keeps a tracepoint's common fields, and a counter's sample has none.
+    this.period = this.flags ? undefined : integerIn(payload, 'perf_period');
+    if (this.period)
+      sink.stacks.samplings.set(this.type.id, { unit: unitOfEvent(name.replace(/:\w+$/, '')) });
   }
 
   /** Call when the event has been walked. */
@@ -84,8 +92,29 @@ export class EventWriter {
     const tid = this.tid ? this.tid.value() : UNKNOWN_TID;
     const context = this.flags ? contextOfFlags(this.flags.low()) : Context.Unknown;
     const row = sink.event(this.type, time, this.cpu?.value() ?? packetCpu, tid, context, offset);
-    if (this.hasStack) sink.stack(row, offset);
+    if (this.stacks.length > 0) this.writeStack(row);
+    if (this.period) sink.stacks.setPeriod(row, this.period.value());
     if (tid > 0 && (this.pid || this.taskName)) this.describeTask(tid, time);
+  }
+
+  /** CTF has no mappings, so of a user frame only the address is known. */
+  private writeStack(row: Row): void {
+    const { stacks } = this.sink;
+    const { cursor } = this.stacks[0];
+    const after = cursor.bit;
+    for (const stack of this.stacks) {
+      let isReturn = false;
+      for (const element of elementsOf(stack)) {
+        const [high, low] = [element.high() | 0, element.low() | 0];
+        const isMark = high === -1 && low < 0 && low >= FIRST_CHAIN_MARK;
+        const isKernel = high < 0 || stack.name.includes('kernel');
+        if (!isMark)
+          stacks.pushAddress(isKernel ? KERNEL_SPACE : UNKNOWN_SPACE, high, low, isReturn);
+        isReturn = !isMark;
+      }
+    }
+    cursor.bit = after;
+    stacks.attach(row);
   }
 
   private describeTask(tid: number, time: number): void {

@@ -1,8 +1,7 @@
 import { cachedSource, type ByteSource } from '../../trace/byte-source';
 import type { Field as ShownField } from '../../trace/event-type';
-import type { Frame } from '../../trace/trace';
 import { Undecodable } from './bit-cursor';
-import { elementsOf, fieldText } from './field-text';
+import { fieldText } from './field-text';
 import type { Field } from './field';
 import { PACKET_HEAD_BYTES, type EventLayout, type StreamLayout } from './layout';
 import { MAX_ALIGN_BITS } from './tsdl';
@@ -10,8 +9,6 @@ import { MAX_ALIGN_BITS } from './tsdl';
 /** An offset is a packet's number times this, plus a bit in that packet. */
 export const MAX_PACKET_BITS = 2 ** 32;
 const WINDOW_BYTES = MAX_ALIGN_BITS / 8;
-/** perf marks the kernel's and the user's part of a chain with small negative numbers; LTTng, a cut. */
-const FIRST_CHAIN_MARK = 2n ** 64n - 4095n;
 const STACK_FIELDS = ['callstack_kernel', 'callstack_user', 'perf_callchain'];
 /** Past this many files, each keeping its own blocks would cost too much memory. */
 const MAX_CACHED_FILES = 16;
@@ -29,7 +26,7 @@ export function stacksIn({ parts }: EventLayout): Field[] {
   );
 }
 
-/** Finds events again, to decode their fields and stacks on demand. */
+/** Finds events again, to decode their fields on demand. */
 export class StoredEvents {
   private readonly packets: StoredPacket[] = [];
   private readonly caches = new Map<ByteSource, ByteSource>();
@@ -51,13 +48,6 @@ export class StoredEvents {
       ...(payload?.children.map(shown('')) ?? []),
       ...contexts.flatMap(({ children }) => children.map(shown('context.'))),
     ];
-  }
-
-  stack(offset: number): Frame[] {
-    return stacksIn(this.walkTo(offset))
-      .flatMap((stack) => Array.from(elementsOf(stack), (element) => element.bigValue()))
-      .filter((address) => address < FIRST_CHAIN_MARK)
-      .map((address) => ({ address }));
   }
 
   private cached(source: ByteSource): ByteSource {

@@ -14,6 +14,9 @@ const Sample = {
   Period: 1 << 8,
   StreamId: 1 << 9,
   Raw: 1 << 10,
+  BranchStack: 1 << 11,
+  UserRegisters: 1 << 12,
+  UserStack: 1 << 13,
   Identifier: 1 << 16,
 } as const;
 const Read = { TimeEnabled: 1, TimeRunning: 2, Id: 4, Group: 8, Lost: 16 } as const;
@@ -28,6 +31,9 @@ const TRAILER_ORDER = [Tid, Time, Id, StreamId, Cpu, Identifier];
 export const RECORD_HEADER_BYTES = 8;
 export const MIN_ATTR_BYTES = 64;
 const FLAGS_OFFSET = 40;
+const BRANCH_TYPE_OFFSET = 72;
+const REGISTERS_OFFSET = 80;
+const Branch = { HardwareIndex: 1 << 17, Counters: 1 << 19 } as const;
 const TYPE_SOFTWARE = 1;
 const TYPE_TRACEPOINT = 2;
 const SOFTWARE_DUMMY = 9n;
@@ -79,6 +85,11 @@ export class Attr {
   readonly writesBackward: boolean;
   /** It only carries side records. */
   readonly isDummy: boolean;
+  /** With `--call-graph dwarf`, the registers that come before each sample's copy of the stack. */
+  readonly copiedRegisters: bigint | undefined;
+  private readonly hasRaw: boolean;
+  /** The bytes after the count of a branch stack and for each of its entries, or none. */
+  private readonly branchBytes: [head: number, entry: number] | undefined;
   /** As the user wrote it, if the file says. */
   name: string | undefined;
   /** The size of the counter values in a sample, and of each group member among them. */
@@ -108,6 +119,16 @@ export class Attr {
     this.startsOnExec = flag(Flag.EnableOnExec);
     this.writesBackward = flag(Flag.WriteBackward);
     this.isDummy = this.type === TYPE_SOFTWARE && this.config === SOFTWARE_DUMMY;
+    this.hasRaw = (sampleType & Sample.Raw) !== 0;
+    const copies = Sample.UserRegisters | Sample.UserStack;
+    const hasCopies = (sampleType & copies) === copies && bytes.length >= REGISTERS_OFFSET + 8;
+    this.copiedRegisters = hasCopies ? view.getBigUint64(REGISTERS_OFFSET, little) : undefined;
+    const branchType = hasCopies ? lowWord(BRANCH_TYPE_OFFSET) : 0;
+    if (sampleType & Sample.BranchStack)
+      this.branchBytes = [
+        branchType & Branch.HardwareIndex ? 8 : 0,
+        branchType & Branch.Counters ? 32 : 24,
+      ];
 
     const readFormat = lowWord(32);
     const bytesOf = (...bits: number[]) => 8 * bits.filter((bit) => readFormat & bit).length;
@@ -134,6 +155,16 @@ export class Attr {
   rawAt(view: DataView, at: number, end: number): number {
     const start = this.callchainAt(view, at, end);
     return this.hasCallchain ? this.skipList(view, start, end, 8) : start;
+  }
+
+  /** Where the user's registers lie, with their ABI first. `rawAt` is where the call chain ends. */
+  registersAt(view: DataView, rawAt: number, end: number): number {
+    const { branchBytes } = this;
+    const afterRaw =
+      this.hasRaw && rawAt + 4 <= end ? rawAt + 4 + view.getUint32(rawAt, this.little) : rawAt;
+    return branchBytes
+      ? this.skipList(view, afterRaw, end, branchBytes[1]) + branchBytes[0]
+      : afterRaw;
   }
 
   private skipList(view: DataView, at: number, end: number, itemBytes: number): number {

@@ -2,8 +2,9 @@ import { InputError } from '../../base/input-error';
 import { cachedSource, type InputFile } from '../../trace/byte-source';
 import { Cursor, unlessCut } from '../tracepoint/cursor';
 import { readPreamble, TracingData } from '../tracepoint/tracing-data';
-import { Attr, MIN_ATTR_BYTES } from './attr';
+import { Attr, MIN_ATTR_BYTES, RECORD_HEADER_BYTES } from './attr';
 import { AttrTable, idFrom } from './attr-table';
+import { readBuildId } from './mappings';
 import { magicOf } from './probe';
 
 /*
@@ -16,6 +17,7 @@ const SECTION_BYTES = 16;
 const FEATURE_WORDS = 8;
 export const Feature = {
   TracingData: 1,
+  BuildId: 2,
   Hostname: 3,
   OsRelease: 4,
   Arch: 6,
@@ -44,6 +46,8 @@ export class Header {
   cpuCount: number | undefined;
   onlineCpuCount: number | undefined;
   command: string[] = [];
+  /** By path. */
+  readonly buildIds = new Map<string, string>();
 
   constructor(readonly little: boolean) {
     this.attrs = new AttrTable(little);
@@ -53,6 +57,7 @@ export class Header {
   readFeature(feature: number, cursor: Cursor): void {
     const string = () => cursor.text(cursor.u32());
     if (feature === Feature.TracingData) this.readTracingData(cursor);
+    else if (feature === Feature.BuildId) this.readBuildIds(cursor);
     else if (feature === Feature.Hostname) this.host = string();
     else if (feature === Feature.OsRelease) this.kernel = string();
     else if (feature === Feature.Arch) this.arch = string();
@@ -61,6 +66,18 @@ export class Header {
     else if (feature === Feature.Cmdline) this.command = cursor.list(cursor.u32(), string);
     else if (feature === Feature.EventDesc) this.readEventNames(cursor);
     else if (feature === Feature.DirFormat) this.isFolder = true;
+  }
+
+  addBuildId(misc: number, body: Cursor): void {
+    const entry = readBuildId(misc, body);
+    if (entry) this.buildIds.set(...entry);
+  }
+
+  private readBuildIds(cursor: Cursor): void {
+    while (cursor.left > 0) {
+      cursor.skip(4);
+      this.addBuildId(cursor.u16(), cursor.section(cursor.u16() - RECORD_HEADER_BYTES));
+    }
   }
 
   private readTracingData(cursor: Cursor): void {

@@ -1,73 +1,93 @@
-/** The pid of the kernel's own mappings. */
-export const KERNEL_PID = -1;
-/** Ancestors to search. A loop is possible, since pids are reused. */
-const MAX_GENERATIONS = 32;
-const PAGE_BYTES = 1n << 16n;
-const BEFORE_ALL = -Number.MAX_VALUE;
+/** The records that say what lies where in memory. */
+import { hexOf } from '../../symbols/elf-file';
+import type { TraceSink } from '../../trace/sink';
+import { addressOfWord, KERNEL_FILE, KERNEL_SPACE } from '../../trace/stacks';
+import { getSize, textOf, type Cursor } from '../tracepoint/cursor';
+import type { Chunk } from '../tracepoint/offset-space';
+import { RecordType } from './record-walk';
 
-export interface Mapping {
-  start: bigint;
-  end: bigint;
-  file: string;
-}
+const Misc = { CpuMode: 7, Data: 1 << 13, HasBuildId: 1 << 14, HasIdSize: 1 << 15 } as const;
+const FIRST_GUEST_MODE = 4;
+const MAX_BUILD_ID_BYTES = 20;
+const KSYMBOL_UNREGISTER = 1;
 
-interface MapRecord {
-  offset: number;
+/** perf makes up records, with no time, for what was there before it. */
+const since = (time: number) => (Number.isNaN(time) ? -Infinity : time);
+
+export interface RecordBytes extends Pick<Chunk, 'view' | 'bytes'> {
+  at: number;
+  end: number;
+  little: boolean;
   time: number;
-  /** Decoded only when a stack is asked for. */
-  mapping?: Mapping;
 }
 
-/** Which file each process had mapped where, for naming the frames of call chains. */
-export class Mappings {
-  private readonly processes = new Map<
-    number,
-    { all: MapRecord[]; byPage: Map<bigint, MapRecord[]> }
-  >();
-  private readonly forks = new Map<number, { parentPid: number; time: number }>();
-
-  constructor(private readonly decode: (offset: number) => Mapping) {}
-
-  mapped(pid: number, offset: number, time: number): void {
-    if (!this.processes.has(pid)) this.processes.set(pid, { all: [], byPage: new Map() });
-    this.processes.get(pid)!.all.push({ offset, time: Number.isNaN(time) ? BEFORE_ALL : time });
+export function readMapping(
+  sink: TraceSink,
+  type: number,
+  { view, bytes, at, end, little, time }: RecordBytes,
+): void {
+  const misc = view.getUint16(at + 4, little);
+  if (misc & Misc.Data || (misc & Misc.CpuMode) >= FIRST_GUEST_MODE) return;
+  const [start, length, fileOffset] = [16, 24, 32].map((field) =>
+    view.getBigUint64(at + field, little),
+  );
+  const isWide = type === RecordType.Mmap2;
+  const hasBuildId = isWide && misc & Misc.HasBuildId;
+  const space = view.getInt32(at + 8, little);
+  let path = textOf(bytes.subarray(at + (isWide ? 72 : 40), end));
+  if (space === KERNEL_SPACE && path.startsWith(KERNEL_FILE)) {
+    // The kernel's mapping is named after a symbol, and its file offset is that symbol's address.
+    if (fileOffset > 0n)
+      sink.facts.kernelAnchor = {
+        symbol: path.slice(KERNEL_FILE.length),
+        address: addressOfWord(fileOffset),
+      };
+    path = KERNEL_FILE;
   }
+  sink.stacks.mappings.push({
+    space: Math.max(space, KERNEL_SPACE),
+    time: since(time),
+    start: addressOfWord(start),
+    end: addressOfWord(start) + Number(length),
+    fileOffset: Number(fileOffset),
+    path,
+    buildId: hasBuildId
+      ? hexOf(bytes.subarray(at + 44, at + 44 + Math.min(bytes[at + 40], MAX_BUILD_ID_BYTES)))
+      : undefined,
+    inode: isWide && !hasBuildId ? getSize(view, at + 48, little) : undefined,
+  });
+}
 
-  forked(pid: number, parentPid: number, time: number): void {
-    if (pid !== parentPid && !Number.isNaN(time)) this.forks.set(pid, { parentPid, time });
-  }
+/** Code that the kernel generated, such as a BPF program. */
+export function readKernelSymbol(
+  sink: TraceSink,
+  { view, bytes, at, end, little, time }: RecordBytes,
+): void {
+  if (view.getUint16(at + 22, little) & KSYMBOL_UNREGISTER) return;
+  const start = addressOfWord(view.getBigUint64(at + 8, little));
+  const symbol = textOf(bytes.subarray(at + 24, end));
+  const path = symbol.startsWith('bpf_') ? '[bpf]' : '[kernel.generated]';
+  sink.stacks.mappings.push({
+    space: KERNEL_SPACE,
+    time: since(time),
+    start,
+    end: start + view.getUint32(at + 16, little),
+    fileOffset: 0,
+    path,
+    symbol,
+  });
+}
 
-  /** The newest mapping of the address at `time`, which the process may have inherited. */
-  fileAt(pid: number, address: bigint, time: number): string | undefined {
-    for (let generation = 0; generation < MAX_GENERATIONS; generation++) {
-      const until = time;
-      const newest = this.near(pid, address).findLast(
-        ({ time: since, mapping }) =>
-          since <= until && mapping!.start <= address && address < mapping!.end,
-      );
-      const fork = this.forks.get(pid);
-      if (newest || !fork || fork.time > time) return newest?.mapping!.file;
-      pid = fork.parentPid;
-      time = fork.time;
-    }
-    return undefined;
-  }
-
-  /** The mappings that touch the address's page, oldest first. Stacks repeat, so they are kept. */
-  private near(pid: number, address: bigint): MapRecord[] {
-    const process = this.processes.get(pid);
-    if (!process) return [];
-    const page = address - (address % PAGE_BYTES);
-    if (!process.byPage.has(page)) {
-      const touching = process.all.filter((record) => {
-        const { start, end } = (record.mapping ??= this.decode(record.offset));
-        return start < page + PAGE_BYTES && page < end;
-      });
-      process.byPage.set(
-        page,
-        touching.sort((a, b) => a.time - b.time),
-      );
-    }
-    return process.byPage.get(page)!;
-  }
+/** Reads what follows the header of a build id's record. Returns a path and its id, or none for a guest's. */
+export function readBuildId(misc: number, body: Cursor): [path: string, id: string] | undefined {
+  body.skip(4);
+  const id = body.bytes(MAX_BUILD_ID_BYTES + 4);
+  const size =
+    misc & Misc.HasIdSize
+      ? Math.min(id[MAX_BUILD_ID_BYTES], MAX_BUILD_ID_BYTES)
+      : MAX_BUILD_ID_BYTES;
+  const path = body.text(body.left);
+  if ((misc & Misc.CpuMode) >= FIRST_GUEST_MODE) return undefined;
+  // Where perf found a vmlinux, the kernel's id is listed under that path.
+  return [/(^|\/)vmlinux[^/]*$/.test(path) ? KERNEL_FILE : path, hexOf(id.subarray(0, size))];
 }

@@ -141,7 +141,7 @@ export const read: Reader = async (input) => {
   const { file, sink } = input;
   const header = readHeader(file);
   checkCompleteness(header, input);
-  const stored = new StoredRecords(header, sink.clock);
+  const stored = new StoredRecords(header);
   const tasks = new Tasks();
   const tally = new Tally();
   const reading = { sink, header, stored, tasks, tally };
@@ -151,10 +151,10 @@ export const read: Reader = async (input) => {
     await records.read(part, 0, part.source.size);
   }
 
-  sink.stacksFrom((offset) => stored.stack(offset));
+  for (const entry of header.buildIds) sink.stacks.buildIds.set(...entry);
   tasks.describeTo(sink);
-  const { kernel, host, cpuCount = 0 } = header;
-  Object.assign(sink.facts, { kernel, host });
+  const { kernel, host, arch, cpuCount = 0 } = header;
+  Object.assign(sink.facts, { kernel, host, arch });
   sink.facts.s390Sampling = s390SamplingOf(reading, records.sideRecords);
   describeCoverage(reading, records.samples.kinds, records.sideRecords);
   if (cpuCount > 0 && cpuCount <= MAX_CPUS) sink.facts.cpuCount = cpuCount;

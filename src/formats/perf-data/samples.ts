@@ -1,6 +1,7 @@
 import { Context } from '../../base/event-context';
 import type { EventType } from '../../trace/event-type';
 import { LEFT_OUT, MAX_CPUS, type TraceSink } from '../../trace/sink';
+import { unitOfEvent, type Sampling } from '../../trace/stacks';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { FieldDecoder } from '../tracepoint/field-values';
 import type { Chunk } from '../tracepoint/offset-space';
@@ -12,6 +13,7 @@ import { NO_ATTR } from './attr-table';
 import { eventName } from './event-names';
 import type { Header } from './header';
 import { RecordType } from './record-walk';
+import { SampleStacks } from './sample-stacks';
 import type { StoredRecords } from './stored-records';
 import type { Tally } from './tally';
 import type { Tasks } from './tasks';
@@ -33,10 +35,18 @@ interface Plan {
   attr: Attr;
   type: EventType;
   tracepoint: Tracepoint | undefined;
+  /** None for a tracepoint with no call chains. */
+  stacks: SampleStacks | undefined;
   /** Where the raw data lies, if no list comes before it; otherwise 0. */
   rawAt: number;
   /** How many bytes must follow that offset. */
   rawBytes: number;
+}
+
+function samplingOf({ sample, hasFrequency }: Attr, name: string): Sampling {
+  const isOffCpu = name === 'offcpu-time';
+  const unit = sample.period < 0 && hasFrequency ? 'samples' : unitOfEvent(name);
+  return { unit, isOffCpu, isUntimed: isOffCpu || sample.time < 0 };
 }
 
 /** Writes PERF_RECORD_SAMPLE records to the sink. This is the hot path. */
@@ -111,9 +121,9 @@ export class Samples {
         context,
         offset + at,
       );
-      if (row !== LEFT_OUT) this.filler.fill(plan.type.id, raw, end);
-      const hasFrames = plan.rawAt === 0 && rawAt > attr.callchainAt(view, at, end) + 8;
-      if (hasFrames) sink.stack(row, offset + at);
+      if (row === LEFT_OUT) continue;
+      this.filler.fill(plan.type.id, raw, end);
+      plan.stacks?.write(row, view, chunk, at, rawAt, end);
     }
     return end;
   };
@@ -132,11 +142,16 @@ export class Samples {
       tracepoint?.type ?? sink.declareType({ name: eventName(attr), fieldNames: [], fields });
     if (attr.isTracepoint && !tracepoint) tally.withoutFormat.push(type.name);
     if (attr.isSampled && tracepoint) tally.thinned.push(type.name);
+    if (!attr.isTracepoint) sink.stacks.samplings.set(type.id, samplingOf(attr, type.name));
     const rawBytes = tracepoint ? RAW_SIZE_BYTES + tracepoint.minBytes : 0;
     return (this.plans[index] = {
       attr,
       type,
       tracepoint,
+      stacks:
+        attr.hasCallchain || !attr.isTracepoint
+          ? new SampleStacks(sink.stacks, attr, header.little, stored.offsets)
+          : undefined,
       rawAt: attr.fixedRawAt,
       rawBytes,
     });

@@ -3,21 +3,22 @@ import { sourceOfBytes } from '../../trace/byte-source';
 import type { EventType } from '../../trace/event-type';
 import { SWITCH_RECORD } from '../../trace/events/sched';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
-import { Cursor, getSize, textOf, unlessCut } from '../tracepoint/cursor';
+import { Cursor, getSize, unlessCut } from '../tracepoint/cursor';
 import type { Chunk } from '../tracepoint/offset-space';
 import { Attr, MIN_ATTR_BYTES, RECORD_HEADER_BYTES } from './attr';
 import { idFrom } from './attr-table';
 import { Feature } from './header';
-import { KERNEL_PID } from './mappings';
+import { readKernelSymbol, readMapping } from './mappings';
 import { RecordType } from './record-walk';
 import { RecordedCpus } from './recorded-cpus';
 import type { Reading } from './samples';
-import { fileNameOffset, isPreemption, isSwitchOut, KERNEL_FILE } from './stored-records';
+import { isPreemption, isSwitchOut } from './stored-records';
 
 /** The least size of each record that is read here, without its trailer. */
 const BODY_ENDS: Record<number, number | undefined> = {
   [RecordType.Mmap]: 40,
   [RecordType.Mmap2]: 72,
+  [RecordType.Ksymbol]: 24,
   [RecordType.Lost]: 24,
   [RecordType.LostSamples]: 16,
   [RecordType.Comm]: 16,
@@ -27,6 +28,7 @@ const BODY_ENDS: Record<number, number | undefined> = {
 };
 /** Samples that a BPF filter dropped on purpose. */
 const MISC_LOST_SAMPLES_BPF = 1 << 15;
+const MISC_COMM_EXEC = 1 << 13;
 const EVENT_UPDATE_NAME = 2;
 
 /** Reads every record but samples and compressed data. */
@@ -59,7 +61,9 @@ export class SideRecords {
       if (end === at + RECORD_HEADER_BYTES) return;
       const body = sourceOfBytes(chunk.bytes.slice(at + RECORD_HEADER_BYTES, end));
       const isRead = unlessCut(() => {
-        this.readPerfRecord(type, new Cursor(body, this.little), chunk.offset + end);
+        const cursor = new Cursor(body, this.little);
+        if (type !== RecordType.BuildId) this.readPerfRecord(type, cursor, chunk.offset + end);
+        else this.reading.header.addBuildId(chunk.view.getUint16(at + 4, this.little), cursor);
         return true;
       });
       if (!isRead) tally.malformed++;
@@ -89,7 +93,7 @@ export class SideRecords {
   }
 
   private readKernelRecord(type: number, chunk: Chunk, at: number, end: number): void {
-    const { sink, tasks, tally, stored } = this.reading;
+    const { sink, tasks, tally } = this.reading;
     const { little } = this;
     const { view, bytes } = chunk;
     const { time, cpu } = this.trailer;
@@ -100,9 +104,12 @@ export class SideRecords {
     const second = view.getInt32(at + 12, little);
     if (type === RecordType.Comm) {
       tasks.named(pid, second, sink.strings.internBytes(bytes, at + 16, end), time);
+      const isExec = view.getUint16(at + 4, little) & MISC_COMM_EXEC;
+      if (isExec && !Number.isNaN(time)) sink.stacks.resets.push({ space: pid, time });
     } else if (type === RecordType.Fork) {
       tasks.forked(pid, view.getInt32(at + 16, little), view.getInt32(at + 20, little), time);
-      stored.mappings.forked(pid, second, time);
+      if (pid !== second && !Number.isNaN(time))
+        sink.stacks.resets.push({ space: pid, time, parent: second });
     } else if (type === RecordType.Lost) {
       const count = getSize(view, at + 16, little);
       tally.lost += count;
@@ -113,14 +120,9 @@ export class SideRecords {
       const isFiltered = view.getUint16(at + 4, little) & MISC_LOST_SAMPLES_BPF;
       if (!isFiltered) tally.lostSamples += getSize(view, at + 8, little);
     } else {
-      stored.mappings.mapped(pid, chunk.offset + at, time);
-      if (pid !== KERNEL_PID) return;
-      // The kernel's mapping is named after a symbol, and its file offset is that symbol's address.
-      const file = textOf(bytes.subarray(at + fileNameOffset(type), end));
-      const address = view.getBigUint64(at + 32, little);
-      if (file.startsWith(KERNEL_FILE) && address > 0n) {
-        sink.facts.kernelAnchor = { symbol: file.slice(KERNEL_FILE.length), address };
-      }
+      const record = { view, bytes, at, end, little, time };
+      if (type === RecordType.Ksymbol) readKernelSymbol(sink, record);
+      else readMapping(sink, type, record);
     }
   }
 

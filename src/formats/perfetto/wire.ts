@@ -119,6 +119,25 @@ export class Wire {
   }
 }
 
+/** A message's numbers and texts by field number, for those that are not on a hot path. Of a repeated field, the last. */
+export function fieldsOf(bytes: Uint8Array | undefined): Map<number, Wire> {
+  const fields = new Map<number, Wire>();
+  for (const wire = new Wire(bytes ?? new Uint8Array(0)); wire.next();)
+    fields.set(wire.field, Object.assign(new Wire(wire.bytes), wire));
+  return fields;
+}
+
+/** The values of a repeated field, packed or not. */
+export function numbersOf(bytes: Uint8Array | undefined, field: number): number[] {
+  const numbers: number[] = [];
+  for (const wire = new Wire(bytes ?? new Uint8Array(0)); wire.find(field);) {
+    if (wire.type !== BYTES) numbers.push(wire.number);
+    for (const packed = wire.message(); packed.position < packed.end; numbers.push(packed.number))
+      packed.varint();
+  }
+  return numbers;
+}
+
 /** Whether `read` came through without meeting malformed data. */
 export function isWellFormed(read: () => void): boolean {
   try {

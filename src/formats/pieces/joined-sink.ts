@@ -1,5 +1,4 @@
 import { TraceSink, type SinkOptions } from '../../trace/sink';
-import type { Frame, Row } from '../../trace/trace';
 import type { Step } from './plan';
 
 /** Lets a reader write each piece as if it were the only one. */
@@ -7,7 +6,6 @@ export class JoinedSink extends TraceSink {
   private step = 0;
   private doneBytes = 0;
   private readonly totalBytes: number;
-  private readonly stackReaders: ((offset: number) => Frame[])[] = [];
 
   constructor(
     private readonly steps: readonly Step[],
@@ -27,18 +25,6 @@ export class JoinedSink extends TraceSink {
       this.doneBytes += step.file.source.size;
     }
     return formats[0];
-  }
-
-  /** A stack's offset also holds the number of its step. */
-  override stack(row: Row, offset: number): void {
-    super.stack(row, offset * this.steps.length + this.step);
-  }
-
-  override stacksFrom(read: (offset: number) => Frame[]): void {
-    const { stackReaders } = this;
-    const count = this.steps.length;
-    stackReaders[this.step] = read;
-    super.stacksFrom((offset) => stackReaders[offset % count](Math.floor(offset / count)));
   }
 
   override progress(share: number): void {

@@ -19,6 +19,8 @@ export interface DialectWriter {
   writeEvent(line: Lines, heading: Heading): boolean;
   /** A line with no heading, such as a frame of a stack. */
   writeOther(line: Lines): boolean;
+  /** Called after the last line. */
+  finish?(): void;
 }
 
 export interface PrintedEvent {

@@ -9,17 +9,19 @@ import { parseFtraceHeading } from './ftrace-heading';
 import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
 import { Char } from './scan';
-import { ftraceStackAt, isFtraceFrame } from './stacks';
+import { isFtraceFrame, TextStacks } from './stacks';
 import { noiseSplitter, SAMPLE_FORMS } from './tracer-forms';
 import { TracerWriter } from './tracer-writer';
 
 type Meaning = PrintedEvent | 'unnamed' | 'kernel stack' | 'user stack' | 'unknown';
 
+type StackPart = 'none' | 'kernel' | 'user';
+
 /** What a stack may belong to. */
 interface Lane {
   row: Row;
-  /** The offset of that row's stack, or -1. */
-  stack: number;
+  /** The outermost part of that row's stack that has come. */
+  stack: StackPart;
   /** An earlier row whose stack has not come. */
   interrupted: Row;
 }
@@ -49,9 +51,8 @@ export class FtraceWriter implements DialectWriter {
   private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
   /** By CPU and context, since an interrupt can come between an event and its stack. */
   private readonly lanes = new Map<number, Lane>();
-  /** The offset of the user stack that continues the kernel stack at an offset. */
-  private readonly userStacks = new Map<number, number>();
-  private inStack = false;
+  private readonly stacks: TextStacks;
+  private inStack: StackPart = 'none';
   private isPadded = false;
 
   constructor(
@@ -62,11 +63,7 @@ export class FtraceWriter implements DialectWriter {
   ) {
     this.events = new EventWriter(sink, source, parse);
     this.tracers = new TracerWriter(sink, source, parse, tracerForms);
-    sink.stacksFrom((offset) => {
-      const user = this.userStacks.get(offset);
-      const frames = ftraceStackAt(source, offset, parse);
-      return user === undefined ? frames : [...frames, ...ftraceStackAt(source, user, parse)];
-    });
+    this.stacks = new TextStacks(sink.stacks);
   }
 
   /** Only trace-cmd pads the names of events. */
@@ -77,19 +74,19 @@ export class FtraceWriter implements DialectWriter {
   writeEvent(line: Lines, heading: Heading): boolean {
     const meaning = this.meanings.get(line, heading.eventStart, heading.eventEnd);
     const lane = this.laneOf(heading);
-    this.inStack = false;
+    this.inStack = 'none';
     if (typeof meaning === 'string' && meaning !== 'unnamed') {
       if (meaning === 'unknown') return false;
-      return (this.inStack = this.attachStack(lane, line.offset, meaning === 'user stack'));
+      return this.openStack(lane, line, meaning === 'user stack');
     }
     if (heading.eventStart === line.end) return false;
     const row =
       typeof meaning === 'string'
         ? this.writeUnnamed(line, heading)
         : this.events.write(meaning, line, heading);
-    if (lane.stack < 0) lane.interrupted = lane.row;
+    if (lane.stack === 'none') lane.interrupted = lane.row;
     lane.row = row;
-    lane.stack = -1;
+    lane.stack = 'none';
     if (row === NO_ROW) return INTERRUPT_MARK.test(line.text);
     if (row === 0) this.isPadded = heading.bodyStart - heading.eventEnd > 1;
     // The kernel looks the name up when the text is printed, so it belongs to no time.
@@ -98,11 +95,18 @@ export class FtraceWriter implements DialectWriter {
   }
 
   writeOther(line: Lines): boolean {
-    if (this.inStack && isFtraceFrame(line)) return true;
+    if (this.inStack !== 'none' && isFtraceFrame(line)) {
+      this.stacks.addFtraceFrame(line, this.inStack === 'user');
+      return true;
+    }
     if (!LOG_OVERRUN.test(line.text)) return false;
     const cpus = new Set(Array.from(this.lanes.keys(), (key) => Math.floor(key / CONTEXTS)));
     for (const cpu of cpus) this.sink.loss(cpu, null);
     return true;
+  }
+
+  finish(): void {
+    this.stacks.close();
   }
 
   private writeUnnamed(line: Lines, heading: Heading): Row {
@@ -116,21 +120,21 @@ export class FtraceWriter implements DialectWriter {
   private laneOf({ cpu, context }: Heading): Lane {
     const key = cpu * CONTEXTS + context;
     let lane = this.lanes.get(key);
-    if (!lane) this.lanes.set(key, (lane = { row: NO_ROW, stack: -1, interrupted: NO_ROW }));
+    if (!lane) this.lanes.set(key, (lane = { row: NO_ROW, stack: 'none', interrupted: NO_ROW }));
     return lane;
   }
 
-  private attachStack(lane: Lane, offset: number, isUser: boolean): boolean {
-    if (lane.stack >= 0 && isUser) {
-      if (this.userStacks.has(lane.stack)) return false;
-      this.userStacks.set(lane.stack, offset);
-      return true;
-    }
+  /** Returns whether the stack has an event to belong to. */
+  private openStack(lane: Lane, line: Lines, isUser: boolean): boolean {
+    if (isUser && lane.stack === 'user') return false;
     // Text without flags does not show that the events in between were an interrupt's.
-    if (lane.stack >= 0) [lane.row, lane.interrupted] = [lane.interrupted, NO_ROW];
-    lane.stack = lane.row === NO_ROW ? -1 : offset;
-    if (lane.row !== NO_ROW) this.sink.stack(lane.row, offset);
-    return lane.row !== NO_ROW;
+    if (!isUser && lane.stack !== 'none') [lane.row, lane.interrupted] = [lane.interrupted, NO_ROW];
+    lane.stack = lane.row === NO_ROW ? 'none' : isUser ? 'user' : 'kernel';
+    if (lane.row === NO_ROW) return false;
+    this.inStack = lane.stack;
+    this.stacks.open(lane.row);
+    this.stacks.addRawFrames(line);
+    return true;
   }
 
   private meaningOf(printed: string): Meaning {

@@ -1,15 +1,26 @@
 import type { ByteSource } from '../../trace/byte-source';
+import { OTHER_EVENT } from '../../trace/event-kinds';
 import type { Field } from '../../trace/event-type';
 import { SWITCH_RECORD } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
+import { unitOfEvent } from '../../trace/stacks';
 import { ByteMemo } from './byte-memo';
 import { EventWriter, NO_ROW, type DialectWriter, type PrintedEvent } from './event-writer';
 import { splitFields } from './fields';
 import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
 import { intValue, numberEnd } from './numbers';
-import { bytesOf, Char, hasAt, textOf } from './scan';
-import { isPerfFrame, perfFrame, perfStackAt } from './stacks';
+import {
+  bytesOf,
+  Char,
+  decimal,
+  hasAt,
+  isDigit,
+  skipBlanksBack,
+  skipDigitsBack,
+  textOf,
+} from './scan';
+import { isPerfFrame, perfFrame, TextStacks } from './stacks';
 
 type Meaning = PrintedEvent | 'side record' | 'unknown';
 
@@ -21,9 +32,12 @@ const MODIFIERS = /(:|(?<=\/))[ukhpPGHISDWebR]{1,12}$/;
 /** A probe's own name may be spelt with the letters of modifiers. */
 const BARE_PROBE = /^(probe|sdt_)\w*:\w+$/;
 
+const withoutModifiers = (printed: string) =>
+  BARE_PROBE.test(printed) ? printed : printed.replace(MODIFIERS, '');
+
 /** `sched:sched_switch/call-graph=no/` is `sched_switch`, and `cycles:u` is `cycles`. */
-function plainName(printed: string): string {
-  const name = BARE_PROBE.test(printed) ? printed : printed.replace(MODIFIERS, '');
+export function plainName(printed: string): string {
+  const name = withoutModifiers(printed);
   const tracepoint = /^[\w-]+:([^:/]+)/.exec(name);
   if (tracepoint) return tracepoint[1];
   const [head, terms = ''] = name.split('/');
@@ -57,7 +71,9 @@ export class PerfWriter implements DialectWriter {
   private readonly events: EventWriter;
   private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
   private lastRow = NO_ROW;
-  private hasStack = false;
+  /** Of the line at hand. */
+  private showsPeriod = false;
+  private readonly stacks: TextStacks;
 
   constructor(
     private readonly sink: TraceSink,
@@ -66,13 +82,15 @@ export class PerfWriter implements DialectWriter {
     private readonly globalId = (shown: number) => shown,
   ) {
     this.events = new EventWriter(sink, source, parse);
-    sink.stacksFrom((offset) => perfStackAt(source, offset, parse));
+    this.stacks = new TextStacks(sink.stacks);
   }
 
   writeEvent(line: Lines, heading: Heading): boolean {
+    this.showsPeriod = isDigit(
+      line.bytes[skipBlanksBack(line.bytes, heading.eventStart, line.start) - 1],
+    );
     const meaning = this.meanings.get(line, heading.eventStart, heading.eventEnd);
     this.lastRow = NO_ROW;
-    this.hasStack = false;
     if (typeof meaning === 'string') {
       return meaning === 'side record' && this.readSideRecord(line, heading);
     }
@@ -82,13 +100,31 @@ export class PerfWriter implements DialectWriter {
     if (this.lastRow === NO_ROW) return false;
     const time = this.sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
     this.events.describeTask(line, heading, time);
+    if (this.sink.stacks.samplings.has(meaning.type.id)) this.writeSample(line, heading);
     return true;
   }
 
   writeOther(line: Lines): boolean {
     if (this.lastRow === NO_ROW || !isPerfFrame(line)) return false;
-    if (!this.hasStack) this.sink.stack(this.lastRow, line.offset);
-    return (this.hasStack = true);
+    this.stacks.open(this.lastRow);
+    this.stacks.addPerfFrame(line);
+    return true;
+  }
+
+  finish(): void {
+    this.stacks.close();
+  }
+
+  /** The period stands before the event's name. With no call chain, the one frame follows it. */
+  private writeSample(line: Lines, { eventStart, bodyStart }: Heading): void {
+    const { bytes, start, end } = line;
+    const periodEnd = skipBlanksBack(bytes, eventStart, start);
+    const period = skipDigitsBack(bytes, periodEnd, start);
+    if (period < periodEnd)
+      this.sink.stacks.setPeriod(this.lastRow, decimal(bytes, period, periodEnd));
+    if (bodyStart === end || !perfFrame(textOf(bytes, bodyStart, end))) return;
+    this.stacks.open(this.lastRow);
+    this.stacks.addPerfFrame(line, bodyStart);
   }
 
   private meaningOf(printed: string): Meaning {
@@ -98,7 +134,18 @@ export class PerfWriter implements DialectWriter {
     }
     if (printed.startsWith('PERF_RECORD_')) return 'side record';
     const isName = printed.length <= MAX_EVENT_NAME && /^\w.*:$/.test(printed);
-    return isName ? this.events.kind(plainName(printed.slice(0, -1)), sampleFields) : 'unknown';
+    if (!isName) return 'unknown';
+    const name = plainName(printed.slice(0, -1));
+    const meaning = this.events.kind(name, sampleFields);
+    const isTracepoint =
+      /^[\w-]+:\w/.test(withoutModifiers(printed.slice(0, -1))) ||
+      meaning.type.kind !== OTHER_EVENT;
+    if (!isTracepoint) {
+      const isOffCpu = name === 'offcpu-time';
+      const unit = this.showsPeriod ? unitOfEvent(name) : 'samples';
+      this.sink.stacks.samplings.set(meaning.type.id, { unit, isOffCpu, isUntimed: isOffCpu });
+    }
+    return meaning;
   }
 
   /** `IN`, `OUT` or `OUT preempt`; a CPU-wide record goes on with `next pid/tid: 19/19`. */

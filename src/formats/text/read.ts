@@ -74,6 +74,7 @@ function readBlocks(input: ReaderInput, text: EventText, blocks: Block[]) {
     line.onChunk = (offset) => sink.progress(offset / source.size);
     while (line.next()) if (!readLine(line)) unread.add(line);
   }
+  writer.finish?.();
 
   if (sink.count === 0 && unread.first) {
     throw new InputError(

@@ -1,11 +1,16 @@
-import type { ByteSource } from '../../trace/byte-source';
-import type { Frame } from '../../trace/trace';
-import { Heading, type HeadingParser } from './heading';
-import { lineAt, type Lines } from './lines';
+import type { StackLog } from '../../trace/stack-log';
+import {
+  KERNEL_SPACE,
+  UNKNOWN_SPACE,
+  type Frame,
+  type FrameId,
+  type Space,
+} from '../../trace/stacks';
+import type { Row } from '../../trace/trace';
+import { ByteMemo } from './byte-memo';
+import type { Lines } from './lines';
 import { bytesOf, Char, hasAt, isBlank, skipHexDigits } from './scan';
 
-/** perf records 127 frames unless told otherwise. */
-const MAX_STACK_LINES = 8192;
 const ADDRESS_DIGITS = 16;
 const ARROW = bytesOf('=>');
 
@@ -64,26 +69,51 @@ function rawFrames(text: string): Frame[] {
   return Array.from({ length }, (_, index) => ({ address: view.getBigUint64(8 * index, true) }));
 }
 
-/** The frames among the lines after this one, up to the next event. */
-function laterFrames(line: Lines, parse: HeadingParser, isFrame: typeof isPerfFrame): string[] {
-  const heading = new Heading();
-  const frames: string[] = [];
-  while (line.next() && line.number <= MAX_STACK_LINES && !parse(line, heading)) {
-    if (isFrame(line)) frames.push(line.text);
+const KERNEL_MODULE =
+  /^\[(?!vdso|vsyscall|unknown|heap|stack|anon|JIT|uprobes)|vmlinux|\.ko(\.\w+)?$/;
+
+/** Text does not give a frame's process, only whether it is the kernel's. */
+export function spaceOfFrame({ address = 0n, module }: Frame): Space {
+  return (module ? KERNEL_MODULE.test(module) : address >> 48n === 0xffffn)
+    ? KERNEL_SPACE
+    : UNKNOWN_SPACE;
+}
+
+/** Gathers the lines of one stack at a time. The same lines come again and again, so each is parsed once. */
+export class TextStacks {
+  private row: Row | undefined;
+  private readonly ofPerf = new ByteMemo((text) => this.idOf(perfFrame(text)));
+  private readonly ofKernel = new ByteMemo((text) => this.idOf(ftraceFrame(text), KERNEL_SPACE));
+  private readonly ofUser = new ByteMemo((text) => this.idOf(ftraceFrame(text), UNKNOWN_SPACE));
+
+  constructor(private readonly log: StackLog) {}
+
+  /** The frames that follow are the row's, outside any that it has. */
+  open(row: Row): void {
+    if (row === this.row) return;
+    this.close();
+    this.log.resume((this.row = row));
   }
-  return frames;
-}
 
-/** `offset` is that of the line that announces the stack. */
-export function ftraceStackAt(source: ByteSource, offset: number, parse: HeadingParser): Frame[] {
-  const line = lineAt(source, offset);
-  const raw = rawFrames(line.text);
-  return [...raw, ...laterFrames(line, parse, isFtraceFrame).map(ftraceFrame)];
-}
+  addPerfFrame(line: Lines, start = line.start): void {
+    this.log.push(this.ofPerf.get(line, start, line.end));
+  }
 
-/** `offset` is that of the first frame. */
-export function perfStackAt(source: ByteSource, offset: number, parse: HeadingParser): Frame[] {
-  const line = lineAt(source, offset);
-  const texts = [line.text, ...laterFrames(line, parse, isPerfFrame)];
-  return texts.flatMap((text) => perfFrame(text) ?? []);
+  addFtraceFrame(line: Lines, isUser: boolean): void {
+    this.log.push((isUser ? this.ofUser : this.ofKernel).get(line, line.start, line.end));
+  }
+
+  /** From the line that announces a stack. */
+  addRawFrames(line: Lines): void {
+    for (const frame of rawFrames(line.text)) this.log.push(this.idOf(frame, KERNEL_SPACE));
+  }
+
+  close(): void {
+    if (this.row !== undefined) this.log.attach(this.row);
+    this.row = undefined;
+  }
+
+  private idOf(frame: Frame = {}, space = spaceOfFrame(frame)): FrameId {
+    return this.log.printedFrame(space, frame);
+  }
 }

@@ -38,6 +38,7 @@ function perfWriter(text: EventText, { sink, file }: ReaderInput): DialectWriter
       return writer.writeEvent(line, heading);
     },
     writeOther: (line) => writer.writeOther(line),
+    finish: () => writer.finish(),
   };
 }
 

@@ -1,6 +1,7 @@
 import { CONTEXT_COUNT, contextOfFlags } from '../../base/event-context';
 import { plural } from '../../base/units';
 import { LEFT_OUT, type TraceSink } from '../../trace/sink';
+import { KERNEL_SPACE } from '../../trace/stacks';
 import type { Notice } from '../../trace/trace';
 import type { Chunk } from '../tracepoint/offset-space';
 import { SlotFiller } from '../tracepoint/slot-filler';
@@ -22,7 +23,7 @@ export class Entries {
   /** One more than the index in `tracepoints` for each event id; 0 until the id is met. */
   private readonly indexes = new Int32Array(EVENT_IDS);
   private readonly stackId: number;
-  private readonly stackFlagsAt: number;
+  private readonly stackLayout: Record<'flagsAt' | 'sizeAt' | 'callersAt', number>;
   /** By context, since an interrupt's events may come between an event and its stack. */
   private readonly rowsAwaitingStack = new Int32Array(CONTEXT_COUNT);
   private readonly filler: SlotFiller;
@@ -41,8 +42,12 @@ export class Entries {
     this.filler = new SlotFiller(sink, tracing, stage);
     const stack = tracing.formats.named('kernel_stack');
     this.stackId = stack?.id ?? -1;
-    this.stackFlagsAt = stack?.fields.find(({ name }) => name === 'common_flags')?.offset ?? 0;
-    if (stack) sink.stacksFrom((offset) => stored.stack(stack, offset));
+    const offsetOf = (field: string) => stack?.fields.find(({ name }) => name === field)?.offset;
+    this.stackLayout = {
+      flagsAt: offsetOf('common_flags') ?? 0,
+      sizeAt: offsetOf('size') ?? 0,
+      callersAt: offsetOf('caller') ?? Infinity,
+    };
   }
 
   startCpu(buffer: number): void {
@@ -60,7 +65,7 @@ export class Entries {
     const { view, bytes } = this.stage;
     const { little } = this.tracing;
     const id = at < end ? view.getUint16(at, little) : 0;
-    if (id === this.stackId) return this.attachStack(chunk, entry, at);
+    if (id === this.stackId) return this.attachStack(at, end);
     const index = (this.indexes[id] || this.plan(id)) - 1;
     if (index < 0 || at + this.tracepoints[index].minBytes > end) return this.skip(index);
     const tracepoint = this.tracepoints[index];
@@ -112,12 +117,26 @@ export class Entries {
     this.forgetRows();
   }
 
-  private attachStack({ bytes, offset }: Chunk, entry: number, at: number): void {
-    const context = contextOfFlags(bytes[at + this.stackFlagsAt]);
+  private attachStack(at: number, end: number): void {
+    const { stacks } = this.sink;
+    const { view, bytes } = this.stage;
+    const { little, longBytes } = this.tracing;
+    const { flagsAt, sizeAt, callersAt } = this.stackLayout;
+    const context = contextOfFlags(bytes[at + flagsAt]);
     const row = this.rowsAwaitingStack[context];
-    if (row === NO_ROW) this.strayStacks++;
-    else this.sink.stack(row, offset + entry);
     this.rowsAwaitingStack[context] = NO_ROW;
+    if (row === NO_ROW) return void this.strayStacks++;
+    // The format declares 8 callers, however many the record has.
+    const stated = sizeAt > 0 && at + sizeAt + 4 <= end ? view.getUint32(at + sizeAt, little) : 0;
+    const first = at + callersAt;
+    const last = Math.min(end, first + longBytes * (stated || Infinity)) - longBytes;
+    for (let word = first; word <= last; word += longBytes) {
+      const low = view.getInt32(word + (little ? 0 : longBytes - 4), little);
+      const high = longBytes === 8 ? view.getInt32(word + (little ? 4 : 0), little) : 0;
+      if ((low === 0 && high === 0) || (low === -1 && (high === -1 || longBytes === 4))) break;
+      stacks.pushAddress(KERNEL_SPACE, high, low, true);
+    }
+    stacks.attach(row);
   }
 
   private plan(id: number): number {

@@ -79,7 +79,7 @@ export const read: Reader = async (input) => {
     );
   });
   const stored = new StoredEntries(contents.tracing);
-  sink.symbolsFrom(stored.symbolOf);
+  sink.stacks.kallsyms = contents.tracing.kallsyms;
   describeRecording(contents, sink);
   for (const table of unpacker.damagedTables) {
     const message = `Skipped the table of ${table}, whose compressed data is damaged.`;

@@ -1,9 +1,10 @@
 import type { Field } from '../../trace/event-type';
-import type { SymbolLookup } from '../../trace/trace';
 import { hex, textOf } from './cursor';
 import type { EventFormat, FieldFormat } from './event-format';
 import { CONVERSION, formatPrintk, unsignedAt } from './printk';
 import type { TracingData } from './tracing-data';
+
+export type SymbolLookup = (address: bigint) => string | undefined;
 
 const INTEGER_SIZES = [1, 2, 4, 8];
 const ADDRESS_NAME = /(^|_)(ip|u?addr2?|address|caller|call_site|func)$/;

@@ -1,9 +1,9 @@
 import { declareEvent } from '../event-kind';
 
-/** What a thread wrote to trace_marker. */
+/** What a thread wrote to trace_marker, or through Perfetto's SDK. */
 export const MARKER = declareEvent({
   name: 'print',
-  aliases: /tracing_mark_write/,
+  aliases: /tracing_mark_write|track_event/,
   fields: { line: ['string', 'buf'] },
   // trace-cmd and perf put the function that wrote a marker before its text.
   forms: (name) =>

@@ -2,6 +2,7 @@ import { InputError } from '../../base/input-error';
 import { servedFolder } from '../../base/served-files';
 import type { NamedBlob } from '../../engine/areas/trace';
 import { useLoading, type Loading } from '../shell/loading';
+import { rememberServedKey } from '../shell/served-key';
 import { openFiles } from '../trace/opening/open-files';
 
 /** The key leaves the address once the trace is open, so the tab keeps it for a reload. */
@@ -37,7 +38,9 @@ export async function openServedFiles(key: string): Promise<void> {
   };
   useLoading.setState({ loading });
   try {
-    openFiles(await fetchFiles(key, fetching.signal));
+    const files = await fetchFiles(key, fetching.signal);
+    rememberServedKey(key);
+    openFiles(files);
     openedKey = key;
   } catch {
     if (fetching.signal.aborted) return;

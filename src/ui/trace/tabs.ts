@@ -20,6 +20,7 @@ interface Tab {
 /** The tabs beneath the timeline, in order. `scenario/trace-tabs.ts` declares their view state. */
 export const TABS: Record<TabName, Tab> = {
   threads: { title: 'Threads', Content: ThreadsTab, count: (info) => info.threads.length },
+  stacks: { title: 'Stacks', Content: lazy(() => import('./stacks/StacksTab')), percent: 100 },
   locks: { title: 'Locks', Content: lazy(() => import('./locks/LocksPanel')), percent: 58 },
   tables: { title: 'Tables', Content: TablesTab, isOffered: (info) => info.tables.length > 0 },
   events: { title: 'Events', Content: EventsTab, count: (info) => info.eventCount },

@@ -11,5 +11,4 @@ export function mainThreadTrack({ tracks }: TraceInfo, chosen: string | undefine
 }
 
 /** With no switches, every state is unknown, and only other features have something to draw. */
-export const hasTimeline = ({ hasSwitches, tracks }: TraceInfo) =>
-  hasSwitches || tracks.some(({ id }) => id !== 'states');
+export const hasTimeline = ({ tracks }: TraceInfo) => tracks.some(({ isFallback }) => !isFallback);

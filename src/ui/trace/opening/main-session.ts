@@ -28,7 +28,9 @@ function adopt(session: TraceSession): void {
   publishChanges(session);
   session.client.onCrash = ({ message }) => {
     showError(`${message} The trace is being opened again.`);
-    reloadMain(session, session.files).catch(showError);
+    loadMain(session.source.name, useMainSession.getState()!.files, () => placeIn(session)).catch(
+      showError,
+    );
   };
 }
 
@@ -53,10 +55,6 @@ export async function loadMain(
     return undefined;
   }
 }
-
-/** Loads a session's trace again, from these files, and keeps its view. */
-export const reloadMain = (session: TraceSession, files: NamedBlob[]) =>
-  loadMain(session.source.name, files, () => placeIn(session));
 
 /** Asks which part of the files to load, and again for as long as that part is refused. */
 export function offerPart(

@@ -1,20 +1,40 @@
 import { create } from 'zustand';
-import { InputError } from '../../../base/input-error';
+import { InputError, isSymbolsOnly } from '../../../base/input-error';
+import { plural } from '../../../base/units';
 import type { NamedBlob } from '../../../engine/areas/trace';
 import { chooseFiles, openAsText } from '../../shell/files';
+import { useLoading } from '../../shell/loading';
 import { dismissMessage, showDone, showError } from '../../shell/messages';
-import type { TraceSession } from '../session/session';
+import { withSymbols, type TraceSession } from '../session/session';
 import { isSameSource, type TraceSource } from '../../../base/trace-source';
-import { loadMain, reloadMain, useMainSession } from './main-session';
+import { loadMain, useMainSession } from './main-session';
 import { showSession, shownScenario, START_PAGE } from './publish';
 
+const nameOf = (files: NamedBlob[]) =>
+  files.length === 1 ? files[0].name : `${files.length} files`;
+
 /** Returns whether the files were symbols for the open trace, and so no trace of their own. */
-async function addAsSymbols(open: TraceSession, files: NamedBlob[]): Promise<boolean> {
-  if (open.client.hasEnded || files.length !== 1) return false;
-  if (!(await open.ask('isSymbolFile', files[0]))) return false;
-  const others = open.files.filter(({ name }) => name !== files[0].name);
-  if (await reloadMain(open, [...others, ...files]))
-    showDone(`Addresses are now named from ${files[0].name}.`);
+async function addAsSymbols(
+  open: TraceSession,
+  files: NamedBlob[],
+  areKnown: boolean,
+): Promise<boolean> {
+  if (open.client.hasEnded) return false;
+  const loading = {
+    name: nameOf(files),
+    detail: 'looking for names',
+    cancel: () => useLoading.setState({ loading: undefined }),
+  };
+  useLoading.setState({ loading });
+  const added = await open
+    .ask('addSymbols', files, areKnown)
+    .finally(() => useLoading.getState().loading === loading && loading.cancel());
+  if (!added || useMainSession.getState()?.client !== open.client) return added !== undefined;
+  useMainSession.setState(withSymbols(open, added.info, files), true);
+  const { used } = added;
+  showDone(
+    `Addresses are now named from ${used.length === 1 ? used[0] : plural(used.length, 'file')}.`,
+  );
   return true;
 }
 
@@ -26,8 +46,8 @@ async function openTrace(files: NamedBlob[]): Promise<void> {
   const shown = shownScenario();
   const wanted = shown?.source;
   const isAwaited = wanted?.type === 'file' && !isSameSource(wanted, open?.source);
-  if (open && !isAwaited && (await addAsSymbols(open, files))) return;
-  const name = files.length === 1 ? files[0].name : `${files.length} files`;
+  const named = isAwaited ? null : open;
+  if (named && (await addAsSymbols(named, files, false))) return;
   const placeFor = (source: TraceSource) => {
     if (shown && isSameSource(wanted, source)) return { ...shown, source };
     if (!isAwaited) return { ...START_PAGE, source };
@@ -37,8 +57,13 @@ async function openTrace(files: NamedBlob[]): Promise<void> {
       `This is not the recording that the link was made on${isAlike ? ': its size is the same, but its contents differ' : ''}. The link still waits for ${wanted.name}.`,
     );
   };
-  const session = await loadMain(name, files, placeFor, wanted);
-  if (session) showSession(session);
+  try {
+    const session = await loadMain(nameOf(files), files, placeFor, wanted);
+    if (session) showSession(session);
+  } catch (error) {
+    // A large archive shows that it holds only symbols when it has been unpacked.
+    if (!named || !isSymbolsOnly(error) || !(await addAsSymbols(named, files, true))) throw error;
+  }
 }
 
 async function open(files: NamedBlob[]): Promise<void> {

@@ -19,6 +19,12 @@ export const SAMPLES: Sample[] = [
     about: 'Real-time threads, CPU hogs and disk waits compete for four CPUs.',
   },
   {
+    name: 'profile-6.12',
+    format: 'tar',
+    title: 'A CPU profile',
+    about: 'C++, two plugins and generated code, with the files that name them.',
+  },
+  {
     name: 'owner-eprobe-6.12',
     format: 'trace.dat',
     title: 'A lock chain and a deadlock',

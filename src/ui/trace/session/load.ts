@@ -5,6 +5,7 @@ import type { NamedBlob } from '../../../engine/areas/trace';
 import type { LoadProgress } from '../../../engine/load-trace';
 import type { TraceSource } from '../../../base/trace-source';
 import { useLoading } from '../../shell/loading';
+import { servedSymbolsUrl } from '../../shell/served-key';
 import { EngineClient } from '../../worker/engine-client';
 import { createSession, type TracePlace, type TraceSession } from './session';
 
@@ -48,7 +49,11 @@ export async function loadSession(
   try {
     const files = await source;
     const identity = await client.call('trace', 'identify', files, wanted);
-    const limits = { filter: placeFor(identity).filter, maxEvents: eventsThatFit() };
+    const limits = {
+      filter: placeFor(identity).filter,
+      maxEvents: eventsThatFit(),
+      symbolsUrl: servedSymbolsUrl(),
+    };
     const info = await client.call('trace', 'open', files, limits, proxy(showProgress));
     // Unpacking the answer for thousands of threads is work enough for one task.
     await new Promise((resolve) => setTimeout(resolve));

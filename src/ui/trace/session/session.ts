@@ -44,6 +44,16 @@ export function createSession(
   };
 }
 
+/** The same trace and view, with more names. Its new id makes every component ask again. */
+export function withSymbols(
+  session: TraceSession,
+  info: TraceInfo,
+  added: NamedBlob[],
+): TraceSession {
+  session.view.set({ symbolFiles: info.symbolFiles });
+  return { ...session, id: nextId++, info, files: [...session.files, ...added] };
+}
+
 /** What a link to the session's present view holds. */
 export function placeIn({ view, source, filter, info }: TraceSession): TracePlace {
   return { version: 1, kind: 'trace', source, filter, ...scenarioOfView(view.get(), info) };

@@ -33,8 +33,9 @@ function trackOfStored(stored: StoredTrack, { threads }: TraceInfo): TrackId | u
   return thread && threadTrack(thread.index);
 }
 
-function firstTab({ hasSwitches, hasLockWaits, eventCount }: TraceInfo): TabName {
+function firstTab({ hasSwitches, hasLockWaits, weighings, eventCount }: TraceInfo): TabName {
   if (hasSwitches) return 'threads';
+  if (weighings.length > 0 && !hasLockWaits) return 'stacks';
   return hasLockWaits || eventCount === 0 ? 'locks' : 'events';
 }
 

@@ -18,6 +18,9 @@ import styles from './Side.module.css';
 const PREV_STATE_HINT =
   'The state that sched_switch recorded as the thread left the CPU. R+ means preempted.';
 
+/** Every stack of an event begins with the code that records it. */
+const TRACING_FRAME = /^(perf_trace_|trace_event_|__traceiter_)/;
+
 /** The kernel's scale: lower is more urgent. */
 function priorityText(priority: number): string {
   if (priority < 0) return `${priority} (deadline)`;
@@ -67,11 +70,12 @@ function Cause({
 
 function Stack({ title, frames }: { title: string; frames: string[] | undefined }) {
   if (!frames?.length) return null;
+  const first = frames.findIndex((frame) => !TRACING_FRAME.test(frame));
   return (
     <Section title={title}>
-      <pre className={styles.stack}>{frames.join('\n')}</pre>
+      <pre className={styles.stack}>{frames.slice(first < 0 ? 0 : first).join('\n')}</pre>
       {frames[0].startsWith('0x') && (
-        <Hint>Drop that machine's /proc/kallsyms here to name these frames.</Hint>
+        <Hint>Symbols, in the Stacks tab, says how to name these frames.</Hint>
       )}
     </Section>
   );
@@ -160,8 +164,11 @@ export function SliceSection({ slice }: { slice: SliceDetails }) {
       {path && <PathSection path={path} />}
       {showsPath && !path && <Hint>The trace shows no wait here to follow back.</Hint>}
       <Rivals slice={slice} />
+      {slice.sample && (
+        <Stack title={`Sampled at ${clock(slice.sample.ns, 6)} s`} frames={slice.sample.stack} />
+      )}
+      {!slice.sample && <Stack title="Stack as it left the CPU" frames={slice.stack} />}
       <Facts rows={facts.filter(([, value]) => value)} />
-      <Stack title="Stack as it left the CPU" frames={slice.stack} />
       <Stack title="Waker's stack" frames={slice.waker?.stack} />
     </>
   );

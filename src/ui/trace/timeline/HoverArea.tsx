@@ -28,10 +28,12 @@ function HoverCard({ hover: { track, share, x, y }, slackNs }: { hover: Hover; s
       <strong>
         <TrackName track={point.thread === undefined ? point.track : threadTrack(point.thread)} />
       </strong>
-      <p>
-        {point.text ?? (point.look && <LookLabel look={point.look} />)} for{' '}
-        {formatDuration(point.toNs - point.fromNs)}
-      </p>
+      {(point.text ?? point.look) && (
+        <p>
+          {point.text ?? (point.look && <LookLabel look={point.look} />)} for{' '}
+          {formatDuration(point.toNs - point.fromNs)}
+        </p>
+      )}
       {point.notes.map((note) => (
         <p key={note}>{note}</p>
       ))}

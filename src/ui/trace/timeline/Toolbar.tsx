@@ -2,9 +2,10 @@ import { ImageDown, ListTree, Scan, ZoomIn, ZoomOut } from 'lucide-react';
 import { useRef } from 'react';
 import type { TrackOrder } from '../../../scenario/trace';
 import { IconButton } from '../../kit/Button';
-import { SelectField, TextInput, type Option } from '../../kit/fields';
+import { SelectField, type Option } from '../../kit/fields';
 import { useKeys } from '../../kit/use-keys';
 import { isMainThreadTrack, mainThreadTrack } from '../common/main-track';
+import { ThreadSearch } from '../common/ThreadSearch';
 import { useTrace, useTraceView } from '../session/context';
 import styles from './Timeline.module.css';
 import { zoomStep } from './use-timeline-keys';
@@ -26,26 +27,15 @@ const ORDERS: Option<TrackOrder>[] = [
 
 export function Toolbar({ onExport }: { onExport: () => void }) {
   const { info, view } = useTrace();
-  const mains = info.tracks.filter(isMainThreadTrack);
+  const mains = info.tracks.filter((track) => isMainThreadTrack(track) && !track.isFallback);
   const colourBy = useTraceView((view) => view.colourBy);
-  const search = useTraceView((view) => view.search);
   const order = useTraceView((view) => view.order);
   const byProcess = useTraceView((view) => view.byProcess);
   const searchBox = useRef<HTMLInputElement>(null);
   useKeys({ '/': () => searchBox.current?.select() });
   return (
     <div className={styles.toolbar}>
-      <TextInput
-        ref={searchBox}
-        type="search"
-        label="Search threads"
-        placeholder="Search names or tids  /"
-        title="Part of a thread's or process's name, a pattern such as worker-*, or a tid or pid. Separate several with commas. Every table and finding follows it."
-        maxLength={1000}
-        value={search}
-        onChange={(text) => view.set({ search: text })}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-      />
+      <ThreadSearch ref={searchBox} label="Search threads" placeholder="Search names or tids  /" />
       <SelectField
         label="Sort by"
         options={ORDERS}

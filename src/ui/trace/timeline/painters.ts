@@ -3,7 +3,11 @@ import type { CounterPicture } from '../../../analysis/counter-detail';
 import type { Grid } from '../../../analysis/level-of-detail';
 import { formatValue } from '../../../base/table';
 import type { TrackInfo } from '../../../engine/trace-queries/track-rows';
-import type { SlicesPicture, TrackPicture } from '../../../engine/trace-queries/tracks';
+import type {
+  MarksPicture,
+  SlicesPicture,
+  TrackPicture,
+} from '../../../engine/trace-queries/tracks';
 import { Batch } from './batch';
 import { drawLabel, hatchOf, type Surface } from './surface';
 
@@ -87,8 +91,23 @@ function paintSlices(strip: Strip, picture: SlicesPicture): void {
   );
 }
 
-function paintMarks({ surface, grid, top, height }: Strip, columns: number[]): void {
+function paintMarks({ surface, grid, top, height }: Strip, { columns, bars }: MarksPicture): void {
   const { context, palette, xOf } = surface;
+  if (bars) {
+    const batch = new Batch();
+    const edge = (column: number) => xOf(grid.fromNs + column * grid.stepNs);
+    columns.forEach((column, at) => {
+      const size = Math.max(Math.round(height * bars.shares[at]), LEAST_PIXELS);
+      batch.add(
+        palette.colour('state-running'),
+        edge(column + 1 - bars.width),
+        edge(column + 1),
+        top + height - size,
+        size,
+      );
+    });
+    return batch.paint(surface);
+  }
   const diamonds = columns.map(
     (column) => `M${xOf(grid.fromNs + column * grid.stepNs)} ${top + height / 2 - 4}l4 4-4 4-4-4z`,
   );
@@ -136,7 +155,7 @@ function paintCounter(strip: Strip, { lows, highs, low, high }: CounterPicture):
 }
 
 export function paintTrack(strip: Strip, picture: TrackPicture): void {
-  if (picture.kind === 'marks') paintMarks(strip, picture.columns);
+  if (picture.kind === 'marks') paintMarks(strip, picture);
   else if (picture.kind === 'counter') paintCounter(strip, picture);
   else paintSlices(strip, picture);
 }

@@ -27,6 +27,7 @@ function createPalette(isDark: boolean) {
     (_, index) => `oklch(${isDark ? '0.72 0.065' : '0.84 0.07'} ${(index * 150) % 360})`,
   );
   return {
+    isDark,
     /** Of a token of the theme, such as `accent`. */
     colour: (token: string) => (colours[token] ??= resolve(token)),
     tintOf: (name: string) => tints[hashOf(name) % NAME_HUES],

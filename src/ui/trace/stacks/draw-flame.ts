@@ -1,0 +1,37 @@
+import { frameColour } from '../../../base/frame-names';
+import type { Flame } from '../../../engine/stack-queries/flame';
+import { drawLabel, type Surface } from '../timeline/surface';
+
+export const rowPixels = (rem: number) => Math.round(1.15 * rem);
+
+export function drawFlame(
+  surface: Surface,
+  { frames, zoomedIndex, foundWeight }: Flame,
+  scrollTop: number,
+  selected: number,
+): void {
+  const { context, palette, width, height, rem } = surface;
+  const row = rowPixels(rem);
+  const boxOf = ({ left, width: share, depth }: Flame['frames'][number]) =>
+    [left * width, depth * row - scrollTop, Math.max(share * width - 0.75, 0.5), row - 1] as const;
+  frames.forEach((frame, index) => {
+    const [x, y, size] = boxOf(frame);
+    if (y + row < 0 || y > height) return;
+    const isFaint = foundWeight === undefined ? index < zoomedIndex : !frame.isFound;
+    context.globalAlpha = isFaint ? 0.35 : 1;
+    context.fillStyle = frameColour(frame.name, palette.isDark);
+    context.fillRect(...boxOf(frame));
+    context.globalAlpha = 1;
+    if (size < 2 * rem) return;
+    context.fillStyle = palette.colour(isFaint ? 'text' : 'on-series');
+    drawLabel(surface, frame.name.name, x, x + size, y + row / 2);
+  });
+  if (selected < 0) return;
+  const [x, y, size] = boxOf(frames[selected]);
+  Object.assign(context, { strokeStyle: palette.colour('text'), lineWidth: 2 }).strokeRect(
+    x + 1,
+    y + 1,
+    Math.max(size - 2, 1),
+    row - 3,
+  );
+}
