@@ -6,6 +6,13 @@ const FIVE = ['cycles', 'branches', 'branch-misses', 'cache-references', 'cache-
 const field = (page) => page.getByRole('textbox', { name: 'perf command' });
 const table = (page) => page.getByRole('group', { name: 'Events' });
 
+async function pasteOver(page, text) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.evaluate((own) => navigator.clipboard.writeText(own), text);
+  await field(page).selectText();
+  await field(page).press('ControlOrMeta+v');
+}
+
 test.beforeEach(async ({ page }) => {
   await openView(page, 'Counters');
   await table(page).waitFor();
@@ -19,7 +26,8 @@ test('a failing command is explained, and its plan makes every event count', asy
   );
   await page.getByRole('button', { name: 'Apply' }).click();
   await expect(table(page).getByText('50.00%')).toHaveCount(5);
-  await expect(field(page)).toHaveValue(/^sudo perf stat -e '.*' -- \.\/a\.out$/);
+  await expect(page.getByRole('region', { name: 'Details' })).toBeFocused();
+  await expect(field(page)).toHaveValue(/^sudo perf stat -e '.*' \.\/a\.out$/);
 
   await page.getByRole('button', { name: 'Try it' }).click();
   await expect(table(page).getByText('100.00%')).toHaveCount(5);
@@ -63,11 +71,66 @@ test('dropped files are used, and a link carries all of it', async ({ page }, in
   await expect(shared.getByText('agrees with the prediction for 5 events')).toBeVisible();
 });
 
-test('a CPU that is not modelled is said to be so, and nothing is lost', async ({ page }) => {
+test('a CPU that is not modelled offers the nearest, and a guest is not certified', async ({
+  page,
+}) => {
+  await field(page).fill('cycles');
   await page.getByRole('button', { name: 'lscpu' }).click();
-  await page.keyboard.insertText('Model name: Core Ultra 7\nCPU family: 6\nModel: 170');
-  await page.getByRole('button', { name: 'Use this CPU' }).click();
-  await expect(page.getByText('Core Ultra 7 (family 6, model 170) is not modelled.')).toBeVisible();
-  await page.keyboard.press('Escape');
+  await page.keyboard.insertText(
+    'Model name: Xeon 7\nCPU family: 19\nModel: 1\nHypervisor vendor: KVM',
+  );
+  await page.getByRole('button', { name: 'Use this machine' }).click();
+  await expect(page.getByText('Xeon 7 (family 19, model 1) is not modelled.')).toBeVisible();
   await expect(page.getByLabel('CPU', { exact: true })).toHaveValue('skylake');
+  await page.getByRole('button', { name: 'Use Granite Rapids' }).click();
+  await expect(page.getByText('Assuming that this guest has 8 general')).toBeVisible();
+  await page.getByLabel('General counters').fill('0');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('This machine has no PMU: the event')).toBeVisible();
+});
+
+test('whatever is pasted into the field goes where it belongs', async ({ page }, info) => {
+  await page.setViewportSize({ width: 1024, height: 720 });
+  const command = '$ perf stat -e cycles,branches ./a';
+  await pasteOver(page, `${command}\n$ lscpu\nCPU family: 6\nModel: 170\nThread(s) per core: 2\n`);
+  await expect(page.getByLabel('CPU', { exact: true })).toHaveValue('meteorlake');
+  await expect(field(page)).toHaveValue(command);
+  const message = await page.getByText('SMT is on.').boundingBox();
+  const box = await field(page).boundingBox();
+  expect(message.y).toBeGreaterThan(box.y + box.height);
+
+  await pasteOver(page, '6,,cpu_core/cycles/,6,60.00,,\r\n4,,cpu_atom/cycles/,4,40.00,,\r\n');
+  await expect(page.getByText('so the task migrated')).toBeVisible();
+  await expect(field(page)).toHaveValue(command);
+  await expect(page.getByRole('columnheader', { name: 'Why' })).toBeInViewport({ ratio: 1 });
+
+  const hint =
+    'Try disabling the NMI watchdog:\n\techo 0 > /proc/sys/kernel/nmi_watchdog\n\tperf stat ...\n';
+  await dropContent(page, info, 'out.txt', `<not counted> cpu_core/branches/ (0.00%)\n\n${hint}`);
+  await expect(page.getByText('The output differs for 1 of 1')).toBeVisible();
+  await expect(field(page)).toHaveValue(command);
+
+  await pasteOver(page, 'perf stat -e branches,instructions ./b');
+  await expect(page.getByText('The output of the old command was removed.')).toBeVisible();
+  await expect(page.getByRole('columnheader', { name: 'Observed' })).toBeHidden();
+});
+
+test('metrics are completed, found, judged and planned', async ({ page }) => {
+  await page.getByLabel('CPU', { exact: true }).selectOption('amdzen4');
+  await expect(page.getByText('6 general and no fixed')).toBeVisible();
+  await field(page).fill('perf stat -M ');
+  await field(page).pressSequentially('pipelinel');
+  await expect(page.getByRole('option', { name: 'Level 1 of topdown' })).toBeVisible();
+  await field(page).press('Enter');
+  await expect(page.getByRole('group', { name: 'Metrics' }).getByText('together')).toHaveCount(5);
+  await expect(page.getByText('100% in 2 runs')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Find an event' }).click();
+  await page.keyboard.type('page faults served');
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await page.getByRole('button', { name: 'minor-faults' }).click();
+  await expect(page.getByText('Added -e minor-faults.')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(field(page)).toHaveValue('perf stat -M PipelineL1 -e minor-faults');
+  expect(await accessibilityViolations(page)).toEqual([]);
 });

@@ -115,18 +115,34 @@ traceCommand('waits')
     (await import('./commands/waits')).waits(paths, options),
   );
 
+const repeated = (value: string, earlier?: string[]) => [...(earlier ?? []), value];
+
+function parseCounters(text: string): CountersOptions['counters'] {
+  const [, general, fixed] = /^\s*(\d+)\s*(?:\+\s*(\d+)\s*)?$/.exec(text) ?? [];
+  if (!general) throw new InvalidArgumentError('Give a number, or general and fixed ones: 4+3.');
+  return { general: Number(general), ...(fixed && { fixed: Number(fixed) }) };
+}
+
 program
   .command('counters')
   .description('predict what perf stat will count, and plan a better event list')
-  .option('--cpu <name>', 'the CPU model; a wrong name lists them all')
-  .option('--cpu-info <file>', 'take the CPU and SMT from /proc/cpuinfo or the output of lscpu')
+  .option('--cpu <name>', 'the CPU model (default: this machine); a wrong name lists them all')
+  .option(
+    '--cpu-info <file>',
+    'take the machine from /proc/cpuinfo, or the output of lscpu or dmesg (may be repeated)',
+    repeated,
+  )
   .requiredOption(
     '-e, --events <list>',
     'the events, as perf takes them (may be repeated), or a whole perf command',
-    (list: string, earlier?: string[]) => [...(earlier ?? []), list],
+    repeated,
   )
+  .option('--smt', 'SMT is on')
   .option('--no-smt', 'SMT is off')
+  .option('--watchdog', 'the NMI watchdog is on')
   .option('--no-watchdog', 'the NMI watchdog is off')
+  .option('--guest', 'a virtual machine, whose counters are not known')
+  .option('--counters <general[+fixed]>', 'how many counters it has, such as 4+3', parseCounters)
   .option('--event-file <file>', "a vendor's event JSON, for names that the catalog lacks")
   .option('--observed <file>', 'real output of perf stat, to set beside the prediction')
   .option('--regroup', 'also print a better list, and the fewest runs that count everything')

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { STAT_LIMITS } from '../base/stat-limits';
 import { formatCount } from '../base/units';
-import { scenarioHeader } from './parse';
+import { scenarioHeader, wholeNumber } from './parse';
 
 function text(most: number) {
   return v.pipe(
@@ -37,11 +37,28 @@ const extraEvents = v.pipe(
   ),
 );
 
+const flag = v.optional(v.boolean('must be true or false'));
+
+const counters = v.strictObject(
+  {
+    /** With none, the machine has no PMU. */
+    general: wholeNumber(0, STAT_LIMITS.counters),
+    fixed: v.optional(wholeNumber(0, STAT_LIMITS.counters)),
+    /** The numbers are the most that the machine can have, and not known. */
+    assumed: flag,
+  },
+  'must be an object with "general" and, optionally, "fixed" and "assumed"',
+);
+
 const entries = {
   ...scenarioHeader('stat'),
   cpu: text(STAT_LIMITS.nameLength),
   smt: switchedOn,
   watchdog: switchedOn,
+  /** A virtual machine, which may be given fewer counters than its CPU has. */
+  guest: flag,
+  /** How many counters the kernel found, if not all those of the CPU. */
+  counters: v.optional(counters),
   /** An event list, or a whole `perf stat` or `perf record` command. */
   events: text(STAT_LIMITS.commandLength),
   /** What `perf stat` really printed. */

@@ -1,23 +1,24 @@
 import { quote } from 'shlex';
 import { InputError } from '../../base/input-error';
 import { STAT_LIMITS } from '../../base/stat-limits';
-import { describeShare, STATUS_WORDS, WATCHDOG_OFF_COMMAND } from '../../base/stat-words';
 import { decodeText } from '../../base/text';
-import { formatBytes, formatPercent, plural } from '../../base/units';
+import { formatBytes } from '../../base/units';
 import * as stat from '../../engine/areas/stat';
-import type { TextKind } from '../../models/counters/absorb';
-import type { Plan } from '../../models/counters/plan/plan';
 import type { StatScenario } from '../../scenario/stat';
 import { openFile } from '../input-files';
-import { type Column, printJson, printLines, tableLines } from '../output';
+import { printJson, printLines } from '../output';
+import { cpuInfoOfThisMachine, withSysfs } from './counters-machine';
+import { planLines, predictionLines } from './counters-text';
 
 export interface CountersOptions {
   cpu?: string;
-  cpuInfo?: string;
+  cpuInfo?: string[];
   /** One list for each `-e`. */
   events: string[];
-  smt: boolean;
-  watchdog: boolean;
+  smt?: boolean;
+  watchdog?: boolean;
+  guest?: boolean;
+  counters?: StatScenario['counters'];
   eventFile?: string;
   observed?: string;
   regroup?: boolean;
@@ -34,93 +35,68 @@ function readText(path: string): string {
   return decodeText(source.read(0, source.size));
 }
 
-async function scenarioOf(options: CountersOptions): Promise<StatScenario> {
-  const { cpu, cpuInfo, events, smt, watchdog, eventFile, observed } = options;
-  if (cpu === undefined && !cpuInfo) {
-    throw new InputError('Name the CPU with --cpu, or give --cpu-info /proc/cpuinfo.');
+/** The machine that the files describe or, with no file and no --cpu, this one. */
+async function withMachine(start: StatScenario, { cpu, cpuInfo = [] }: CountersOptions) {
+  const texts = cpuInfo.map(readText);
+  if (stat.kindsOfText(start.events).includes('cpu')) texts.push(start.events);
+  const isThisMachine = cpu === undefined && texts.length === 0;
+  if (isThisMachine) texts.push(cpuInfoOfThisMachine());
+  const named = cpu === undefined ? start : stat.withCpu(start, cpu);
+  if (texts.length === 0) return { scenario: named };
+
+  const { scenario, message, offer } = await stat.absorb(named, ['cpu'], texts.join('\n'));
+  if (offer && cpu === undefined) {
+    throw new InputError(`${message} To take it, add --cpu ${offer.scenario.cpu}.`);
   }
+  if (isThisMachine) return withSysfs(scenario);
+  // What the flags say stands above what a file says.
+  const described = offer?.scenario ?? scenario;
+  if (cpu === undefined || named.cpu === described.cpu) return { scenario: described, message };
+  return {
+    scenario: { ...described, cpu: named.cpu },
+    message: `${message} --cpu makes it ${named.cpu}.`,
+  };
+}
+
+async function scenarioOf(options: CountersOptions) {
+  const { events, eventFile, observed, counters } = options;
   const list = events.length === 1 ? events[0] : events.map((one) => `-e ${quote(one)}`).join(' ');
-  let scenario: StatScenario = { version: 1, kind: 'stat', cpu: '', smt, watchdog, events: list };
-  const absorb = async (kind: TextKind, path: string | undefined) => {
-    if (path) ({ scenario } = await stat.absorb(scenario, kind, readText(path)));
+  const start = {
+    version: 1,
+    kind: 'stat',
+    cpu: '',
+    smt: true,
+    watchdog: true,
+    events: list,
+  } as const;
+  const { scenario: found, message } = await withMachine(start, options);
+  const { smt = found.smt, watchdog = found.watchdog, guest = found.guest } = options;
+  let scenario: StatScenario = {
+    ...found,
+    smt,
+    watchdog,
+    guest,
+    counters: counters ?? found.counters,
   };
-  await absorb('cpu', cpuInfo);
-  // What the flags say stands above what the file says.
-  scenario = { ...scenario, cpu: cpu ?? scenario.cpu, smt: smt && scenario.smt };
-  await absorb('events', eventFile);
-  await absorb('output', observed);
-  return scenario;
-}
-
-function predictionLines({ events, verdict, notes, observed }: stat.StatResult): string[] {
-  const seen = (index: number) => {
-    const row = observed?.events[index];
-    return row ? `${describeShare(row)}${row.agrees ? '' : ' (differs)'}` : '';
-  };
-  const isKnown = (index: number) => events[index].modelled !== false;
-  const hasPmus = events.some(({ pmu }) => pmu);
-  const other = events.find(({ otherPmu }) => otherPmu)?.otherPmu?.pmu;
-  const columns: (Column<number> | false)[] = [
-    { title: 'Event', cell: (index) => events[index].name },
-    hasPmus && { title: 'PMU', cell: (index) => events[index].pmu ?? '' },
-    {
-      title: 'Status',
-      cell: (index) => (isKnown(index) ? STATUS_WORDS[events[index].status] : 'unknown'),
-    },
-    {
-      title: 'Share',
-      cell: (index) => (isKnown(index) ? formatPercent(events[index].running, 2) : ''),
-      figure: true,
-    },
-    other !== undefined && {
-      title: `On ${other}`,
-      cell: (index) => (events[index].otherPmu ? describeShare(events[index].otherPmu) : ''),
-      figure: true,
-    },
-    observed !== undefined && { title: 'Observed', cell: seen, figure: true },
-    { title: 'Why', cell: (index) => events[index].reason },
-  ];
-  return [
-    verdict,
-    '',
-    ...tableLines(
-      columns.filter((column) => column !== false),
-      [...events.keys()],
-    ),
-    ...(observed ? ['', observed.verdict] : []),
-    ...notes.flatMap(({ message }) => ['', `Note: ${message}`]),
-  ];
-}
-
-function planLines(plan: Plan): string[] {
-  const bullets = (changes: string[]) => changes.map((change) => `  - ${change}`);
-  if (plan.events === '') return ['', 'No event can count here.', ...bullets(plan.changes)];
-  const share = `every event counts ${plan.smallestShare < 1 ? 'at least ' : ''}${formatPercent(plan.smallestShare, 2)}`;
-  const bound =
-    plan.runs.length === plan.runsAtLeast
-      ? 'the fewest possible'
-      : `the lower bound is ${plan.runsAtLeast}`;
-  return [
-    '',
-    `One run, in which ${share}${plan.unchanged ? ' (nothing better was found than your list)' : ''}:`,
-    `  ${plan.command}`,
-    ...bullets(plan.changes),
-    ...(plan.smallestShare < 1
-      ? [
-          '',
-          `${plural(plan.runs.length, 'run')} at 100% (${bound}):`,
-          ...plan.runCommands.map((command) => `  ${command}`),
-          ...bullets(plan.runChanges.filter((change) => !plan.changes.includes(change))),
-        ]
-      : []),
-    ...(plan.watchdogAdvice ? ['', plan.watchdogAdvice, `  ${WATCHDOG_OFF_COMMAND}`] : []),
-  ];
+  for (const [kind, path] of [
+    ['events', eventFile],
+    ['output', observed],
+  ] as const) {
+    if (path) ({ scenario } = await stat.absorb(scenario, [kind], readText(path)));
+  }
+  return { scenario, message };
 }
 
 export async function counters(options: CountersOptions): Promise<void> {
-  const scenario = await scenarioOf(options);
+  const { scenario, message } = await scenarioOf(options);
   const result = await stat.run(scenario);
   const plan = options.regroup ? await stat.plan(scenario) : undefined;
-  if (options.json) printJson({ ...result, plan });
-  else printLines([...predictionLines(result), ...(plan ? planLines(plan) : [])]);
+  const { cpu, smt, watchdog, guest, counters: given } = scenario;
+  const machine = { cpu, smt, watchdog, guest, counters: given, message };
+  if (options.json) return printJson({ ...result, machine, plan });
+  printLines([
+    ...(message ? [message, ''] : []),
+    ...predictionLines(result),
+    ...(plan ? planLines(plan) : []),
+  ]);
 }

@@ -1,8 +1,9 @@
 import { isInputError } from '../../base/input-error';
+import { bitCount } from '../../models/counters/assign/constraint';
 import { CPUS } from '../../models/counters/cpu/cpu-list';
 import { loadMachine } from '../../models/counters/cpu/machine';
+import { glossaryOf } from '../../models/counters/glossary/glossary';
 import { type Span, SpanError } from '../../models/counters/input/located';
-import { knownNames } from '../../models/counters/input/resolve';
 import { readSession } from '../../models/counters/input/session';
 import { compare, type Comparison } from '../../models/counters/observed/compare';
 import { type Plan, planFor } from '../../models/counters/plan/plan';
@@ -13,7 +14,14 @@ import type { AssignScenario } from '../../scenario/assign';
 import { parseWith } from '../../scenario/parse';
 import { type StatScenario, statSchema } from '../../scenario/stat';
 
-export { absorb, kindOfText, printedEvents } from '../../models/counters/absorb';
+export {
+  absorb,
+  absorbPaste,
+  kindsOfText,
+  printedEvents,
+  withCpu,
+} from '../../models/counters/absorb';
+export { withName } from '../../models/counters/input/add-name';
 
 export interface StatResult extends Prediction {
   observed?: Comparison;
@@ -43,6 +51,8 @@ export async function plan(scenario: StatScenario): Promise<Plan> {
 
 export interface Explanation extends StatResult {
   chart: Chart;
+  /** The command names no event or metric, so perf chooses them. */
+  usesDefaults: boolean;
   /** By event index: an assignment that failed, for the stepper. */
   failures: Record<number, AssignScenario>;
   /** Why the pasted output could not be read. */
@@ -69,7 +79,15 @@ export async function explain(
       (observed) => ({ observed }),
       (error: unknown) => ({ observedProblem: problemOf(error).message }),
     );
-    return { explanation: { ...prediction, chart, failures, ...comparison } };
+    return {
+      explanation: {
+        ...prediction,
+        chart,
+        failures,
+        usesDefaults: session.usesDefaults,
+        ...comparison,
+      },
+    };
   } catch (error) {
     return { problem: problemOf(error) };
   }
@@ -82,16 +100,36 @@ function problemOf(error: unknown): Problem {
 }
 
 export function cpuChoices() {
-  return CPUS.map(({ id, title, model }) => ({ id, title, vendor: model.vendor }));
+  return CPUS.map(({ id, title, model }) => ({ id, title, vendor: model.driver.vendor }));
 }
 
 /** What the view says of the machine, and the names that it completes. */
 export async function describeMachine(
   cpuName: string,
   smt: boolean,
+  guest?: boolean,
+  counters?: StatScenario['counters'],
   extraEvents?: StatScenario['extraEvents'],
 ) {
-  const { cpu, pmus } = await loadMachine({ cpu: cpuName, smt, watchdog: true, extraEvents });
-  const [{ general, fixed, htBug }] = pmus;
-  return { id: cpu.id, general, fixed, htBug, names: knownNames(pmus) };
+  const machine = await loadMachine({
+    cpu: cpuName,
+    smt,
+    watchdog: true,
+    guest,
+    counters,
+    extraEvents,
+  });
+  const { cpu, pmus, assumesCounters } = machine;
+  const [{ general, fixedMask, htBug, topdown, driver }] = pmus;
+  return {
+    id: cpu.id,
+    general,
+    fixed: bitCount(fixedMask),
+    mostFixed: bitCount(cpu.model.fixedMask),
+    fixedName: driver.fixedName,
+    htBug,
+    hasTopdown: topdown !== undefined,
+    assumesCounters,
+    glossary: glossaryOf(machine),
+  };
 }

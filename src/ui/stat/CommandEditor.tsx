@@ -2,16 +2,18 @@ import { CircleAlert } from 'lucide-react';
 import { useId, useRef, useState, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import type { Problem } from '../../engine/areas/stat';
+import type { GlossaryEntry } from '../../models/counters/glossary/glossary';
 import { Button } from '../kit/Button';
 import styles from './CommandEditor.module.css';
 import { type Completion, completionAt } from './completion';
+import { EntryText } from './EntryText';
 
 interface EditorProps {
   text: string;
   onChange: (text: string) => void;
-  /** Returns whether the pasted text was taken for something other than a command. */
-  onPaste: (text: string) => boolean;
-  names: readonly string[];
+  /** Comes before the change that it makes. */
+  onPaste: (before: string, pasted: string, after: string) => unknown;
+  glossary: readonly GlossaryEntry[];
   problem?: Problem;
 }
 
@@ -27,7 +29,7 @@ function Backdrop({ text, span }: { text: string; span: Problem['span'] }) {
   );
 }
 
-export function CommandEditor({ text, onChange, onPaste, names, problem }: EditorProps) {
+export function CommandEditor({ text, onChange, onPaste, glossary, problem }: EditorProps) {
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
   const [completion, setCompletion] = useState<Completion>();
@@ -41,12 +43,12 @@ export function CommandEditor({ text, onChange, onPaste, names, problem }: Edito
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (!completion) return;
-    const count = completion.names.length;
+    const count = completion.entries.length;
     const actions: Record<string, (() => void) | undefined> = {
       ArrowDown: () => setActive((active + 1) % count),
       ArrowUp: () => setActive((active + count - 1) % count),
-      Enter: () => put(completion.names[active], completion),
-      Tab: () => put(completion.names[active], completion),
+      Enter: () => put(completion.entries[active].name, completion),
+      Tab: () => put(completion.entries[active].name, completion),
       Escape: () => setCompletion(undefined),
     };
     if (actions[event.key]) event.preventDefault();
@@ -76,31 +78,34 @@ export function CommandEditor({ text, onChange, onPaste, names, problem }: Edito
           onKeyDown={onKeyDown}
           onBlur={() => setCompletion(undefined)}
           onClick={() => setCompletion(undefined)}
-          onPaste={(event) =>
-            onPaste(event.clipboardData.getData('text')) && event.preventDefault()
-          }
-          onChange={({ target }) => {
-            onChange(target.value);
-            setCompletion(completionAt(target.value, target.selectionStart, names));
+          onPaste={({ clipboardData, currentTarget: { selectionStart, selectionEnd } }) => {
+            const pasted = clipboardData.getData('text').replace(/\r\n?/g, '\n');
+            onPaste(text.slice(0, selectionStart), pasted, text.slice(selectionEnd));
+          }}
+          onChange={({ target: { value, selectionStart }, nativeEvent }) => {
+            onChange(value);
+            const isPaste =
+              nativeEvent instanceof InputEvent && nativeEvent.inputType === 'insertFromPaste';
+            setCompletion(isPaste ? undefined : completionAt(value, selectionStart, glossary));
             setActive(0);
           }}
         />
       </div>
       {completion && (
-        <div className={styles.completions} id={id} role="listbox" aria-label="Event names">
-          {completion.names.map((name, index) => (
+        <div className={styles.completions} id={id} role="listbox" aria-label="Names">
+          {completion.entries.map((entry, index) => (
             <div
-              key={name}
+              key={entry.name}
               id={`${id}-${index}`}
               role="option"
               tabIndex={-1}
               aria-selected={index === active}
               onMouseDown={(event) => {
                 event.preventDefault();
-                put(name, completion);
+                put(entry.name, completion);
               }}
             >
-              {name}
+              <EntryText entry={entry} />
             </div>
           ))}
         </div>

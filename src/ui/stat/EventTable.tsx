@@ -47,9 +47,18 @@ function Observed({ row }: { row: Observation | null }) {
   return (
     <span className={styles.observed} data-agrees={row.agrees} title={mean}>
       <Icon role="img" aria-label={row.agrees ? 'agrees' : 'differs'} />
-      {describeShare(row)}
+      <span>
+        {describeShare(row)}
+        {row.otherPmu && <span>{`and ${describeShare(row.otherPmu)}`}</span>}
+      </span>
     </span>
   );
+}
+
+/** On a hybrid, the other half's reason is told too where that half fares differently. */
+function whyOf({ reason, status, otherPmu }: EventPrediction): string {
+  const differs = otherPmu && otherPmu.running < 1 && otherPmu.status !== status;
+  return differs ? `${reason} On ${otherPmu.pmu}: ${otherPmu.reason}` : reason;
 }
 
 /** Where the event stands in the brace that is drawn beside its group. */
@@ -62,8 +71,8 @@ function bracePart(events: readonly EventPrediction[], index: number): string | 
 
 /** How many rows share this row's reason, or 0 if the row above has said it. */
 function rowsWithReason(events: readonly EventPrediction[], index: number): number {
-  const isSame = ({ reason, group }: EventPrediction) =>
-    reason === events[index].reason && group === events[index].group;
+  const isSame = (event: EventPrediction) =>
+    whyOf(event) === whyOf(events[index]) && event.group === events[index].group;
   if (index > 0 && isSame(events[index - 1])) return 0;
   const next = events.findIndex((event, at) => at > index && !isSame(event));
   return (next < 0 ? events.length : next) - index;
@@ -76,10 +85,10 @@ function Header({ explanation: { events, observed } }: { explanation: Explanatio
       <th scope="col">Event</th>
       <th scope="col">
         <Term hint="The share of the time in which the event is on a counter, as perf prints it. Below 100%, perf scales the count up, so it is an estimate.">
-          {hybrid ? `On ${hybrid.pmu}` : 'Counts'}
+          {hybrid ? hybrid.pmu : 'Counts'}
         </Term>
       </th>
-      {hybrid && <th scope="col">{`On ${hybrid.otherPmu?.pmu}`}</th>}
+      {hybrid && <th scope="col">{hybrid.otherPmu?.pmu}</th>}
       {observed && <th scope="col">Observed</th>}
       <th scope="col">Why</th>
     </tr>
@@ -126,7 +135,7 @@ export function EventTable({ explanation, onPoint }: TableProps) {
                 )}
                 {span > 0 && (
                   <td rowSpan={span} className={styles.reason}>
-                    {`${event.reason} `}
+                    {`${whyOf(event)} `}
                     {index in failures && (
                       <Button variant="link" onClick={() => openScenario(failures[index])}>
                         Step through it

@@ -5,15 +5,15 @@ import { Button } from '../kit/Button';
 import { Dialog } from '../kit/Dialog';
 import { TextArea } from '../kit/fields';
 import { Hint, Verdict } from '../kit/Workbench';
-import { absorbText } from './paste';
 import styles from './StatView.module.css';
+import type { Pasting } from './use-pasting';
 
 const PROMPTS = {
   cpu: {
-    title: 'Find the CPU',
-    label: 'Output of lscpu, or /proc/cpuinfo',
-    hint: 'It sets the CPU and SMT. For the watchdog, see /proc/sys/kernel/nmi_watchdog.',
-    action: 'Use this CPU',
+    title: 'Find the machine',
+    label: 'Output of lscpu or dmesg, or /proc/cpuinfo',
+    hint: 'lscpu tells the CPU, SMT and whether it is a guest. dmesg tells how many counters the kernel found.',
+    action: 'Use this machine',
   },
   output: {
     title: 'Compare with a real run',
@@ -34,22 +34,19 @@ export type PasteKind = keyof typeof PROMPTS;
 export function PasteDialog(props: {
   kind: PasteKind;
   scenario: StatScenario;
+  onSubmit: Pasting['onSubmit'];
   onClose: () => void;
 }) {
-  const { kind, scenario, onClose } = props;
+  const { kind, scenario, onSubmit, onClose } = props;
   const { title, label, hint, action } = PROMPTS[kind];
   const [text, setText] = useState(kind === 'output' ? (scenario.observed ?? '') : '');
   const [refusal, setRefusal] = useState<string>();
   const submit = () =>
-    absorbText(scenario, kind, text).then(onClose, (error: unknown) =>
-      setRefusal(messageOf(error)),
-    );
+    onSubmit(kind, text).then(onClose, (error: unknown) => setRefusal(messageOf(error)));
   return (
     <Dialog title={title} onClose={onClose}>
       <div className={styles.paste}>
         <TextArea
-          // The dialog opens after React would have focused the field, and then looks for this.
-          ref={(field) => field?.setAttribute('autofocus', '')}
           label={label}
           placeholder={label}
           rows={14}

@@ -1,4 +1,6 @@
-import { WATCHDOG_OFF_COMMAND } from '../../base/stat-words';
+import type { MouseEvent } from 'react';
+import { listOf } from '../../base/counter-names';
+import { assuming, WATCHDOG_OFF_COMMAND } from '../../base/stat-words';
 import { formatPercent, plural } from '../../base/units';
 import type { Plan } from '../../models/counters/plan/plan';
 import type { StatScenario } from '../../scenario/stat';
@@ -40,8 +42,11 @@ interface PlanProps {
 }
 
 /** The output that was pasted belongs to the old command. */
-const apply = (scenario: StatScenario, change: Partial<StatScenario>) =>
+function apply(event: MouseEvent, scenario: StatScenario, change: Partial<StatScenario>) {
+  // The plan is inert until the next one comes, and would drop the focus.
+  event.currentTarget.closest('section')?.focus();
   openScenario({ ...scenario, ...change, observed: undefined });
+}
 
 function OneList({ plan, scenario }: PlanProps) {
   const { smallestShare, shareAtMost } = plan;
@@ -62,19 +67,26 @@ function OneList({ plan, scenario }: PlanProps) {
     <Section
       title="A better command"
       actions={
-        <Button variant="primary" onClick={() => apply(scenario, { events: plan.command })}>
+        <Button
+          variant="primary"
+          onClick={(event) => apply(event, scenario, { events: plan.command })}
+        >
           Apply
         </Button>
       }
     >
       <p>
-        {`Every event${plan.leftOut.length > 0 ? ' in it' : ''} counts `}
+        {assuming(
+          plan.assumptions,
+          `every ${plan.hasUnmodelled ? 'modelled ' : ''}event${plan.leftOut.length > 0 ? ' in it' : ''} counts `,
+        )}
         <strong>
           {smallestShare < 1 ? `at least ${formatPercent(smallestShare, 2)}` : '100%'}
         </strong>
         {'. '}
         {isBest ? smallestShare < 1 && <Badge tone="good">best possible</Badge> : bound}
       </p>
+      {plan.metrics && <p>{plan.metrics.verdict}</p>}
       <Command text={plan.command} label="the better command" />
       <Changes changes={plan.changes} />
     </Section>
@@ -103,6 +115,21 @@ function Runs({ plan }: { plan: Plan }) {
   );
 }
 
+function TooLarge({ plan: { metrics, runs } }: { plan: Plan }) {
+  if (!metrics?.tooLarge) return null;
+  const { names, command, smallestShare } = metrics.tooLarge;
+  return (
+    <Section title="Too large for the counters">
+      <p>
+        {`No run can count all the events of ${listOf(names)} at once.`}
+        {runs.length > 0 &&
+          ` One more run gives each event at least ${formatPercent(smallestShare, 2)}.`}
+      </p>
+      {runs.length > 0 && <Command text={command} label="the multiplexed run" />}
+    </Section>
+  );
+}
+
 export function PlanPanel({ plan, scenario }: PlanProps) {
   if (plan.events === '') {
     return (
@@ -111,7 +138,10 @@ export function PlanPanel({ plan, scenario }: PlanProps) {
       </Section>
     );
   }
-  if (plan.unchanged && plan.smallestShare === 1) return <Hint>There is nothing to improve.</Hint>;
+  if (plan.unchanged && plan.smallestShare === 1) {
+    const isSure = plan.assumptions.length === 0 && !plan.hasUnmodelled;
+    return <Hint>{`There is nothing to improve${isSure ? '' : ' in what is modelled'}.`}</Hint>;
+  }
   return (
     <>
       <OneList plan={plan} scenario={scenario} />
@@ -119,7 +149,7 @@ export function PlanPanel({ plan, scenario }: PlanProps) {
         <Section
           title="Or free a counter"
           actions={
-            <Button variant="link" onClick={() => apply(scenario, { watchdog: false })}>
+            <Button variant="link" onClick={(event) => apply(event, scenario, { watchdog: false })}>
               Try it
             </Button>
           }
@@ -128,7 +158,8 @@ export function PlanPanel({ plan, scenario }: PlanProps) {
           <Command text={WATCHDOG_OFF_COMMAND} label="the sysctl command" />
         </Section>
       )}
-      {plan.smallestShare < 1 && <Runs plan={plan} />}
+      {plan.smallestShare < 1 && plan.runs.length > 0 && <Runs plan={plan} />}
+      <TooLarge plan={plan} />
     </>
   );
 }

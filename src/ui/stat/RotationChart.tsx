@@ -78,8 +78,11 @@ export function RotationChart({ explanation, step, onStep, pointed }: ChartProps
   const shown = hovered !== undefined && hovered < ticks.length ? hovered : step;
   const open = (number: number) => {
     onStep(number);
-    openScenario(ticks[number].assign);
+    const { assign } = ticks[number];
+    if (assign) openScenario(assign);
   };
+  // The stepper shows the algorithm of x86, which Arm does not use.
+  const action = ticks[0].assign ? 'Step through' : 'Show';
   const labels = ticks[0].refused.length > 0 ? [...rows, 'no fit'] : rows;
   const extent = ticks.length < cycle ? `the first ${ticks.length} of ` : '';
   const title = (
@@ -87,7 +90,7 @@ export function RotationChart({ explanation, step, onStep, pointed }: ChartProps
       <Term hint="When the groups do not all fit, a timer (a tick, 1 to 10 ms) moves the first to the end of the list, and the kernel offers them to the counters again, in order.">
         Rotation
       </Term>
-      {pmu === 'cpu' ? '' : ` on ${pmu}`}
+      {pmu && ` on ${pmu}`}
       {cycle > 1 ? `: ${extent}${plural(cycle, 'tick')} that repeat` : ': every tick is the same'}
     </>
   );
@@ -99,9 +102,11 @@ export function RotationChart({ explanation, step, onStep, pointed }: ChartProps
       <Section
         title={title}
         actions={
-          <Button variant="link" onClick={() => open(step)}>
-            {`Step through tick ${step}`}
-          </Button>
+          ticks[0].assign && (
+            <Button variant="link" onClick={() => open(step)}>
+              {`Step through tick ${step}`}
+            </Button>
+          )
         }
       >
         <div
@@ -121,7 +126,7 @@ export function RotationChart({ explanation, step, onStep, pointed }: ChartProps
               key={number}
               ref={number === step ? current : undefined}
               className={styles.tick}
-              aria-label={`Step through tick ${number}`}
+              aria-label={`${action} tick ${number}`}
               aria-current={number === step}
               tabIndex={number === step ? 0 : -1}
               onPointerEnter={() => setHovered(number)}

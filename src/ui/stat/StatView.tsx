@@ -1,30 +1,28 @@
 import { Info } from 'lucide-react';
 import { useState } from 'react';
+import { plural } from '../../base/units';
 import type { Explanation } from '../../engine/areas/stat';
+import type { GlossaryEntry } from '../../models/counters/glossary/glossary';
 import type { StatScenario } from '../../scenario/stat';
+import { Button } from '../kit/Button';
+import { Segmented } from '../kit/fields';
 import { Player } from '../kit/Player';
-import { Hint, type Tone, Verdict, Workbench } from '../kit/Workbench';
-import { useDroppedText } from '../shell/files';
-import { showError } from '../shell/messages';
+import { Hint, Verdict, Workbench } from '../kit/Workbench';
 import { editScenario, useScenario } from '../shell/workspace';
 import { useEngine } from '../worker/use-engine';
 import { CommandEditor } from './CommandEditor';
 import { EventTable } from './EventTable';
 import { EXAMPLES } from './examples';
 import { Inputs } from './Inputs';
+import { MetricTable } from './MetricTable';
 import { ObservedPanel } from './ObservedPanel';
-import { absorbAnyText, absorbText, strayKindOf } from './paste';
 import { PlanPanel } from './PlanPanel';
 import { RotationChart } from './RotationChart';
 import styles from './StatView.module.css';
+import { toneOf } from './tone';
+import { type Outcome, usePasting } from './use-pasting';
 
-const NO_NAMES: string[] = [];
-
-function toneOf({ events }: Explanation): Tone {
-  if (events.some(({ running }) => running === 0)) return 'bad';
-  if (events.some(({ running }) => running < 1)) return 'warn';
-  return events.every(({ modelled }) => modelled === false) ? 'info' : 'good';
-}
+const NO_ENTRIES: GlossaryEntry[] = [];
 
 /** The last explanation stays, out of date, while the command has a problem. */
 function useExplanation(scenario: StatScenario) {
@@ -62,25 +60,66 @@ function Details({
   );
 }
 
+function PasteOutcome({ outcome: { message, offer, isRefusal } }: { outcome: Outcome }) {
+  if (!message) return null;
+  return (
+    <Verdict tone={isRefusal ? 'bad' : offer ? 'warn' : 'info'}>
+      {`${message} `}
+      {offer && (
+        <Button
+          variant="link"
+          onClick={() => editScenario(offer.scenario)}
+        >{`Use ${offer.title}`}</Button>
+      )}
+    </Verdict>
+  );
+}
+
+interface TableProps {
+  explanation: Explanation;
+  glossary: readonly GlossaryEntry[];
+  onPoint: (event: number | undefined) => void;
+}
+
+/** The metrics come first if the command asks for them. */
+function Tables({ explanation, glossary, onPoint }: TableProps) {
+  const { events, metrics, usesDefaults, observed } = explanation;
+  const [chosen, choose] = useState<'metrics' | 'events'>();
+  const shown = chosen ?? (usesDefaults || observed ? 'events' : 'metrics');
+  const options = [
+    { value: 'metrics', label: plural(metrics?.length ?? 0, 'metric') },
+    { value: 'events', label: plural(events.length, 'event') },
+  ] as const;
+  return (
+    <>
+      {metrics && (
+        <div className={styles.tables}>
+          <Segmented label="Table" value={shown} options={options} onChange={choose} />
+        </div>
+      )}
+      {metrics && shown === 'metrics' ? (
+        <MetricTable metrics={metrics} glossary={glossary} />
+      ) : (
+        <EventTable explanation={explanation} onPoint={onPoint} />
+      )}
+    </>
+  );
+}
+
 export default function StatView() {
   const { scenario, step: wanted, setStep } = useScenario('stat', EXAMPLES[0].scenario);
-  const { cpu, smt, extraEvents } = scenario;
-  const described = useEngine('stat', 'describeMachine', [cpu, smt, extraEvents]);
+  const { cpu, smt, guest, counters, extraEvents } = scenario;
+  const described = useEngine('stat', 'describeMachine', [cpu, smt, guest, counters, extraEvents]);
   const machine = described.error ? undefined : described.value;
   const { explanation, problem, pending } = useExplanation(scenario);
   const [pointed, setPointed] = useState<number>();
-  useDroppedText((text) => absorbAnyText(scenario, text));
-
-  const onPaste = (text: string) => {
-    const kind = strayKindOf(text);
-    if (kind) absorbText(scenario, kind, text).catch(showError);
-    return kind !== undefined;
-  };
+  const { outcome, onPaste, onType, onSubmit } = usePasting(scenario);
+  const glossary = machine?.glossary ?? NO_ENTRIES;
   const ticks = explanation && !explanation.aborts ? explanation.chart.ticks.length : 1;
   const step = Math.min(wanted, ticks - 1);
   return (
     <Workbench
-      inputs={<Inputs scenario={scenario} machine={machine} />}
+      inputs={<Inputs scenario={scenario} machine={machine} onSubmit={onSubmit} />}
       details={
         explanation && !problem ? (
           <Details scenario={scenario} explanation={explanation} isSettled={!pending} />
@@ -93,11 +132,12 @@ export default function StatView() {
       <div className={styles.stage}>
         <CommandEditor
           text={scenario.events}
-          onChange={(events) => editScenario({ ...scenario, events }, { merge: 'command' })}
+          onChange={onType}
           onPaste={onPaste}
-          names={machine?.names ?? NO_NAMES}
+          glossary={glossary}
           problem={problem}
         />
+        {outcome && <PasteOutcome outcome={outcome} />}
         {explanation && (
           <div className={styles.answer} inert={problem !== undefined}>
             {explanation.notes.length > 0 && (
@@ -110,9 +150,9 @@ export default function StatView() {
                 ))}
               </ul>
             )}
-            <EventTable explanation={explanation} onPoint={setPointed} />
-            {explanation.aborts ? (
-              <Hint>Nothing runs, so there is no rotation to show.</Hint>
+            <Tables {...{ explanation, glossary }} onPoint={setPointed} />
+            {explanation.aborts || explanation.chart.rows.length === 0 ? (
+              <Hint>Nothing runs on a counter, so there is no rotation to show.</Hint>
             ) : (
               <RotationChart {...{ explanation, step, pointed }} onStep={setStep} />
             )}

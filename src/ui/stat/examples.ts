@@ -22,6 +22,12 @@ export const EXAMPLES: Example<StatScenario>[] = [
     scenario: scenario('skylake', 'perf stat -d ./app'),
   },
   {
+    title: 'Can I trust this metric?',
+    lesson:
+      'The events of a topdown level do not fit at once. A metric whose events take turns mixes different moments.',
+    scenario: scenario('sapphirerapids', 'perf stat -M TopdownL3 ./app'),
+  },
+  {
     title: 'The HT bug',
     lesson:
       'From Sandy Bridge to Haswell, one memory event halves the general counters. Turn SMT off to see them return.',

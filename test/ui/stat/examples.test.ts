@@ -5,6 +5,7 @@ import { EXAMPLES } from '../../../src/ui/stat/examples';
 const LESSONS = [
   'The watchdog holds fixed1',
   'a pass ends at the first group',
+  'perf broke up its weak group',
   'the HT bug',
   'a group that slots leads',
   '2 offcore registers',

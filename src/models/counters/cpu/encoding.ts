@@ -21,38 +21,17 @@ export interface Field {
   runs: [number, number][];
 }
 
-const inConfig = (...runs: Field['runs']): Field => ({ word: 'config', runs });
-const inConfig1 = (width: number): Field => ({ word: 'config1', runs: [[0, width]] });
+export type Fields = Record<string, Field>;
 
-const COMMON_FIELDS = {
-  config: inConfig([0, 64]),
-  config1: inConfig1(64),
-  umask: inConfig([8, 8]),
-  edge: inConfig([18, 1]),
-  inv: inConfig([23, 1]),
-  cmask: inConfig([24, 8]),
-};
+export const inConfig = (...runs: Field['runs']): Field => ({ word: 'config', runs });
+export const inConfig1 = (...runs: Field['runs']): Field => ({ word: 'config1', runs });
 
-export const FIELDS = {
-  intel: new Map<string, Field>(
-    Object.entries({
-      ...COMMON_FIELDS,
-      event: inConfig([0, 8]),
-      pc: inConfig([19, 1]),
-      any: inConfig([21, 1]),
-      in_tx: inConfig([32, 1]),
-      in_tx_cp: inConfig([33, 1]),
-      offcore_rsp: inConfig1(64),
-      ldlat: inConfig1(16),
-      frontend: inConfig1(24),
-    }),
-  ),
-  amd: new Map<string, Field>(
-    Object.entries({ ...COMMON_FIELDS, event: inConfig([0, 8], [32, 4]) }),
-  ),
-};
+/** The terms that every PMU has. */
+export const WHOLE_WORDS = { config: inConfig([0, 64]), config1: inConfig1([0, 64]) };
 
-export type Vendor = keyof typeof FIELDS;
+export function fieldNamed(fields: Fields, name: string): Field | undefined {
+  return Object.hasOwn(fields, name) ? fields[name] : undefined;
+}
 
 export function largestValue({ runs }: Field): bigint {
   return (1n << BigInt(runs.reduce((bits, [, width]) => bits + width, 0))) - 1n;
@@ -67,9 +46,4 @@ export function withField(encoding: Encoding, field: Field, value: bigint): Enco
     rest >>= BigInt(width);
   }
   return { ...encoding, [field.word]: word };
-}
-
-/** The umask and the low 8 bits of the event code. */
-export function selectorOf(config: bigint): number {
-  return Number(config & 0xffffn);
 }

@@ -1,98 +1,129 @@
 import { InputError } from '../../../base/input-error';
 import { STAT_LIMITS } from '../../../base/stat-limits';
 import { formatBytes } from '../../../base/units';
-import { CPUS } from './cpu-list';
+import { isBootLog, readBootLog } from './boot-log';
+import { type CpuInfo, isCpuInfo, readCpuInfo } from './cpu-info';
+import { type Cpu, cpuNamed, CPUS, nearestCpu } from './cpu-list';
+import type { MachineSettings } from './machine';
 
 export interface Identified {
-  cpu: string;
-  /** Absent where the text does not tell. */
-  smt?: boolean;
+  settings: MachineSettings;
+  /** What was found, and what is taken for granted. */
   message: string;
+  /** Why the CPU is not modelled. The settings are then those of the nearest. */
+  unknown?: string;
 }
 
-/** The labels of /proc/cpuinfo and of lscpu, which follows the locale. */
-const LABELS = {
-  family:
-    /^(cpu.family|prozessorfamilie|famille de processeur|fam[ií]lia d[ea] cpu|famiglia cpu|семейство цпу|cpu (系列|ファミリー))$/,
-  model: /^(model|modell|modèle|modelo|modello|модель|型号|モデル)$/,
-  stepping: /^(stepping|révision|revisión|step|степпинг|步进|ステッピング)$/,
-  threads:
-    /^(thread\(?s?\)? (per|pro|par|por) (core|kern|cœur|núcleo)|hilo\(s\) de procesamiento por núcleo|потоков на ядро|每个核的线程数|コアあたりのスレッド数)$/,
-  name: /^(model.name|modellname|nom de modèle|nombre del modelo|nome do modelo|型号名称|モデル名)$/,
-  siblings: /^siblings$/,
-  cores: /^cpu cores$/,
-  offline: /^off-line cpu/,
-  architecture: /^architecture$/,
-};
+/** Linux turns the watchdog off by default under these. */
+const WITHOUT_WATCHDOG = /^(kvm|microsoft)/i;
+const LEGACY_AMD_COUNTERS = 4;
+const ASK_FOR_DMESG = 'The output of dmesg tells how many it has.';
 
-const HEAD_LENGTH = 4096;
+export const describesMachine = (text: string) => isCpuInfo(text) || isBootLog(text);
 
-type Facts = Partial<Record<keyof typeof LABELS, string>>;
-
-function factsOf(text: string): Facts {
-  const facts: Facts = {};
-  const plain = text.replace(
-    /"field":\s*"([^"\n]{1,80})",\s*"data":\s*"([^"\n]{0,200})"/g,
-    '\n$1$2\n',
-  );
-  for (const line of plain.normalize('NFKC').split(/[\r\n]+/)) {
-    const colon = line.indexOf(':');
-    if (colon < 0 || colon > 200) continue;
-    const label = line
-      .slice(0, colon)
-      .replace(/^[\s>|]+/, '')
-      .trim()
-      .toLowerCase();
-    for (const [fact, pattern] of Object.entries(LABELS)) {
-      if (pattern.test(label)) facts[fact as keyof Facts] ??= line.slice(colon + 1).trim();
-    }
+function signatureOf({ armCore, architecture, processor, name }: CpuInfo): string {
+  if (armCore) return `arm-${armCore}`;
+  if (architecture && !/^(x86|i\d86|amd64)/i.test(architecture)) {
+    throw new InputError(
+      `${name?.slice(0, STAT_LIMITS.nameLength) ?? 'This CPU'} is not modelled: the planner knows x86 and Arm.`,
+    );
   }
-  return facts;
+  if (processor) return processor.map((n) => n.toString(16).toUpperCase()).join('-');
+  throw new InputError(
+    'There is no "CPU family" and "Model" here. Paste the output of `LC_ALL=C lscpu`, /proc/cpuinfo or dmesg.',
+  );
 }
 
-function smtOf({ threads, siblings, cores, offline }: Facts): boolean | undefined {
-  const perCore = threads ? Number(threads) : Number(siblings) / Number(cores);
-  // Threads that were only taken offline leave the number of counters as it was at boot.
-  return Number.isNaN(perCore) || (perCore === 1 && offline) ? undefined : perCore > 1;
+function findCpu(info: CpuInfo): { cpu: Cpu; unknown?: string } {
+  const signature = signatureOf(info);
+  const cpu = CPUS.find((known) => known.signature?.test(signature));
+  if (cpu) return { cpu };
+  const { name = 'This CPU', processor, armCore } = info;
+  const numbers = processor && !armCore ? ` (family ${processor[0]}, model ${processor[1]})` : '';
+  const refusal = `${name.slice(0, STAT_LIMITS.nameLength)}${numbers} is not modelled.`;
+  const nearest = nearestCpu(signature);
+  if (!nearest) throw new InputError(refusal);
+  return { cpu: nearest, unknown: `${refusal} The nearest is ${nearest.title}.` };
 }
 
-export function describesCpu(text: string): boolean {
-  const { family, architecture } = factsOf(text.slice(0, HEAD_LENGTH));
-  return (family ?? architecture) !== undefined;
+function smtSentence({ smt, translated, offline }: CpuInfo, { model }: Cpu, assumed: boolean) {
+  if (smt !== undefined)
+    return smt ? 'SMT is on.' : 'It has one thread per core, taken as SMT off.';
+  if (translated && !offline && model.generalWithoutSmt) {
+    throw new InputError(
+      'The threads per core cannot be read here. Paste the output of `LC_ALL=C lscpu`.',
+    );
+  }
+  return `The text does not tell whether SMT is on in firmware, so it is taken as ${assumed ? 'on' : 'off'}.`;
 }
 
-/** Finds the CPU in the output of lscpu or in /proc/cpuinfo. */
-export function identifyCpu(text: string): Identified {
+/** What a guest's flags tell of its counters. Numbers that are known already stay. */
+function guestCounters({ pmuFlag }: CpuInfo, { model }: Cpu, known: MachineSettings['counters']) {
+  if (pmuFlag === false && model.driver.vendor === 'Intel') {
+    return { counters: { general: 0 }, why: 'This guest has no arch_perfmon flag, and so no PMU.' };
+  }
+  if (known && known.general > 0 && !known.assumed) {
+    return { counters: known, why: 'This is a guest. Its counters stay as they were set.' };
+  }
+  if (pmuFlag === false) {
+    return {
+      counters: { general: LEGACY_AMD_COUNTERS, assumed: true },
+      why: `This guest has no perfctr_core flag, so it has ${LEGACY_AMD_COUNTERS} counters or none. ${ASK_FOR_DMESG}`,
+    };
+  }
+  return { why: `This is a guest, which may have fewer counters or none. ${ASK_FOR_DMESG}` };
+}
+
+/** The watchdog as it usually is on this CPU, unless the user has set it for one of its kind. */
+export function watchdogOn(cpu: Cpu, current: MachineSettings): boolean {
+  const before = CPUS.find(({ id }) => id === current.cpu)?.model.driver.usualWatchdog ?? true;
+  const { usualWatchdog } = cpu.model.driver;
+  return usualWatchdog === before ? current.watchdog : usualWatchdog;
+}
+
+/** Finds the machine in the output of lscpu or dmesg, in /proc/cpuinfo, or in several of them. */
+export function identifyMachine(text: string, current: MachineSettings): Identified {
   if (text.length > STAT_LIMITS.cpuTextLength) {
     throw new InputError(
       `This is more than ${formatBytes(STAT_LIMITS.cpuTextLength)}. The first processor is enough.`,
     );
   }
-  const facts = factsOf(text);
-  const name = facts.name?.slice(0, STAT_LIMITS.nameLength) ?? 'This CPU';
-  if (facts.architecture && !/^(x86|i\d86)/i.test(facts.architecture)) {
-    throw new InputError(`${name} is not modelled: the planner knows x86 only.`);
+  const hasInfo = isCpuInfo(text) || !isBootLog(text);
+  const info = readCpuInfo(hasInfo ? text : '');
+  info.processor ??= readBootLog(text).processor;
+  const namesCpu = hasInfo || info.processor !== undefined || current.cpu === '';
+  const { cpu, unknown } = namesCpu ? findCpu(info) : { cpu: cpuNamed(current.cpu) };
+  const boot = readBootLog(text, cpu.hybrid?.pmu);
+  const hypervisor = boot.hypervisor ?? info.hypervisor;
+  const guest = hypervisor !== undefined || (!hasInfo && current.guest) || undefined;
+  const flagged =
+    hasInfo && guest && !boot.counters ? guestCounters(info, cpu, current.counters) : undefined;
+  const counters = boot.counters ?? (hasInfo ? flagged?.counters : current.counters);
+  if (Math.max(counters?.general ?? 0, boot.counters?.fixed ?? 0) > STAT_LIMITS.counters) {
+    throw new InputError(`The planner takes at most ${STAT_LIMITS.counters} counters of a kind.`);
   }
-  const [family, model, stepping] = [facts.family, facts.model, facts.stepping].map((digits) =>
-    digits ? Number(digits) : NaN,
-  );
-  if (!Number.isInteger(family) || !Number.isInteger(model)) {
-    throw new InputError(
-      'There is no x86 "CPU family" and "Model" here. Paste the output of `LC_ALL=C lscpu`, or /proc/cpuinfo.',
-    );
-  }
-  const signature = [family, model, stepping].map((n) => n.toString(16).toUpperCase()).join('-');
-  const cpu = CPUS.find((known) => known.signature?.test(signature));
-  if (!cpu) {
-    throw new InputError(`${name} (family ${family}, model ${model}) is not modelled.`);
-  }
-  const smt = smtOf(facts);
+  const watchdog =
+    boot.watchdog ?? (!WITHOUT_WATCHDOG.test(hypervisor ?? '') && watchdogOn(cpu, current));
+  const found = boot.counters;
   const message = [
-    `Family ${family}, model ${model}: ${cpu.title}.`,
-    smt === undefined && 'The text does not tell whether SMT is on in firmware.',
-    smt === true && 'SMT is on.',
-    smt === false && 'It has one thread per core, taken as SMT off in firmware.',
-    /hypervisor/i.test(text) && 'This is a virtual machine, which may have fewer counters or none.',
+    namesCpu && `${cpu.model.driver.vendor} ${cpu.title}.`,
+    hasInfo && !info.armCore && smtSentence(info, cpu, current.smt),
+    flagged?.why,
+    info.armCore &&
+      !guest &&
+      !found &&
+      `If this is a guest, it may have fewer counters. ${ASK_FOR_DMESG}`,
+    found?.general === 0 && 'The kernel found no PMU.',
+    found?.general &&
+      `The kernel found ${found.general} general${found.fixed ? ` and ${found.fixed} fixed` : ''} counters.`,
+    !hasInfo && !found && 'These messages do not tell the number of counters.',
+    watchdog !== current.watchdog &&
+      counters?.general !== 0 &&
+      `The watchdog is ${boot.watchdog === undefined ? 'usually ' : ''}${watchdog ? 'on' : 'off'} there.`,
   ];
-  return { cpu: cpu.id, smt, message: message.filter(Boolean).join(' ') };
+  return {
+    settings: { cpu: cpu.id, smt: info.smt ?? current.smt, watchdog, guest, counters },
+    message: message.filter(Boolean).join(' '),
+    unknown,
+  };
 }

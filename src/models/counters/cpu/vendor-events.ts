@@ -3,18 +3,8 @@ import { STAT_LIMITS } from '../../../base/stat-limits';
 import { formatBytes } from '../../../base/units';
 import { EVENT_NAME } from '../../../scenario/stat';
 import type { Cpu } from './cpu-list';
-import { FIELDS, formatEncoding, largestValue, type Vendor, withField } from './encoding';
+import { fieldNamed, type Fields, formatEncoding, largestValue, withField } from './encoding';
 import type { Catalog } from './machine';
-
-/** perf replaces the vendor's encodings of these, which name a fixed counter. */
-const OVERRIDES = new Map([
-  ['inst_retired.any', 'c0'],
-  ['inst_retired.any_p', 'c0'],
-  ['cpu_clk_unhalted.thread', '3c'],
-  ['cpu_clk_unhalted.core', '3c'],
-  ['cpu_clk_unhalted.thread_any', '20003c'],
-  ['cpu_clk_unhalted.ref', '300'],
-]);
 
 const TERMS = {
   eventcode: 'event',
@@ -61,12 +51,12 @@ function numberIn(entry: Entry, key: string): bigint {
   throw new InputError(`In the event file, the ${key} of ${entry.get('eventname')} is no number.`);
 }
 
-function encode(entry: Entry, vendor: Vendor): string {
+function encode(entry: Entry, fields: Fields): string {
   let encoding = { config: 0n, config1: 0n };
   for (const [key, term] of Object.entries(TERMS)) {
     if (key === 'msrvalue' && numberIn(entry, 'msrindex') === 0n) continue;
     const value = numberIn(entry, key);
-    const field = FIELDS[vendor].get(term);
+    const field = fieldNamed(fields, term);
     if (value > (field ? largestValue(field) : 0n)) {
       throw new InputError(
         `In the event file, the ${key} of ${entry.get('eventname')} does not fit this CPU. Is the file for another one?`,
@@ -86,7 +76,7 @@ export function readVendorEvents(text: string, cpu: Cpu): Catalog {
     if (!name || name.length > STAT_LIMITS.nameLength || !EVENT_NAME.test(name)) continue;
     const unit = entry.get('unit') || 'cpu';
     if (unit === 'cpu' || unit === cpu.hybrid?.pmu) {
-      events.set(name, OVERRIDES.get(name) ?? encode(entry, cpu.model.vendor));
+      events.set(name, cpu.model.driver.overrides?.get(name) ?? encode(entry, cpu.model.fields));
     } else if (!unit.startsWith('cpu_') && !name.startsWith('unc_')) {
       uncore.add(name);
     }

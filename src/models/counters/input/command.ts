@@ -1,218 +1,171 @@
 import { quote } from 'shlex';
 import { InputError } from '../../../base/input-error';
-import { readLauncher } from './launcher';
-import { concat, type Located, replace, slice, SpanError, spanOf } from './located';
-import {
-  EVENT_SOURCES,
-  OPTIONS,
-  RECORD_OPTIONAL_VALUE,
-  type Tool,
-  unmodelledEffect,
-} from './perf-options';
-import { cleanPaste, losesExpansion, shellWord, ShellWords } from './shell-words';
+import { type Argument, readArguments } from './arguments';
+import { type Launcher, readLauncher } from './launcher';
+import { type Located, replace, slice, type Span, SpanError, spanOf } from './located';
+import { type Tool, unmodelledEffect } from './perf-options';
+import { asTyped, cleanPaste, ShellWords } from './shell-words';
+
+/** The shell around perf's arguments. */
+interface Frame {
+  /** Up to and with `perf stat`. */
+  head: string;
+  /** Pipes, further commands and a comment. */
+  tail: string;
+  /** Makes one word of perf's out of text that we insert. */
+  quote: (text: string) => string;
+}
 
 export interface Command {
   tool: Tool;
-  /** The text was an event list alone. */
+  /** The text did not name perf. */
   bare: boolean;
-  /** The words that start perf, ready for a shell. */
-  launcher: string[];
-  /** One for each -e. */
-  lists: Located[];
-  /** How many -d. */
-  detail: number;
+  arguments: Argument[];
+  frame: Frame;
+  /** Where it stands in the text, from the start of its line. */
+  span: Span;
   systemWide: boolean;
-  cpuType?: string;
-  /** An option such as -M brings events that we cannot see. */
-  hiddenEvents: boolean;
-  /** The words that a rewritten command keeps. */
-  options: string[];
-  workload: string[];
-  /** One sentence for each thing in the text that is not modelled. */
-  unmodelled: string[];
+  /** perf starts the program and counts it from its exec. */
+  enabledOnExec: boolean;
+  /** The options that may change the answer, but are not modelled. */
+  unmodelled: { option: string; effect: string }[];
+  /** Sentences on how the text was read. */
+  remarks: string[];
 }
 
-const PERF = /(?<![\w.-])perf(?:[_-][\d.]+)?[ \t]+(stat(?:[ \t]+record)?|record)(?![\w-])/gi;
+/** Not in perf's own output: its header quotes the program, and its hint says "perf stat ...". */
+const PERF =
+  /(?<![\w.-])(?<!stats for '[^\n]{0,200}|Usage: )perf(?:[_-][\d.]+)?[ \t]+(stat(?:[ \t]+record)?|record)(?![\w-]|[ \t]*(?:\.\.\.|…)[ \t]*$)/gim;
 const PROMPT = /^[ \t]*(?:[^\s$#%]{0,80}(?: [^\s$#%]{0,80}\])?[$%❯➜]|\S{1,80}#)[ \t]+/gm;
 const TITLE_OR_COMMENT = /^[ \t]*#.*$|^.{1,200}:[ \t]*$/gm;
+/** The rest of the line, and the next one after a pipe or && at its end. */
+const TAIL = /^(?:[^\n]*(?:\||&&) ?\n\s*)*[^\n]*/;
+const BARE_FRAME: Frame = { head: 'perf stat', tail: '', quote };
 
-function emptyCommand(tool: Tool): Command {
+/** The arguments with one of these names. */
+export function optionsNamed({ arguments: all }: Pick<Command, 'arguments'>, ...names: string[]) {
+  return all.filter(({ option }) => option !== undefined && names.includes(option));
+}
+
+function commandOf(tool: Tool, all: Argument[], frame: Frame, span: Span): Command {
+  const has = (...names: string[]) => optionsNamed({ arguments: all }, ...names).length > 0;
+  const bare = frame === BARE_FRAME;
+  const workload = all.filter(({ ofWorkload, typed }) => ofWorkload && typed !== '--');
+  const targetsTask = has('p', 'pid', 't', 'tid', 'u', 'uid');
+  const systemWide =
+    has('a', 'all-cpus', 'C', 'cpu') || (!bare && workload.length === 0 && !targetsTask);
+  const unmodelled = all.flatMap(({ option }) => {
+    const effect = option && unmodelledEffect(tool, option);
+    return effect
+      ? { option: `${option.length > 1 ? '--' : '-'}${option.slice(0, 40)}`, effect }
+      : [];
+  });
+  const remarks = [
+    workload.some(({ typed }) => typed === '-e') &&
+      'An -e after the name of the program goes to the program, not to perf.',
+    workload.length === 0 &&
+      /^\s*;\s*(?!done\b|fi\b)\w/.test(frame.tail) &&
+      'The ; ends the command, so what follows is not read. Put commas between events.',
+  ].filter((remark) => remark !== false);
+  const enabledOnExec = !systemWide && !targetsTask && !has('D', 'delay');
   return {
     tool,
-    bare: false,
-    launcher: ['perf'],
-    lists: [],
-    detail: 0,
-    systemWide: false,
-    hiddenEvents: false,
-    options: [],
-    workload: [],
-    unmodelled: [],
+    bare,
+    arguments: all,
+    frame,
+    span,
+    systemWide,
+    enabledOnExec,
+    unmodelled,
+    remarks,
   };
 }
 
-/** A mail may have broken the list at a comma or inside a group. */
-function wholeList(first: Located, words: ShellWords): Located {
-  const parts = [first];
-  const count = (text: string, brace: string) => text.split(brace).length - 1;
-  let depth = 0;
-  for (let part: Located | undefined = first; part;) {
-    depth += count(part.text, '{') - count(part.text, '}');
-    const rest = words.peek()?.rest ?? '-';
-    const goesOn: boolean = depth > 0 || part.text.endsWith(',') || rest.startsWith(',');
-    part = goesOn && !rest.startsWith('-') ? words.next() : undefined;
-    if (part) parts.push({ text: ' ', at: [part.at[0] ?? 0] }, part);
+function readBare(source: Located, typed: string): Command {
+  const text = [PROMPT, TITLE_OR_COMMENT, /^[ \t]*`|`[ \t]*$/gm].reduce(
+    (rest, pattern) => replace(rest, pattern, ''),
+    source,
+  );
+  if (text.text.trim() === '') {
+    throw new InputError('There are no events. Give a perf stat command or an event list.');
   }
-  return concat(parts);
+  const otherTool = /(?<![\w.-])perf[ \t]+(?!stat\b|record\b)\w+/i.exec(text.text);
+  if (otherTool) {
+    const span = spanOf(text, otherTool.index, otherTool.index + otherTool[0].length);
+    throw new SpanError('Only perf stat and perf record are modelled.', span);
+  }
+  const whole = { start: 0, end: typed.length };
+  if (/^\s*-/.test(text.text)) {
+    return commandOf('stat', readArguments('stat', new ShellWords(text, typed)), BARE_FRAME, whole);
+  }
+  const unquoted = replace(text, /^[ \t]*['"]|['"][ \t]*$/gm, '');
+  const list = replace(unquoted, /(?<=[\w/}])[ \t]*\n\s*(?=[\w{])/g, ',');
+  const value = { ...list, typed: quote(list.text.replace(/\s/g, '')) };
+  return commandOf('stat', [{ option: 'e', value, typed: `-e ${value.typed}` }], BARE_FRAME, whole);
 }
 
-function applyOption(command: Command, name: string, value?: Located): void {
-  const { tool } = command;
-  const spelled = name.length === 1 ? `-${name}` : `--${name}`;
-  const is = (...names: string[]) => names.includes(name);
-  if (is('e', 'event') && value) return void command.lists.push(value);
-  if (tool === 'stat' && is('d', 'detailed')) {
-    command.detail++;
-    return;
-  }
-  if (is('a', 'all-cpus', 'C', 'cpu')) command.systemWide = true;
-  if (is('cputype')) command.cpuType = value?.text;
-  const effect = unmodelledEffect(tool, name);
-  if (effect) {
-    command.unmodelled.push(`${spelled.slice(0, 40)} is not modelled: ${effect}.`);
-    command.hiddenEvents ||= EVENT_SOURCES.has(name);
-  }
-  if (is('filter')) return;
-  if (!value) command.options.push(spelled);
-  else if (OPTIONS[tool].withValue.has(name)) command.options.push(spelled, value.text);
-  else command.options.push(`${spelled}${name.length === 1 ? '' : '='}${value.text}`);
+/** The calls of perf in the text. A title or a sentence above the command may mention perf too. */
+function callsIn({ text }: Located) {
+  const calls = [...text.matchAll(PERF)].map((match) => {
+    const end = match.index + match[0].length;
+    return { start: match.index, end, subcommand: match[1], ahead: text.slice(end, end + 200) };
+  });
+  const withOptions = calls.filter(({ ahead }) => /^\s+-/.test(ahead));
+  if (withOptions.length > 0) return withOptions;
+  return calls.filter(({ ahead }) => !/^[^\n]*:\s*(\n|$)/.test(ahead)).slice(-1);
 }
 
-function readOption(command: Command, word: Located, words: ShellWords): void {
-  const { withValue } = OPTIONS[command.tool];
-  const apply = (name: string, attached?: Located) => {
-    const value = attached ?? (withValue.has(name) ? words.next() : undefined);
-    if (!value && withValue.has(name)) {
-      throw new SpanError(`${word.text.slice(0, 40)} needs a value after it.`, spanOf(word));
-    }
-    const isList = value && (name === 'e' || name === 'event');
-    applyOption(command, name, isList ? wholeList(value, words) : value);
-  };
-  if (word.text.startsWith('--')) {
-    const [name] = word.text.slice(2).split('=');
-    const hasValue = word.text.includes('=');
-    return apply(name.toLowerCase(), hasValue ? slice(word, name.length + 3) : undefined);
-  }
-  for (let index = 1; index < word.text.length; index++) {
-    const name = word.text[index] === 'E' ? 'e' : word.text[index];
-    const takesRest =
-      withValue.has(name) || (command.tool === 'record' && RECORD_OPTIONAL_VALUE.has(name));
-    if (takesRest && index + 1 < word.text.length) return apply(name, slice(word, index + 1));
-    apply(name);
-  }
+export function namesPerf(typed: string): boolean {
+  return callsIn(cleanPaste(typed)).length > 0;
 }
 
-function readArguments(command: Command, text: Located): Command {
-  const words = new ShellWords(text);
-  let inOptions = true;
-  let awaitsWorkload = false;
-  for (let ahead; (ahead = words.peek());) {
-    const isOption: boolean = inOptions && /^--?[a-z]|^--(\s|$)/i.test(ahead.rest);
-    // Only an option, or the program after "--", is taken for the rest of a wrapped line.
-    if (ahead.startsLine && !isOption && !awaitsWorkload) break;
-    const word = words.next();
-    if (!word) break;
-    awaitsWorkload = isOption && word.text === '--';
-    inOptions = isOption && !awaitsWorkload;
-    if (inOptions) readOption(command, word, words);
-    else if (!awaitsWorkload) command.workload.push(word.text);
+function quoterFor({ enclosure, reparses }: Launcher): Frame['quote'] {
+  if (enclosure?.quote === "'" && !enclosure.isMarkup) {
+    return (text) => (quote(text) === text ? text : `"${text.replaceAll("'", `'\\''`)}"`);
   }
-  const targetsTask = command.options.some((word) => /^(-[ptu]|--(pid|tid|uid))$/.test(word));
-  command.systemWide ||= command.workload.length === 0 && !targetsTask;
-  if (command.workload.includes('-e')) {
-    command.unmodelled.push(
-      'An -e after the name of the program goes to the program, not to perf.',
-    );
-  }
-  if ([...command.options, ...command.workload].some(losesExpansion)) {
-    command.unmodelled.push(
-      'A wildcard, a $(…) or a variable inside a word is plain text in the commands offered here.',
-    );
-  }
-  if (/^[ \t]*</.test(words.rest)) {
-    command.unmodelled.push('The commands offered here leave out the < that feeds the program.');
-  }
-  if (command.workload.length === 0 && /^[ \t]*;[ \t]*\w/.test(words.rest)) {
-    command.unmodelled.push(
-      'The ; ends the command, so what follows is not read. Put commas between events.',
-    );
-  }
-  return command;
+  return (text) => (reparses && quote(text) !== text ? quote(`"${text}"`) : quote(text));
 }
 
-function readBareList(text: Located): Command {
-  const repairs: [RegExp, string][] = [
-    [/^[ \t]*['"]|['"][ \t]*$/gm, ''],
-    [/(?<=[\w/}])[ \t]*\n\s*(?=[\w{])/g, ','],
-  ];
-  const list = repairs.reduce((rest, [pattern, by]) => replace(rest, pattern, by), text);
-  return { ...emptyCommand('stat'), bare: true, lists: [list] };
+/** Where the quote closes that perf stands in, or the end of the text. */
+function endOfEnclosure(rest: string, { enclosure }: Launcher): number {
+  if (!enclosure) return rest.length;
+  const marks = [...rest.split('\n', 1)[0].matchAll(RegExp(`(?<!\\\\)${enclosure.quote}`, 'g'))];
+  return marks.at(enclosure.isMarkup && enclosure.quote !== '`' ? -1 : 0)?.index ?? rest.length;
+}
+
+/** The lines that a << of the command feeds to it. They are data, so they are not cleaned. */
+function hereDocument(line: string, after: string): string {
+  const word = /(?<!<)<<-?\s*['"]?(\w+)/.exec(line)?.[1];
+  const body = word && RegExp(String.raw`^[^]*?\n\t*${word}(?=\r?\n|$)`).exec(after)?.[0];
+  return body ?? '';
 }
 
 /** A whole `perf stat` or `perf record` command, its options alone, or an event list. */
 export function parseCommand(typed: string): Command {
-  const source = replace(cleanPaste(typed), /(?<=[ \t])[ \t]+/g, '');
-  const found = [...source.text.matchAll(PERF)].map((match) => {
-    const end = match.index + match[0].length;
-    const ahead = source.text.slice(end, end + 200);
-    return {
-      match,
-      end,
-      hasOptions: /^\s+-/.test(ahead),
-      isProse: /^[^\n]*:\s*(\n|$)/.test(ahead),
-    };
-  });
-  // A title or a sentence above the command may mention perf too.
-  const chosen =
-    found.find(({ hasOptions }) => hasOptions) ?? found.findLast(({ isProse }) => !isProse);
-  if (!chosen) {
-    const rest = replace(replace(source, PROMPT, ''), TITLE_OR_COMMENT, '');
-    if (rest.text.trim() === '') {
-      throw new InputError('There are no events. Give a perf stat command or an event list.');
-    }
-    const otherTool = /(?<![\w.-])perf[ \t]+\w+/i.exec(rest.text);
-    if (otherTool) {
-      const span = spanOf(rest, otherTool.index, otherTool.index + otherTool[0].length);
-      throw new SpanError('Only perf stat and perf record are modelled.', span);
-    }
-    if (!/^\s*-/.test(rest.text)) return readBareList(rest);
-    return {
-      ...readArguments(emptyCommand('stat'), rest),
-      bare: true,
-      systemWide: /\s-[aC]\b/.test(` ${rest.text}`),
-    };
-  }
-  const { match, end } = chosen;
-  const command = emptyCommand(match[1].toLowerCase() === 'record' ? 'record' : 'stat');
-  const lineStart = source.text.lastIndexOf('\n', match.index) + 1;
-  const [perf] = match[0].split(/\s/);
-  const { words, note } = readLauncher(slice(source, lineStart, match.index), perf);
-  command.launcher = words;
-  if (note) command.unmodelled.push(note);
-  if (found.filter(({ hasOptions }) => hasOptions).length > 1) {
-    command.unmodelled.push('Only the first perf command is read.');
-  }
-  return readArguments(command, slice(source, end));
-}
+  const source = cleanPaste(typed);
+  const [call, ...later] = callsIn(source);
+  if (!call) return readBare(source, typed);
 
-/** The command with another event list, safe to paste into a shell. */
-export function commandWith(command: Command, events: string): string {
-  const workload = command.bare && command.workload.length === 0 ? ['./program'] : command.workload;
-  return [
-    ...command.launcher,
-    command.tool,
-    ...command.options.map(shellWord),
-    `-e ${quote(events)}`,
-    ...(workload.length > 0 ? ['--', ...workload.map(shellWord)] : []),
-  ].join(' ');
+  const lineStart = source.text.lastIndexOf('\n', call.start) + 1;
+  const launcher = readLauncher(slice(source, lineStart, call.start));
+  const rest = slice(source, call.end);
+  const enclosed = slice(rest, 0, endOfEnclosure(rest.text, launcher));
+  const tool = call.subcommand.toLowerCase() === 'record' ? 'record' : 'stat';
+  const words = new ShellWords(enclosed, typed);
+  const all = readArguments(tool, words);
+
+  const after = slice(launcher.enclosure?.isMarkup ? enclosed : rest, words.position);
+  const tail = slice(after, 0, TAIL.exec(after.text)?.[0].trimEnd().length);
+  const { start, end } = spanOf(source, lineStart, call.end + words.position + tail.text.length);
+  const fed = hereDocument(typed.slice(start, end), typed.slice(end));
+  const perf = source.text.slice(call.start, call.end).toLowerCase();
+  const frame = {
+    head: asTyped(launcher.shell, typed).replace(/^sudo /i, 'sudo ') + perf,
+    tail: asTyped(tail, typed) + fed.replace(/\r\n/g, '\n'),
+    quote: quoterFor(launcher),
+  };
+  const command = commandOf(tool, all, frame, { start, end: end + fed.length });
+  if (launcher.note) command.remarks.push(launcher.note);
+  if (later.length > 0) command.remarks.push('Only the first perf command is read.');
+  return command;
 }

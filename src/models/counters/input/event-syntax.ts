@@ -31,7 +31,9 @@ const MODIFIERS = 'ukhIGHSbRPpDeW';
 const OTHER_CASE: Record<string, string> = { U: 'u', K: 'k', E: 'e', d: 'D', w: 'W' };
 const NAME = /[\w*?[\]][\w*?.[\]!-]*/y;
 const BREAKPOINT = /mem:(0x[\da-f]+|\d+)(\/\d+)?(:[rwx]{1,3}(?![a-z]))?/iy;
-const TRACEPOINT_TAIL = /:(?![ukhigsbrpdew]{1,5}(?![\w*?[]))[\w*?[\]!-]{2,}|:\*/iy;
+/** What could be modifiers is none: up to 16 as perf spells them, or a few in the wrong case. */
+const TRACEPOINT_TAIL =
+  /:(?!(?:[ukhIGHSbRPpDeW]{1,16}|[ukhigsbrpdewUKHIGSBRPDEW]{1,5})(?![\w*?[]))[\w*?[\]!-]{2,}|:\*/y;
 const TERM_KEY = /@?[\w.*?-]+/y;
 const TERM_VALUE = /'[\w*?[\],.:=-]*'|[\w*?.:-]+/y;
 

@@ -22,7 +22,7 @@ export const SOFTWARE_NAMES = new Set(
 export const SOFTWARE_PMUS = new Set(['software', 'tracepoint', 'msr', 'kprobe', 'uprobe']);
 
 export const OTHER_PMUS =
-  /^(uncore|unc_|amd_|ibs_|cstate_|power|intel_|i915|breakpoint|imc|cha|cbox|arb|upi|qpi|iio|m2m|pcu)/;
+  /^(uncore|unc_|amd_|ibs_|cstate_|power|intel_|i915|breakpoint|imc|cha|cbox|arb|upi|qpi|iio|m2m|pcu|arm_|hisi_|ali_|nvidia_|smmu|cs_etm)/;
 
 const CACHES: { cache: Cache; spellings: string; operations: number[] }[] = [
   { cache: 'L1-dcache', spellings: 'L1-dcache l1-d l1d L1-data', operations: [0, 1, 2] },

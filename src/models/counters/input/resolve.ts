@@ -1,6 +1,7 @@
-import { type Encoding, FIELDS, largestValue, parseEncoding, withField } from '../cpu/encoding';
+import { type Encoding, fieldNamed, largestValue, parseEncoding, withField } from '../cpu/encoding';
 import type { Machine } from '../cpu/machine';
 import type { Pmu, Rule } from '../cpu/pmu';
+import type { Cgroup } from './cgroups';
 import { closestNames } from './closest-names';
 import type { EventSyntax, TermSyntax, Token } from './event-syntax';
 import {
@@ -37,9 +38,13 @@ export interface NamedEvent {
   kind: 'core' | 'software' | 'foreign';
   /** For each of the machine's PMUs on which perf opens it. */
   meanings: (Meaning | undefined)[];
+  /** The --filter options of its -e, ready for a shell. */
+  filter?: string;
+  /** In a command with -G: its cgroup on each of the machine's PMUs. */
+  cgroups?: (Cgroup | undefined)[];
 }
 
-const RAW = /^r(?:0x)?([\da-f]{1,16})$/;
+export const RAW = /^r(?:0x)?([\da-f]{1,16})$/;
 const NUMBER = /^(0x[\da-f]{1,16}|\d{1,20})$/i;
 /** Terms that every PMU takes, and that do not bear on the choice of a counter. */
 const NEUTRAL_TERMS = new Set(
@@ -79,8 +84,22 @@ function spellingOf(name: string): string {
 }
 
 function unknownName({ text, span }: Token, machine: Machine, others: Iterable<string> = []) {
-  const suggestions = closestNames(text, [...knownNames(machine.pmus), ...others]);
-  const cure = suggestions.length > 0 ? '' : " Check the CPU, or add the vendor's event file.";
+  const { cpu, pmus } = machine;
+  if (
+    Object.hasOwn(cpu.model.aliases, text.toLowerCase()) &&
+    cpu.model.topdown &&
+    !pmus[0].topdown
+  ) {
+    const message = `Without fixed3, this machine has no topdown metrics, and so no ${quoted(text)}.`;
+    return new SpanError(message, span);
+  }
+  const suggestions = closestNames(text, [...knownNames(pmus), ...others]);
+  const cure =
+    pmus[0].catalog.size === 0
+      ? " perf 6.12 has none of the vendor's names for it: add the vendor's event file."
+      : suggestions.length > 0
+        ? ''
+        : " Check the CPU, or add the vendor's event file.";
   return new SpanError(
     `${machine.cpu.title} has no event ${quoted(text)}.${cure}`,
     span,
@@ -89,24 +108,24 @@ function unknownName({ text, span }: Token, machine: Machine, others: Iterable<s
 }
 
 function withTerms(named: Meaning, terms: TermSyntax[], pmu: Pmu, machine: Machine): Meaning {
-  const fields = FIELDS[pmu.vendor];
+  const fields = Object.keys(pmu.fields);
   let meaning = named;
   const settings = terms.filter(({ key, value }) => {
     const name = key.text.toLowerCase();
     if (NEUTRAL_TERMS.has(name)) return false;
     const eventName = name === 'event' && value && !NUMBER.test(value.text) ? value : key;
-    if (fields.has(name) && eventName === key) return true;
+    if (fields.includes(name) && eventName === key) return true;
     if (value && eventName === key) {
-      const suggestions = closestNames(name, [...fields.keys(), ...NEUTRAL_TERMS]);
+      const suggestions = closestNames(name, [...fields, ...NEUTRAL_TERMS]);
       throw new SpanError(`${pmu.name} has no term ${quoted(key.text)}.`, key.span, suggestions);
     }
     const found = lookUpName(eventName.text.toLowerCase(), pmu);
-    if (!found) throw unknownName(eventName, { ...machine, pmus: [pmu] }, fields.keys());
+    if (!found) throw unknownName(eventName, { ...machine, pmus: [pmu] }, fields);
     meaning = found;
     return false;
   });
   for (const { key, value } of settings) {
-    const field = fields.get(key.text.toLowerCase());
+    const field = fieldNamed(pmu.fields, key.text.toLowerCase());
     if (!field) continue;
     const { text, span } = value ?? { ...key, text: '1' };
     if (!NUMBER.test(text)) {
@@ -137,10 +156,11 @@ function identify(event: EventSyntax, machine: Machine, cpuType?: string): Ident
   if (event.probe || SOFTWARE_NAMES.has(name) || (terms && SOFTWARE_PMUS.has(name))) {
     return { kind: 'software', meanings: [] };
   }
-  const namesPmu = terms && pmus.some((pmu) => pmu.name === name);
+  const isNamed = (pmu: Pmu) => pmu.name === name || pmu.driver.otherPmuNames?.test(name);
+  const namesPmu = terms && pmus.some(isNamed);
   const meanings = pmus.map((pmu) => {
     const isOfType = !cpuType || pmus.length === 1 || pmu.name.endsWith(cpuType);
-    if (namesPmu ? pmu.name !== name : !isOfType) return undefined;
+    if (namesPmu ? !isNamed(pmu) : !isOfType) return undefined;
     const named = namesPmu ? meaningOf('0', false) : lookUpName(name, pmu);
     return named && terms ? withTerms(named, terms, pmu, machine) : named;
   });
@@ -159,7 +179,7 @@ export function resolveEvent(
   machine: Machine,
   cpuType?: string,
 ): NamedEvent {
-  // A hybrid has no PMU "cpu", so it stands for the half that was chosen.
+  // Hybrids and Arm have no PMU "cpu", so it stands for the one that was chosen.
   const saysCpu = typed.terms && typed.name.text.toLowerCase() === 'cpu';
   const event = saysCpu ? { ...typed, name: { ...typed.name, text: machine.pmus[0].name } } : typed;
   const identity = identify(event, machine, cpuType);

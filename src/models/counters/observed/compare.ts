@@ -1,19 +1,20 @@
 import { listOf } from '../../../base/counter-names';
-import { plural } from '../../../base/units';
+import { isInputError } from '../../../base/input-error';
+import { formatPercent, plural } from '../../../base/units';
 import { loadMachine } from '../cpu/machine';
-import { GENERIC_NAMES } from '../input/legacy-names';
 import { readSession, type Session } from '../input/session';
-import { type Answer, type Prediction, predictionOf } from '../predict/prediction';
+import { type Prediction, predictionOf } from '../predict/prediction';
 import { simulate } from '../predict/simulate';
 import type { StatScenario } from '../../../scenario/stat';
+import { judge } from './agreement';
+import { type Rows, rowsOfEvents } from './match-rows';
 import { type ObservedRow, readOutput, requireRows } from './read-output';
 
-/** Timer jitter and a last, unfinished cycle move real shares by about this much. */
-const TOLERANCE = 0.02;
-const TRUNCATION = 0.01;
-
 export interface Observation extends ObservedRow {
+  /** On a hybrid, it holds for both rows. */
   agrees: boolean;
+  /** On a hybrid: its row on the other PMU. */
+  otherPmu?: ObservedRow;
 }
 
 export interface Comparison {
@@ -26,51 +27,7 @@ export interface Comparison {
   verdict: string;
 }
 
-/** perf may add :u to a name, or wrap it in the name of a PMU. */
-function partsOf(printed: string) {
-  const lowerCase = printed.toLowerCase();
-  const wrapped = /^(cpu\w*)\/([^/]*)\/:?(\w*)$/.exec(lowerCase);
-  const inner = wrapped ? wrapped[2] : lowerCase;
-  const [, name = inner, own = ''] = /^(.*)[:/]([ukhigsbrpdew]{0,6})$/.exec(inner) ?? [];
-  const modes = (own + (wrapped?.[3] ?? '')).replace(/[^ukh]/g, '');
-  return { pmu: wrapped?.[1], name: GENERIC_NAMES.get(name) ?? name, modes };
-}
-
-/** For each event, its row: with the same modifiers if there is one, and in order among equals. */
-function rowsOfEvents(session: Session, { events }: Prediction, rows: readonly ObservedRow[]) {
-  const free = rows.map((row) => ({ row, ...partsOf(row.name) }));
-  const matched: (ObservedRow | undefined)[] = events.map(() => undefined);
-  const wanted = session.events.map(({ label, modifiers }) => ({
-    name: partsOf(label).name,
-    modes: modifiers.replace(/[^ukh]/g, ''),
-  }));
-  for (const needsModes of [true, false]) {
-    for (const [index, event] of wanted.entries()) {
-      const at = free.findIndex(
-        ({ name, pmu, modes }) =>
-          name === event.name &&
-          (!needsModes || modes === event.modes) &&
-          (!pmu || pmu === 'cpu' || pmu === (events[index].pmu ?? pmu)),
-      );
-      if (at >= 0) matched[index] ??= free.splice(at, 1)[0].row;
-    }
-  }
-  const isOtherHalf = ({ pmu, name }: (typeof free)[number]) =>
-    pmu === session.machine.pmus[1]?.name && wanted.some((event) => event.name === name);
-  return {
-    matched,
-    strangers: free.filter((row) => !row.pmu || !isOtherHalf(row)).map(({ row }) => row.name),
-  };
-}
-
-function agrees(row: ObservedRow, { status, running }: Answer): boolean {
-  const isSilent = (either: Answer['status']) => either.startsWith('not-');
-  if (isSilent(row.status) || isSilent(status)) return row.status === status;
-  const gap = running - row.running;
-  return gap >= -TOLERANCE && gap <= TOLERANCE + (row.truncated ? TRUNCATION : 0);
-}
-
-async function settingsThatExplain(scenario: StatScenario, rows: (ObservedRow | undefined)[]) {
+async function settingsThatExplain(scenario: StatScenario, rows: Rows[]) {
   const { smt, watchdog } = scenario;
   const explaining = [];
   for (const settings of [
@@ -81,13 +38,18 @@ async function settingsThatExplain(scenario: StatScenario, rows: (ObservedRow | 
     const changesBoth = settings.smt !== smt && settings.watchdog !== watchdog;
     if (changesBoth && explaining.length > 0) break;
     const session = readSession(scenario.events, await loadMachine({ ...scenario, ...settings }));
-    const { events } = predictionOf(session, simulate(session.lists, session));
-    if (rows.every((row, index) => !row || agrees(row, events[index]))) explaining.push(settings);
+    if (session.events.length !== rows.length) continue;
+    const prediction = predictionOf(session, simulate(session.lists, session));
+    if (judge(session, prediction, rows).agreeing.every(Boolean)) explaining.push(settings);
   }
   return explaining;
 }
 
-function otherCause(rows: readonly (Observation | null)[], { events, notes }: Prediction): string {
+function otherCause(
+  rows: readonly (Observation | null)[],
+  { events, notes }: Prediction,
+  { machine }: Session,
+): string {
   const differing = rows.flatMap((row, index) =>
     row?.agrees === false ? [{ row, event: events[index] }] : [],
   );
@@ -102,15 +64,27 @@ function otherCause(rows: readonly (Observation | null)[], { events, notes }: Pr
   ) {
     return 'A run shorter than one rotation leaves the last events uncounted.';
   }
+  if (machine.assumesCounters) return 'This guest may have fewer counters than is assumed.';
   return notes.some(({ kind }) => kind !== 'spelling')
     ? 'No setting explains it, but one of the notes may.'
     : 'No setting explains it. Another CPU or kernel, a short run, or another user of the counters could.';
+}
+
+/** `share` is the part of its time that the task spent on the first PMU's cores. */
+function migration({ machine: { pmus } }: Session, share: number | undefined): string {
+  if (share === undefined) return '';
+  const [first, second] = pmus.map(({ cores, name }) => `${cores} (${name})`);
+  if (share === 0 || share === 1) {
+    return ` The task never ran on ${share === 1 ? second : first}, so nothing was counted there.`;
+  }
+  return ` The shares add up across both kinds of core, so the task migrated: it ran ${formatPercent(share, 0)} of the time on ${first}, and the rest on ${second}.`;
 }
 
 function verdictOn(
   comparison: Omit<Comparison, 'verdict'>,
   prediction: Prediction,
   now: StatScenario,
+  session: Session,
 ) {
   const rows = comparison.events.filter((row) => row !== null);
   const differing = rows.filter((row) => !row.agrees).length;
@@ -129,7 +103,7 @@ function verdictOn(
   const cause =
     settings.length > 0
       ? `All would agree with ${settings.join(', or with ')}.`
-      : otherCause(comparison.events, prediction);
+      : otherCause(comparison.events, prediction, session);
   return `The output differs for ${differing} of ${plural(rows.length, 'event')}. ${cause}${unread}`;
 }
 
@@ -139,19 +113,32 @@ export async function compare(scenario: StatScenario, session: Session, predicti
   const below = session.command.bare ? '' : scenario.events;
   const rows = scenario.observed === undefined ? readOutput(below) : requireRows(scenario.observed);
   const { matched, strangers } = rowsOfEvents(session, prediction, rows);
-  if (!given && !matched.some(Boolean)) return undefined;
-  const events = prediction.events.map((event, index) => {
-    const row = matched[index];
-    return row ? { ...row, agrees: event.modelled === false || agrees(row, event) } : null;
+  if (!given && !matched.flat().some(Boolean)) return undefined;
+  const { agreeing, residency } = judge(session, prediction, matched);
+  const events = matched.map(([own, otherPmu], index): Observation | null => {
+    const row = own ?? otherPmu;
+    return row ? { ...row, agrees: agreeing[index], ...(own && otherPmu && { otherPmu }) } : null;
   });
-  const modelled = matched.map((row, index) =>
-    prediction.events[index].modelled === false ? undefined : row,
-  );
-  const differs = events.some((row) => row?.agrees === false);
-  const explainedBy = differs ? await settingsThatExplain(scenario, modelled) : [];
+  const explainedBy = agreeing.every(Boolean) ? [] : await settingsThatExplain(scenario, matched);
   const comparison = { events, strangers, explainedBy };
-  return {
-    ...comparison,
-    verdict: verdictOn(comparison, prediction, scenario),
-  } satisfies Comparison;
+  const verdict =
+    verdictOn(comparison, prediction, scenario, session) + migration(session, residency);
+  return { ...comparison, verdict } satisfies Comparison;
+}
+
+/** Whether the rows of the scenario's output are those of its command's events, and no others. */
+export async function isOutputOf(scenario: StatScenario): Promise<boolean> {
+  try {
+    const session = readSession(scenario.events, await loadMachine(scenario));
+    const prediction = predictionOf(session, simulate(session.lists, session));
+    const { matched, strangers } = rowsOfEvents(
+      session,
+      prediction,
+      readOutput(scenario.observed ?? ''),
+    );
+    return strangers.length === 0 && matched.every((rows) => rows.some(Boolean));
+  } catch (error) {
+    if (isInputError(error)) return false;
+    throw error;
+  }
 }

@@ -10,12 +10,10 @@ interface OpenItem {
   group: OpenGroup;
   /** The extra register that each claim starts with. */
   registers: number[];
-  /** The indexes of the events whose answer is given on this PMU. */
-  answersFor: number[];
 }
 
 export interface Shares {
-  /** By event index. */
+  /** By event index, on the PMU where it is least. */
   running: number[];
   offers: number;
 }
@@ -64,7 +62,7 @@ export class OpenItems {
     const { machine, command } = this.setting;
     const opened: (OpenItem | undefined)[] = [];
     for (const [index, pmu] of machine.pmus.entries()) {
-      const group = openAll(perfGroups([item], pmu, index), pmu, command.tool).groups.at(0);
+      const group = openAll(perfGroups([item], pmu, index), pmu, command).groups.at(0);
       if (group && (group.refusals.length > 0 || group.brokenBy)) return null;
       // A lone topdown event makes perf regroup the whole list.
       if (item.members.length === 1 && group?.members[0].topdown) return null;
@@ -74,7 +72,6 @@ export class OpenItems {
         group && {
           group,
           registers: group.claims.map(({ register }) => register),
-          answersFor: atHome.map((event) => event.index),
         },
       );
     }
@@ -97,12 +94,13 @@ function addShares(shares: Shares, items: readonly OpenItem[], rotation: Rotatio
   let pinned = 0;
   let flexible = 0;
   for (let at = 0; at < items.length; at++) {
-    const { group, answersFor } = items[at];
+    const { group } = items[at];
     let share = 1;
     if (group === rotation.pinned[pinned]) share = Number(pinned++ < rotation.pinnedPass.placed);
     else if (group === rotation.flexible[flexible]) share = ticksOn[flexible++] / ticks;
-    for (let event = 0; event < answersFor.length; event++)
-      shares.running[answersFor[event]] = share;
+    for (const { event } of group.members) {
+      shares.running[event.index] = Math.min(share, shares.running[event.index] ?? 1);
+    }
   }
   shares.offers += rotation.offers;
 }

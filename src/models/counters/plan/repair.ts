@@ -1,8 +1,7 @@
-import { metricOf } from '../cpu/intel-rules';
+import { isSlots, topdownMetricOf } from '../cpu/pmu';
 import type { NamedEvent } from '../input/resolve';
 import type { EventItem } from '../input/session';
-import { isSlots } from '../predict/open';
-import { homeOf, isTopdown } from '../predict/perf-groups';
+import { isTopdown } from '../predict/perf-groups';
 import { Reasons } from '../predict/reasons';
 import { Capacity } from './capacity';
 import { fewestGroups } from './fewest-groups';
@@ -49,26 +48,30 @@ class Repair implements Repaired {
     }
   }
 
-  private onHome(event: NamedEvent) {
-    const home = Math.max(0, event.meanings.findIndex(Boolean));
-    return { meaning: event.meanings[home], pmu: this.trial.session.machine.pmus[home] };
+  /** The event on the PMU that has topdown metrics, if one has. */
+  private onTopdownPmu(event: NamedEvent) {
+    const { pmus } = this.trial.session.machine;
+    const home = Math.max(
+      0,
+      pmus.findIndex(({ topdown }) => topdown),
+    );
+    return { meaning: event.meanings[home], pmu: pmus[home] };
   }
 
   private isSlots(event: NamedEvent): boolean {
-    const { meaning, pmu } = this.onHome(event);
+    const { meaning, pmu } = this.onTopdownPmu(event);
     return isSlots(meaning, pmu);
   }
 
   private metricOf(event: NamedEvent): number | undefined {
-    const { meaning, pmu } = this.onHome(event);
-    const metric = (meaning && metricOf(meaning.config)) ?? Infinity;
-    return metric < pmu.metrics ? metric : undefined;
+    const { meaning, pmu } = this.onTopdownPmu(event);
+    return topdownMetricOf(meaning, pmu);
   }
 
   /** Lone topdown events become the group that perf makes of them. */
   private gathered(items: EventItem[]): EventItem[] {
     const lone = items.filter(({ members: [event], group }) => {
-      const { meaning, pmu } = this.onHome(event);
+      const { meaning, pmu } = this.onTopdownPmu(event);
       return !group && (isTopdown(event, meaning, pmu) || this.metricOf(event) !== undefined);
     });
     if (lone.length < 2) return items;
@@ -102,7 +105,8 @@ class Repair implements Repaired {
   }
 
   private mend(typed: EventItem): void {
-    const item = this.withSlots(this.countable(typed));
+    const members = typed.members.map((event) => this.onOneHalf(event));
+    const item = this.withSlots(this.countable({ ...typed, members }));
     if (item.members.length === 0) return;
     if (this.runsWhole(item)) return this.keep(item);
 
@@ -147,14 +151,34 @@ class Repair implements Repaired {
     return { members, group };
   }
 
-  /** Why the event cannot count even by itself. */
-  private refusal(event: NamedEvent, group: EventItem['group']): string | undefined {
+  /** For each PMU, why the event cannot count there even by itself. */
+  private refusals(event: NamedEvent, group?: EventItem['group']): (string | undefined)[] {
     const members = [eventWithout(event, 'De')];
     if (this.metricOf(event) !== undefined) members.unshift(this.trial.newEvent('slots'));
-    const item = { members, group: groupWithout(group, 'DeW') };
-    const run = this.trial.simulate([item]).runs[homeOf(item, event)];
-    const [refusal] = run.groups.flatMap(({ refusals }) => refusals);
-    return refusal && new Reasons(this.trial.session, run).refusal(refusal);
+    return this.trial.simulate([{ members, group: groupWithout(group, 'DeW') }]).runs.map((run) => {
+      const [refusal] = run.groups.flatMap(({ refusals }) => refusals);
+      if (refusal) return new Reasons(this.trial.session, run).refusal(refusal);
+      return run.running[event.index] === 0 ? 'the watchdog leaves it no counter' : undefined;
+    });
+  }
+
+  private refusal(event: NamedEvent, group: EventItem['group']): string | undefined {
+    return this.refusals(event, group).find((why) => why !== undefined);
+  }
+
+  /** An event that one half of a hybrid refuses is named for the other. */
+  private onOneHalf(event: NamedEvent): NamedEvent {
+    if (!event.meanings[0] || !event.meanings[1]) return event;
+    const refusals = this.refusals(eventWithout(event, 'p'));
+    const half = refusals.indexOf(undefined);
+    if (half < 0 || refusals[1 - half] === undefined) return event;
+    const { pmus } = this.trial.session.machine;
+    const terms = event.spelling.split('/').filter(Boolean).join();
+    this.changes.push(
+      `${event.typed} is opened on ${pmus[half].cores} only: on ${pmus[1 - half].cores}, ${refusals[1 - half]}.`,
+    );
+    const meanings = event.meanings.with(1 - half, undefined);
+    return { ...event, spelling: `${pmus[half].name}/${terms}/`, meanings };
   }
 
   private withSlots(item: EventItem): EventItem {

@@ -35,9 +35,9 @@ export class Trial {
   /** A short name that is equal for claims that the kernel cannot tell apart, and empty for none. */
   signatureOf(claims: readonly Claim[]): string {
     const described = claims
-      .map(({ pmu, constraint: { general, fixed }, corrupts, register, value }) => {
+      .map(({ pmu, constraint: { general, fixed }, corrupts, register, movable, value }) => {
         const isShared = (this.sharers.get(value)?.length ?? 0) > 1;
-        return [pmu.name, general, fixed, corrupts, register, isShared && value].join();
+        return [pmu.name, general, fixed, corrupts, register, movable, isShared && value].join();
       })
       .join(' ');
     if (described && !this.signatures.has(described))
@@ -76,7 +76,7 @@ export class Trial {
   /** perf gathers lone topdown events. Where that would undo the plan, each gets a partner. */
   protect(items: EventItem[]): EventItem[] {
     const { pmus } = this.session.machine;
-    const index = pmus.findIndex(({ metrics }) => metrics > 0);
+    const index = pmus.findIndex(({ topdown }) => topdown);
     const isExposed = ({ members }: EventItem) =>
       members.length === 1 && isTopdown(members[0], members[0].meanings[index], pmus[index]);
     if (index < 0 || !items.some(isExposed)) return items;

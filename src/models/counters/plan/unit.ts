@@ -1,8 +1,7 @@
+import { isSlots } from '../cpu/pmu';
 import type { NamedEvent } from '../input/resolve';
 import { type EventItem, shortName } from '../input/session';
 import type { Claim } from '../predict/claim';
-import { isSlots } from '../predict/open';
-import { homeOf } from '../predict/perf-groups';
 import type { Trial } from './trial';
 
 /** A lone event or a group that can run, and that a plan keeps whole. */
@@ -13,11 +12,11 @@ export interface Unit {
   plain: EventItem;
   /** Which of D and e it has. */
   flags: string;
-  /** What it needs of its own PMU. */
+  /** What it needs of each PMU. */
   claims: Claim[];
   /** Equal for units that the kernel cannot tell apart. */
   signature: string;
-  /** Units of one family can share a group without a change to any modifier. */
+  /** Units of one family can share a group without a change to any modifier, cgroup or filter. */
   family: string;
   leadsWithSlots: boolean;
   /** The lowest index of its events. */
@@ -55,19 +54,27 @@ export function unitOf(item: EventItem, trial: Trial): Unit {
   const { pmus } = trial.session.machine;
   const plain = itemWithout(item, 'De');
   const [leader] = item.members;
-  const everywhere = trial
+  const claims = trial
     .simulate([plain])
     .runs.flatMap(({ groups }) => groups.flatMap(({ claims }) => claims));
-  const homes = new Map(item.members.map((event) => [event.index, pmus[homeOf(item, event)]]));
-  const claims = everywhere.filter(({ event, pmu }) => homes.get(event) === pmu);
   const typedFlags = leader.modifiers + (item.group?.modifiers ?? '');
+  const cgroups =
+    item.members
+      .find((event) => event.cgroups)
+      ?.cgroups?.map((own) => own?.name)
+      .join() ?? '';
   return {
     item,
     plain,
     flags: ['D', 'e'].filter((flag) => typedFlags.includes(flag)).join(''),
     claims,
-    signature: trial.signatureOf(everywhere),
-    family: [claims[0]?.pmu.name, groupWithout(item.group, 'DeW').modifiers].join(),
+    signature: claims.length > 0 ? `${trial.signatureOf(claims)} ${cgroups}` : '',
+    family: [
+      ...new Set(claims.map(({ pmu }) => pmu.name)),
+      groupWithout(item.group, 'DeW').modifiers,
+      cgroups,
+      leader.filter,
+    ].join(),
     leadsWithSlots: item.members.some((event) =>
       pmus.some((pmu, at) => isSlots(event.meanings[at], pmu)),
     ),

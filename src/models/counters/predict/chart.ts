@@ -1,18 +1,17 @@
 import { ASSIGN_LIMITS } from '../../../base/assign-limits';
-import { counterName, FIRST_FIXED } from '../../../base/counter-names';
 import { plural } from '../../../base/units';
 import type { AssignScenario } from '../../../scenario/assign';
-import { eventOf } from '../assign/constraint';
+import { countersOf, eventOf } from '../assign/constraint';
 import { NO_COUNTER } from '../assign/kernel';
-import type { Pmu } from '../cpu/pmu';
+import { gp, nameOfCounter, type Pmu } from '../cpu/pmu';
 import type { Session } from '../input/session';
-import type { Claim } from './claim';
+import { type Claim, countersHeld } from './claim';
 import type { OpenGroup } from './open';
-import { PmuState } from './pmu-state';
 import { groupName, Reasons } from './reasons';
 import type { Pass } from './rotation';
 import { whyNoFit } from './shortage';
 import type { PmuRun } from './simulate';
+import { X86State } from './x86-state';
 
 const MOST_TICKS = 128;
 
@@ -23,13 +22,14 @@ export interface Tick {
   refused: number[];
   text: string;
   kernelFunction: string;
-  /** The pass's last call of the assignment algorithm. */
-  assign: AssignScenario;
+  /** The pass's last call of the assignment algorithm, on x86. */
+  assign?: AssignScenario;
 }
 
 /** The repeating cycle of one PMU. */
 export interface Chart {
-  pmu: string;
+  /** On a hybrid. */
+  pmu?: string;
   /** The names of the counters. */
   rows: string[];
   /** The cycle's first ticks, or all of them. */
@@ -42,9 +42,10 @@ interface Naming {
   nameOf: (event: number) => string;
 }
 
-function scenarioOf(title: string, claims: readonly Claim[], state: PmuState, naming: Naming) {
+function scenarioOf(title: string, claims: readonly Claim[], state: X86State, naming: Naming) {
   const { pmu, nameOf } = naming;
-  const { general, fixed, metrics } = pmu;
+  const { general } = pmu;
+  const [fixed, metrics] = [32 - Math.clz32(pmu.fixedMask), pmu.topdown?.metrics];
   const fit = (text: string) => text.slice(0, ASSIGN_LIMITS.nameLength);
   return {
     version: 1,
@@ -73,12 +74,13 @@ class ChartMaker {
 
   chart(): Chart {
     const { pmu, ticks } = this.run;
-    const range = (first: number, length: number) => Array.from({ length }, (_, n) => first + n);
-    const counters = [...range(0, pmu.general), ...range(FIRST_FIXED, pmu.fixed)];
+    const counters = countersOf({ general: gp(0, pmu.general - 1), fixed: pmu.fixedMask });
     return {
-      pmu: pmu.name,
-      rows: counters.map(counterName),
-      ticks: range(0, Math.min(ticks, MOST_TICKS)).map((number) => this.tick(number, counters)),
+      pmu: pmu.cores ? pmu.name : undefined,
+      rows: counters.map((counter) => nameOfCounter(counter, pmu)),
+      ticks: Array.from({ length: Math.min(ticks, MOST_TICKS) }, (_, at) =>
+        this.tick(at, counters),
+      ),
       cycle: ticks,
     };
   }
@@ -89,21 +91,21 @@ class ChartMaker {
     const pass = rotation.tick();
     const stopper = pass.obstacle && flexible[(head + pass.placed) % flexible.length];
     const cells = counters.map(
-      (row) =>
-        state.claims.find(
-          ({ counter, constraint }) => counter === row || (constraint.pair && counter === row - 1),
-        )?.event ?? null,
+      (row) => state.claims.find((claim) => countersHeld(claim).includes(row))?.event ?? null,
     );
     const offered = pass.obstacle === 'counters' && stopper ? stopper.claims : [];
-    const byFastPath = !stopper && state.keptCounters;
+    const searches = state instanceof X86State;
+    const byFastPath = !stopper && searches && state.keptCounters;
+    const adder = searches ? 'x86_schedule_events' : 'armpmu_add';
     const title = `Tick ${number} of a perf rotation${byFastPath ? ', were there no fast path' : ''}`;
     return {
       cells,
       refused: stopper?.claims.map(({ event }) => event) ?? [],
       text: stopper ? this.stopped(pass, flexible[head], stopper) : this.settled(),
-      kernelFunction:
-        offered.length > 0 ? 'x86_schedule_events' : stopper ? 'group_can_go_on' : 'merge_sched_in',
-      assign: scenarioOf(title, [...state.claims, ...offered], state, this.naming),
+      kernelFunction: offered.length > 0 ? adder : stopper ? 'group_can_go_on' : 'merge_sched_in',
+      assign: searches
+        ? scenarioOf(title, [...state.claims, ...offered], state, this.naming)
+        : undefined,
     };
   }
 
@@ -144,9 +146,10 @@ export function chartOf(session: Session, run: PmuRun): Chart {
 /** By event index: the failed assignment behind a refused member or a pinned group that failed. */
 export function failuresOf(session: Session, run: PmuRun): [number, AssignScenario][] {
   const { pmu, groups, rotation } = run;
+  if (pmu.driver.placement !== 'search') return [];
   const naming = { pmu, nameOf: new Reasons(session, run).nameOf };
   const replay = (title: string, claims: readonly Claim[], fake: boolean) => {
-    const state = new PmuState(pmu, fake);
+    const state = new X86State(pmu, fake);
     const fresh = claims.map((claim) => ({ ...claim, counter: NO_COUNTER }));
     state.add(fresh);
     return scenarioOf(title, fresh, state, naming);

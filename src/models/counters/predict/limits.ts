@@ -1,5 +1,5 @@
 import { bitCount, type Constraint } from '../assign/constraint';
-import { gp, type Pmu, REGISTERS } from '../cpu/pmu';
+import { gp, type Pmu } from '../cpu/pmu';
 import type { Claim } from './claim';
 
 export type CounterSet = Pick<Constraint, 'general' | 'fixed'>;
@@ -7,7 +7,7 @@ export type CounterSet = Pick<Constraint, 'general' | 'fixed'>;
 /** Something of which a PMU has only so many, and which no assignment can get around. */
 export type Limit = { pmu: Pmu; size: number } & (
   | { kind: 'counters'; counters: CounterSet }
-  | { kind: 'register'; name: (typeof REGISTERS)[number] }
+  | { kind: 'register'; name: string }
   // Events that corrupt can keep a counter only from a pass with gpmax 2, so gp0 or gp1.
   | { kind: 'ht-bug' }
 );
@@ -19,12 +19,12 @@ function reachOf({ constraint: { general, fixed, pair } }: Claim): CounterSet {
 /** How much of the limit a claim takes. Claims with the same register value take it together. */
 export function costOf(limit: Limit, claim: Claim): number {
   if (claim.pmu !== limit.pmu) return 0;
-  if (limit.kind === 'register') return Number(REGISTERS[claim.register] === limit.name);
+  if (limit.kind === 'register') return Number(claim.pmu.registers[claim.register] === limit.name);
   if (limit.kind === 'ht-bug') return Number(claim.corrupts);
   const { general, fixed, pair } = claim.constraint;
   const { counters } = limit;
   if ((general & ~counters.general) !== 0 || (fixed & ~counters.fixed) !== 0) return 0;
-  return pair ? 2 : 1;
+  return pair && !fixed ? 2 : 1;
 }
 
 export function demandOn(limit: Limit, claims: readonly Claim[]): number {
@@ -34,7 +34,7 @@ export function demandOn(limit: Limit, claims: readonly Claim[]): number {
 
 /** The masks of the claims and all their overlapping unions: the sets that can run short. */
 function counterSets(claims: readonly Claim[]): CounterSet[] {
-  const keyOf = ({ general, fixed }: CounterSet) => fixed * 256 + general;
+  const keyOf = ({ general, fixed }: CounterSet) => fixed * 0x10000 + general;
   const masks = new Map(claims.map(reachOf).map((set) => [keyOf(set), set]));
   const sets = new Map(masks);
   for (const set of sets.values()) {
@@ -55,8 +55,8 @@ export function limitsOn(pmu: Pmu, all: readonly Claim[]): Limit[] {
       const size = bitCount(counters.general) + bitCount(counters.fixed);
       return { kind: 'counters', pmu, counters, size };
     }),
-    ...[...new Set(REGISTERS)].map((name): Limit => {
-      const size = REGISTERS.filter((other) => other === name).length;
+    ...[...new Set(pmu.registers)].map((name): Limit => {
+      const size = pmu.registers.filter((other) => other === name).length;
       return { kind: 'register', pmu, name, size };
     }),
     { kind: 'ht-bug', pmu, size: pmu.general >> 1 },

@@ -1,3 +1,4 @@
+import { optionsNamed } from '../input/command';
 import { eventText, type Session } from '../input/session';
 import type { Simulation } from './simulate';
 
@@ -8,16 +9,27 @@ export interface Note {
 }
 
 const MOST_NOTES_OF_A_KIND = 12;
-const REF_CYCLES = 0x013cn;
 
-function notModelled({ command, machine, events, usesDefaults }: Session): (string | false)[] {
-  const hasDefaultMetrics = 'topdown-retiring' in machine.cpu.model.aliases;
+function notModelled({
+  command,
+  machine,
+  events,
+  usesDefaults,
+  metrics,
+}: Session): (string | false)[] {
   return [
-    ...new Set(command.unmodelled),
+    ...new Set(
+      command.unmodelled.map(({ option, effect }) => `${option} is not modelled: ${effect}.`),
+    ),
+    ...command.remarks,
     usesDefaults &&
-      command.tool === 'stat' &&
-      hasDefaultMetrics &&
-      'On this CPU perf adds the events of its Default topdown metrics, which are not modelled. Name the events with -e to leave them out.',
+      metrics.length > 0 &&
+      'With no -e, perf adds the events of its Default metrics. Name the events with -e to leave them out.',
+    metrics.length > 0 &&
+      machine.smt &&
+      optionsNamed(command, 'C', 'cpu').length > 0 &&
+      optionsNamed(command, 'a', 'all-cpus').length > 0 &&
+      'If -C names whole cores, perf takes other events for some metrics. It is taken to name single threads.',
     events.some(({ kind }) => kind === 'foreign') &&
       'Uncore and other PMUs are not modelled: their events take no core counter, but may be multiplexed among themselves.',
   ];
@@ -29,6 +41,7 @@ function knownGaps(
 ): (string | false)[] {
   const groups = runs.flatMap((run) => run.groups);
   const { pmus } = machine;
+  const [{ knownGap }] = pmus;
   return [
     command.systemWide &&
       groups.some(({ claims }) => claims.some(({ corrupts }) => corrupts)) &&
@@ -36,10 +49,10 @@ function knownGaps(
     groups.some(({ members, refusals }) => members.length > 0 && refusals.length > 0) &&
       command.tool === 'stat' &&
       'An older perf printed counts for the members that did open. perf 6.12 cannot read such a group.',
-    pmus[0].generic['ref-cycles'] === '13c' &&
+    knownGap !== undefined &&
       runs[0].ticks > 1 &&
-      events.some(({ meanings }) => meanings[0]?.config === REF_CYCLES) &&
-      'Kernels of 2022 kept ref-cycles on fixed2 and bus-cycles off it on this CPU, which gives other shares.',
+      events.some(({ meanings }) => meanings[0]?.config === knownGap.config) &&
+      knownGap.message,
     pmus.length > 1 &&
       !command.systemWide &&
       "On a hybrid CPU, a task's event runs only while the task is on that kind of core, so perf may print less.",
@@ -48,7 +61,8 @@ function knownGaps(
   ];
 }
 
-function spellings({ events }: Session): string[] {
+function spellings({ namedLists }: Session): string[] {
+  const events = namedLists.flat().flatMap(({ members }) => members);
   const changed = events.find((event) => eventText(event) !== event.typed.replace(/\s/g, ''));
   return changed
     ? [`${changed.typed} was read as ${eventText(changed)}, the spelling that is safe with perf.`]

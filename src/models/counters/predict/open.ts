@@ -1,32 +1,16 @@
 import { weightOf } from '../assign/constraint';
-import { selectorOf } from '../cpu/encoding';
-import { FILTERS_AND_ANY, metricOf } from '../cpu/intel-rules';
-import type { Pmu } from '../cpu/pmu';
-import type { Tool } from '../input/perf-options';
+import { invalid, isSlots, type Objection, type Pmu } from '../cpu/pmu';
+import type { Command } from '../input/command';
 import type { Meaning } from '../input/resolve';
 import { type Claim, claimOf } from './claim';
 import type { Member } from './perf-groups';
-import { PmuState } from './pmu-state';
+import { emptyPmu } from './pmu-state';
 
-export type RefusalCause =
-  | 'absent'
-  | 'register-value'
-  | 'precise-counting'
-  | 'too-precise'
-  | 'not-ibs'
-  | 'topdown-filter'
-  | 'metric-sampled'
-  | 'metric-without-slots'
-  | 'no-counter'
-  | 'no-pebs-counter'
-  | 'group-too-big'
-  | 'member-flag';
+export type Target = Pick<Command, 'tool' | 'systemWide' | 'enabledOnExec'>;
 
-export interface Refusal {
+export interface Refusal extends Objection {
   member: Member;
-  cause: RefusalCause;
-  errno: 'ENOENT' | 'EINVAL' | 'EOPNOTSUPP';
-  /** With 'group-too-big': the members so far, and this one. */
+  /** If the group has grown too big: the members so far, and this one. */
   claims?: Claim[];
 }
 
@@ -49,21 +33,13 @@ export interface Opened {
   abort?: Refusal;
 }
 
-const SLOTS = 0x0400;
-const IBS_EVENTS = [0x76n, 0xc1n];
-
-type Verdict = Pick<Refusal, 'cause' | 'errno' | 'claims'> | { claim?: Claim };
-const invalid = (cause: RefusalCause) => ({ cause, errno: 'EINVAL' }) as const;
-
-export function isSlots(meaning: Meaning | undefined, pmu: Pmu): boolean {
-  return pmu.metrics > 0 && meaning !== undefined && selectorOf(meaning.config) === SLOTS;
-}
+type Verdict = Omit<Refusal, 'member'> | { claim?: Claim };
 
 /** One member's way through perf_event_open(). */
 class Opening {
   constructor(
     private readonly pmu: Pmu,
-    private readonly tool: Tool,
+    private readonly target: Target,
     private readonly typed: readonly Member[],
   ) {}
 
@@ -76,15 +52,24 @@ class Opening {
       const typed = modifiers.includes('p') ? modifiers.split('p').length - 1 : 0;
       let precise = steps ? 3 : typed;
       do verdict = this.initialize(member, meaning, precise, accepted);
-      while (steps && 'cause' in verdict && precise-- > 0);
+      while (steps && 'errno' in verdict && precise-- > 0);
     }
-    const isFlagged = member !== this.typed[0] && /[De]/.test(modifiers);
-    return isFlagged && !('cause' in verdict) ? invalid('member-flag') : verdict;
+    return 'errno' in verdict ? verdict : (this.checkMembership(member) ?? verdict);
+  }
+
+  private checkMembership(member: Member): Objection | undefined {
+    const [leader] = this.typed;
+    if (member === leader) return undefined;
+    if (member.cgroup && leader.event.cgroups && member.cgroup !== leader.cgroup) {
+      return invalid("a member's cgroup must be that of its leader");
+    }
+    const isFlagged = /[De]/.test(member.modifiers);
+    return isFlagged ? invalid('only the leader of a group may have :D or :e') : undefined;
   }
 
   /** With :S, one event of the group samples and the others are only read. */
   private samples(member: Member): boolean {
-    if (this.tool === 'stat') return false;
+    if (this.target.tool === 'stat') return false;
     const [leader, second] = this.typed;
     if (!leader.modifiers.includes('S') || !second) return true;
     return member === (isSlots(leader.meaning, this.pmu) ? second : leader);
@@ -95,44 +80,42 @@ class Opening {
     meaning: Meaning,
     precise: number,
     accepted: readonly Claim[],
-  ) {
-    const early =
-      (precise > 0 && this.checkPrecise(member, meaning, precise)) || this.check(member, meaning);
-    if (early) return early;
-    const claim = claimOf(member.event.index, meaning, precise, this.pmu);
-    if (weightOf(claim.constraint) === 0)
-      return invalid(precise ? 'no-pebs-counter' : 'no-counter');
-    const claims = [...accepted, claim];
-    const fits = accepted.length === 0 || new PmuState(this.pmu, true).add(claims);
-    return fits ? { claim } : { ...invalid('group-too-big'), claims };
-  }
-
-  private checkPrecise(member: Member, meaning: Meaning, precise: number): Verdict | undefined {
-    if (precise > this.pmu.maxPrecise) return { cause: 'too-precise', errno: 'EOPNOTSUPP' };
-    const isAmd = this.pmu.vendor === 'amd';
-    if (isAmd && !IBS_EVENTS.includes(meaning.config)) return { cause: 'not-ibs', errno: 'ENOENT' };
-    if (!this.samples(member)) return invalid('precise-counting');
-    // IBS is a PMU of its own, and takes no core counter.
-    return isAmd ? {} : undefined;
-  }
-
-  private check(member: Member, { absent, config, config1 }: Meaning): Verdict | undefined {
-    if (absent) return { cause: 'absent', errno: absent };
+  ): Verdict {
     const { pmu } = this;
-    const use = pmu.registers[selectorOf(config)];
-    if (use && !member.meaning?.legacy && config1 & ~use.validBits)
-      return invalid('register-value');
-    const metric = pmu.metrics > 0 ? metricOf(config) : undefined;
-    if (metric === undefined && !isSlots(member.meaning, pmu)) return undefined;
-    if (config1 !== 0n || config & FILTERS_AND_ANY) return invalid('topdown-filter');
-    if (metric === undefined || metric >= pmu.metrics) return undefined;
-    const [leader] = this.typed;
-    if (this.samples(member)) return invalid('metric-sampled');
-    return isSlots(leader.meaning, pmu) ? undefined : invalid('metric-without-slots');
+    if (pmu.general === 0) return { errno: 'ENOENT', why: 'this machine has no PMU' };
+    const { config, config1, legacy, absent } = meaning;
+    const { modifiers } = member;
+    const { systemWide } = this.target;
+    const [samples, leader] = [this.samples(member), this.typed[0].meaning];
+    const request = { config, config1, legacy, modifiers, precise, samples, systemWide, leader };
+    const answer = pmu.driver.check(request, pmu);
+    if (answer && 'errno' in answer) return answer;
+    if (answer) {
+      member.handedTo = answer.handedTo;
+      return {};
+    }
+    if (absent) return { errno: absent, why: 'the kernel has no such event on this CPU' };
+    const claim = claimOf(member.event.index, meaning, precise, pmu);
+    if (weightOf(claim.constraint) === 0) {
+      return invalid(
+        precise
+          ? 'no counter can sample this encoding with this precision'
+          : 'the kernel allows this encoding on no counter of this machine',
+      );
+    }
+    const claims = [...this.validated(accepted), claim];
+    const fits = claims.length === 1 || emptyPmu(pmu, true).add(claims);
+    return fits ? { claim } : { ...invalid('the group does not fit'), claims };
+  }
+
+  /** Arm's validation passes over a leader that is disabled, unless an exec is to enable it. */
+  private validated(accepted: readonly Claim[]): readonly Claim[] {
+    if (this.pmu.driver.placement === 'search' || this.target.enabledOnExec) return accepted;
+    return accepted.filter(({ event }) => event !== this.typed[0].event.index);
   }
 }
 
-function openGroup(typed: readonly Member[], pmu: Pmu, tool: Tool): OpenGroup {
+function openGroup(typed: readonly Member[], pmu: Pmu, target: Target): OpenGroup {
   const { modifiers } = typed[0];
   const group: OpenGroup = {
     members: [],
@@ -142,10 +125,10 @@ function openGroup(typed: readonly Member[], pmu: Pmu, tool: Tool): OpenGroup {
     refusals: [],
     brokenBy: undefined,
   };
-  const opening = new Opening(pmu, tool, typed);
+  const opening = new Opening(pmu, target, typed);
   for (const member of typed) {
     const verdict = opening.open(member, group.claims);
-    if ('cause' in verdict) {
+    if ('errno' in verdict) {
       group.refusals.push({ member, ...verdict });
     } else {
       group.members.push(member);
@@ -164,11 +147,12 @@ function breakUp([leader, ...others]: readonly Member[]): Member[][] {
 }
 
 /** Opens the groups as perf does, with its second try for weak ones. */
-export function openAll(typedGroups: readonly Member[][], pmu: Pmu, tool: Tool): Opened {
+export function openAll(typedGroups: readonly Member[][], pmu: Pmu, target: Target): Opened {
+  const { tool } = target;
   const opened: Opened = { groups: [] };
   const queue = typedGroups.map((typed): [Member[], Refusal?] => [typed]);
   for (const [typed, brokenBy] of queue) {
-    const group = openGroup(typed, pmu, tool);
+    const group = openGroup(typed, pmu, target);
     const [first] = group.refusals;
     const leaderRefused = first?.member === typed[0];
     const breaker = group.refusals.find(

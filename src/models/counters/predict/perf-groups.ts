@@ -1,3 +1,4 @@
+import type { Machine } from '../cpu/machine';
 import type { Pmu } from '../cpu/pmu';
 import type { Meaning, NamedEvent } from '../input/resolve';
 import type { EventItem } from '../input/session';
@@ -10,11 +11,14 @@ export interface Member {
   modifiers: string;
   /** perf keeps it in a group, since its name has "slots" or "topdown" in it. */
   topdown: boolean;
+  cgroup?: string;
+  /** The PMU that the core's driver passed it to, once it is open. */
+  handedTo?: string;
 }
 
 export function isTopdown({ label }: NamedEvent, meaning: Meaning | undefined, pmu: Pmu): boolean {
   return (
-    pmu.metrics > 0 &&
+    pmu.topdown !== undefined &&
     meaning?.legacy === false &&
     /slots|topdown/.test(label) &&
     !label.includes('uops_retired.slots')
@@ -35,7 +39,9 @@ function membersOf(item: EventItem, pmu: Pmu, pmuIndex: number): Member[] {
     const meaning = event.meanings[pmuIndex];
     if (!meaning && event.kind !== 'software') continue;
     const modifiers = event.modifiers + (event === item.members[0] ? ofLeader : ofOthers);
-    members.push({ event, meaning, modifiers, topdown: isTopdown(event, meaning, pmu) });
+    const topdown = isTopdown(event, meaning, pmu);
+    const cgroup = event.cgroups?.[meaning ? pmuIndex : 0]?.name;
+    members.push({ event, meaning, modifiers, topdown, cgroup, handedTo: undefined });
   }
   return members;
 }
@@ -72,6 +78,34 @@ export function perfGroups(list: readonly EventItem[], pmu: Pmu, pmuIndex: numbe
       if (gathered.push(members[0]) === 1) groups.push(gathered);
     } else if (members.length > 0) groups.push(members);
   }
-  if (pmu.metrics > 0) groups.forEach(slotsFirst);
+  if (pmu.topdown) groups.forEach(slotsFirst);
   return gathered.length > 0 ? joinNeighbours(groups) : groups;
+}
+
+/** Every event that perf makes of one -e, in its order. A hybrid has one for each PMU, by name. */
+export function inPerfOrder(list: readonly EventItem[], { pmus }: Machine) {
+  const places = new Map(
+    list.flatMap((item, place) => item.members.map((event) => [event, place])),
+  );
+  const placeOf = (event: NamedEvent) => places.get(event) ?? 0;
+  const entry = (event: NamedEvent, leader: NamedEvent, pmuIndex: number, pmu: string) => ({
+    event,
+    pmuIndex: event.kind === 'core' ? pmuIndex : 0,
+    item: list[placeOf(event)],
+    place: placeOf(leader),
+    pmu,
+  });
+  const onCores = pmus.flatMap((pmu, at) =>
+    perfGroups(list, pmu, at).flatMap((group) => {
+      const [first] = group.map(({ event }) => event).sort((a, b) => placeOf(a) - placeOf(b));
+      return group.map(({ event }) => entry(event, first, at, pmu.name));
+    }),
+  );
+  const elsewhere = [...places.keys()].filter(({ kind }) => kind === 'foreign');
+  const all = [...onCores, ...elsewhere.map((event) => entry(event, event, 0, 'uncore'))];
+  return all
+    .sort((a, b) => a.place - b.place || a.pmu.localeCompare(b.pmu))
+    .filter(
+      ({ event }, at) => event.kind === 'core' || all.findIndex((e) => e.event === event) === at,
+    );
 }

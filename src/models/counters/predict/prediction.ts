@@ -1,13 +1,15 @@
-import { counterName, listOf } from '../../../base/counter-names';
-import type { Status } from '../../../base/stat-words';
-import { formatPercent, plural } from '../../../base/units';
+import { assuming, type Status } from '../../../base/stat-words';
 import { countersOf } from '../assign/constraint';
+import { nameOfCounter } from '../cpu/pmu';
 import type { NamedEvent } from '../input/resolve';
 import type { Session } from '../input/session';
+import { type MetricPrediction, predictMetrics, summaryOfMetrics } from '../metrics/trust';
+import type { Claim } from './claim';
 import { type Note, notesOn } from './notes';
 import { homeOf } from './perf-groups';
 import { Reasons } from './reasons';
-import type { PmuRun, Simulation } from './simulate';
+import { type PmuRun, roundShare, type Simulation } from './simulate';
+import { assumptionsOf, bothHalves, summaryOf } from './verdict';
 
 export interface Answer {
   status: Status;
@@ -31,13 +33,16 @@ export interface EventPrediction extends Answer {
 
 export interface Prediction {
   events: EventPrediction[];
+  /** For a command with metrics: each of them, and the lists that perf builds for them. */
+  metrics?: MetricPrediction[];
+  metricLists?: { grouped: boolean; events: string[] }[];
   verdict: string;
+  /** What the verdict takes for granted, since it is not known or not modelled. */
+  assumptions: string[];
   /** perf exits with an error, and measures nothing. */
   aborts: boolean;
   notes: Note[];
 }
-
-export const roundShare = (share: number) => Math.round(share * 1e4) / 1e4;
 
 function answerOf(share: number, reason: string): Answer {
   const status = share === 0 ? 'not-counted' : share === 1 ? 'counted' : 'multiplexed';
@@ -50,13 +55,18 @@ function answersOn(session: Session, run: PmuRun, { abort }: Simulation) {
     session.command.tool === 'stat'
       ? 'perf stat gives up if the kernel refuses the leader of a group'
       : 'perf record gives up if the kernel refuses an event';
+  const stop = session.fault
+    ? `perf exits first: ${session.fault}.`
+    : abort && `${givesUp}, as it does ${abort.member.event.typed}.`;
+  const namesOf = (claim?: Claim) =>
+    claim ? countersOf(claim.constraint).map((counter) => nameOfCounter(counter, run.pmu)) : [];
   const answers = new Map<number, Answer & { counters: string[] }>();
   for (const group of run.groups) {
     for (const { event } of group.members) {
       const claim = group.claims.find((own) => own.event === event.index);
-      const counters = claim ? countersOf(claim.constraint).map(counterName) : [];
-      const answer = abort
-        ? answerOf(0, `${givesUp}, as it does ${abort.member.event.typed}.`)
+      const counters = namesOf(claim);
+      const answer = stop
+        ? answerOf(0, stop)
         : answerOf(run.running[event.index], reasons.opened(group, event));
       answers.set(event.index, { ...answer, counters });
     }
@@ -66,38 +76,32 @@ function answersOn(session: Session, run: PmuRun, { abort }: Simulation) {
         status: 'not-supported',
         running: 0,
         reason: reasons.refused(refusal),
-        counters: claim ? countersOf(claim.constraint).map(counterName) : [],
+        counters: namesOf(claim),
       });
     }
   }
   return answers;
 }
 
-function verdictOn(events: readonly EventPrediction[], { abort }: Simulation): string {
-  if (abort) return `perf will not start: the kernel refuses ${abort.member.event.typed}.`;
-  const known = events.filter(({ modelled }) => modelled !== false);
-  const withStatus = (wanted: Status) => known.filter(({ status }) => status === wanted);
-  const all = known.length;
-  const kind = all < events.length ? 'modelled event' : 'event';
-  if (all === 0) return 'None of these events is on a PMU that is modelled.';
-  if (withStatus('counted').length === all) {
-    return `${all === 1 ? `The ${kind} counts` : `All ${plural(all, kind)} count`} 100% of the time.`;
+function verdictOn(session: Session, answers: Map<number, Answer>[], { abort }: Simulation) {
+  const { events, machine, fault } = session;
+  const stop = fault ?? (abort && `the kernel refuses ${abort.member.event.typed}`);
+  if (stop) return `perf will not start: ${stop}.`;
+  if (answers[0].size + (answers.at(1)?.size ?? 0) === 0) {
+    return 'None of these events is on a PMU that is modelled.';
   }
-  const least = Math.min(...withStatus('multiplexed').map(({ running }) => running));
-  const parts = (
-    [
-      ['not-supported', 'not supported'],
-      ['not-counted', 'never counted'],
-      ['multiplexed', `multiplexed, down to ${formatPercent(least, 2)}`],
-    ] as const
-  )
-    .map(([status, text]) => ({ count: withStatus(status).length, text }))
-    .filter(({ count }) => count > 0);
-  if (parts[0].count === all) {
-    return `${all === 1 ? `The ${kind} is` : `All ${plural(all, kind)} are`} ${parts[0].text}.`;
-  }
-  const counts = parts.map(({ count, text }) => `${count} ${count === 1 ? 'is' : 'are'} ${text}`);
-  return `Of ${plural(all, kind)}, ${listOf(counts)}.`;
+  const kind = events.some((event) => event.kind === 'foreign') ? 'modelled event' : 'event';
+  const summaries = answers.map((own) =>
+    [...own.keys()].some((index) => events[index].kind === 'core')
+      ? summaryOf([...own.values()], kind)
+      : undefined,
+  );
+  const summary =
+    answers.length > 1 && summaries.some(Boolean)
+      ? bothHalves(session, summaries)
+      : summaryOf([...answers[0].values()], kind);
+  const lacksPmu = machine.pmus[0].general === 0 && summaries[0];
+  return `${assuming(assumptionsOf(session), lacksPmu ? `this machine has no PMU: ${summary}` : summary)}.`;
 }
 
 export function predictionOf(session: Session, simulation: Simulation): Prediction {
@@ -108,7 +112,7 @@ export function predictionOf(session: Session, simulation: Simulation): Predicti
     const answer = answers[home].get(event.index);
     if (!answer) {
       const reason = 'On another PMU, which is not modelled: it takes no core counter.';
-      const assumed = answerOf(simulation.running[event.index], reason);
+      const assumed = answerOf(session.fault ? 0 : simulation.running[event.index], reason);
       return { name, ...assumed, counters: [], modelled: false };
     }
     if (pmus.length === 1 || event.kind !== 'core') return { name, ...answer };
@@ -121,10 +125,20 @@ export function predictionOf(session: Session, simulation: Simulation): Predicti
     const group = item.members.length > 1 && { group: groups++ };
     return item.members.map((event) => ({ ...rowOf(event, homeOf(item, event)), ...group }));
   });
+  const metrics = predictMetrics(session, simulation);
+  const metricLists = session.metricLists.map(({ grouped, items }) => ({
+    grouped,
+    events: items.flatMap(({ members }) => members.map(({ typed }) => typed)),
+  }));
+  const aborts = (session.fault ?? simulation.abort) !== undefined;
+  const onMetrics =
+    metrics.length > 0 && !aborts ? ` ${assuming([], summaryOfMetrics(metrics))}.` : '';
   return {
     events,
-    verdict: verdictOn(events, simulation),
-    aborts: simulation.abort !== undefined,
+    ...(metrics.length > 0 && { metrics, metricLists }),
+    verdict: verdictOn(session, answers, simulation) + onMetrics,
+    assumptions: assumptionsOf(session),
+    aborts,
     notes: notesOn(session, simulation),
   };
 }

@@ -1,10 +1,8 @@
-import { counterName } from '../../../base/counter-names';
 import { WATCHDOG } from '../../../base/stat-words';
-import { selectorOf } from '../cpu/encoding';
-import { REGISTERS } from '../cpu/pmu';
+import { nameOfCounter } from '../cpu/pmu';
 import type { NamedEvent } from '../input/resolve';
 import { type Session, shortName } from '../input/session';
-import type { Claim } from './claim';
+import { type Claim, countersHeld } from './claim';
 import type { OpenGroup, Refusal } from './open';
 import { type Crowd, type Shortage, shortagesOf, whyNoFit } from './shortage';
 import type { PmuRun } from './simulate';
@@ -14,18 +12,6 @@ function sentence(clause: string): string {
 }
 
 export const groupName = ({ members }: OpenGroup) => shortName(members.map(({ event }) => event));
-
-const PLAIN_REFUSALS = {
-  'precise-counting': 'the :p modifier is for sampling, and this event only counts',
-  'too-precise': 'this CPU takes :p and :pp, but not :ppp',
-  'not-ibs': 'on AMD, :p hands the event to IBS, which knows only cycles, r76 and rc1',
-  'topdown-filter': 'slots and topdown metrics take no edge, inv, cmask, any or config1',
-  'metric-sampled': 'a topdown metric cannot be sampled',
-  'metric-without-slots': 'a topdown metric opens only in a group that slots leads',
-  'no-counter': 'the kernel allows this encoding on no core counter',
-  'no-pebs-counter': 'no counter can sample this encoding with this precision',
-  'member-flag': 'only the leader of a group may have :D or :e',
-};
 
 /** Says in one sentence what becomes of each event of one PMU's run. */
 export class Reasons {
@@ -40,19 +26,13 @@ export class Reasons {
     event === WATCHDOG ? 'NMI watchdog' : this.session.events[event].typed;
 
   /** A clause in lower case. */
-  refusal({ cause, claims = [], member }: Refusal): string {
-    const { pmu } = this.run;
-    if (cause === 'absent') return 'the kernel has no such event on this CPU';
-    if (cause === 'group-too-big') {
-      return whyNoFit({ ...this.crowd(claims), resident: [], validating: true }, 'the group');
-    }
-    if (cause !== 'register-value') return PLAIN_REFUSALS[cause];
-    const { register, validBits } = pmu.registers[selectorOf(member.meaning?.config ?? 0n)];
-    return `the ${REGISTERS[register]} register takes only the bits 0x${validBits.toString(16)}`;
+  refusal({ why, claims }: Refusal): string {
+    if (!claims) return why;
+    return whyNoFit({ ...this.crowd(claims), resident: [], validating: true }, 'the group');
   }
 
   refused(refusal: Refusal): string {
-    const withIt = refusal.cause === 'group-too-big' ? 'with this event, ' : '';
+    const withIt = refusal.claims ? 'with this event, ' : '';
     return `Refused (${refusal.errno}): ${withIt}${this.refusal(refusal)}.`;
   }
 
@@ -74,7 +54,8 @@ export class Reasons {
     const claim = group.claims.find((own) => own.event === event.index);
     const on = ticksOn.get(group) ?? ticks;
     if (on === 0) return group.pinned ? this.pinnedFailure(group) : this.starvation(group);
-    if (!claim && event.kind === 'core') return 'sampled by IBS, which takes no core counter';
+    const handedTo = group.members.find((member) => member.event === event)?.handedTo;
+    if (handedTo) return `sampled by ${handedTo}, which takes no core counter`;
     if (!claim) {
       return on === ticks
         ? 'a software event, which needs no counter'
@@ -82,7 +63,9 @@ export class Reasons {
     }
     if (on < ticks) return this.contention(group, claim);
     if (claim.metric) return 'read from the topdown metrics register, so it needs no counter';
-    const where = counterName(claim.counter) + (claim.constraint.pair ? ' and the next' : '');
+    const where =
+      nameOfCounter(claim.counter, this.run.pmu) +
+      (countersHeld(claim).length > 1 ? ' and the next' : '');
     if (group.pinned) return ticks === 1 ? `pinned, on ${where}` : 'pinned, so it takes no turns';
     const overLimit = shortagesOf(this.crowd(this.flexibleClaims())).length > 0;
     return `always on ${where}${overLimit ? ", as the fast path skips the HT bug's limit" : ''}`;

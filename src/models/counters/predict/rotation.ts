@@ -1,7 +1,7 @@
 import type { Pmu } from '../cpu/pmu';
 import { type Claim, watchdogClaim } from './claim';
 import type { OpenGroup } from './open';
-import { PmuState } from './pmu-state';
+import { emptyPmu, type PmuState } from './pmu-state';
 
 /** Remembered counters can take very long to recur. Past this, shares are averages. */
 const MOST_ROUNDS = 256;
@@ -60,7 +60,7 @@ export class Rotation {
     const hardware = groups.filter(({ claims }) => claims.length > 0);
     this.pinned = hardware.filter(({ pinned }) => pinned);
     this.flexible = hardware.filter(({ pinned }) => !pinned);
-    this.state = new PmuState(pmu);
+    this.state = emptyPmu(pmu);
     if (watchdog) {
       this.state.add([watchdogClaim(pmu)]);
       this.state.enable();

@@ -1,9 +1,9 @@
-import { counterList, FIRST_FIXED, listOf } from '../../../base/counter-names';
+import { FIRST_FIXED, listOf } from '../../../base/counter-names';
 import { WATCHDOG } from '../../../base/stat-words';
 import { plural } from '../../../base/units';
 import { bitCount, countersOf } from '../assign/constraint';
-import type { Pmu } from '../cpu/pmu';
-import type { Claim } from './claim';
+import { nameCounters, type Pmu } from '../cpu/pmu';
+import { type Claim, countersHeld } from './claim';
 import { costOf, type CounterSet, demandOn, hasAllGeneral, type Limit, limitsOn } from './limits';
 
 /** A reason why some claims cannot all be on the PMU beside the resident ones. */
@@ -36,26 +36,24 @@ function holding(holders: readonly Claim[], what: string, { nameOf }: Crowd): st
 }
 
 function heldCounters(holders: readonly Claim[]): number[] {
-  return holders
-    .flatMap(({ counter, constraint }) => (constraint.pair ? [counter, counter + 1] : counter))
-    .sort((a, b) => a - b);
+  return holders.flatMap(countersHeld).sort((a, b) => a - b);
 }
 
 function describeCounters(limit: Limit, counters: CounterSet, crowd: Crowd, subject: string) {
   const holders = crowd.resident.filter((claim) => costOf(limit, claim) > 0);
   const held = heldCounters(holders);
-  const start = holding(holders, counterList(held), crowd);
+  const start = holding(holders, nameCounters(held, crowd.pmu), crowd);
   const demand = demandOn(limit, crowd.claims);
   if (held.length >= limit.size) return `${start}no counter that ${subject} can use is left`;
   if (limit.size === 1) {
-    return `${subject} has ${demand} events that can use only ${counterList(countersOf(counters))}`;
+    return `${subject} has ${demand} events that can use only ${nameCounters(countersOf(counters), crowd.pmu)}`;
   }
   const heldGeneral = held.filter((counter) => counter < FIRST_FIXED).length;
   const need = demand - (bitCount(counters.fixed) - (held.length - heldGeneral));
   const have = bitCount(counters.general) - heldGeneral;
   const which = hasAllGeneral(counters, crowd.pmu)
     ? plural(have, 'general counter')
-    : `${plural(have, 'counter')} in ${counterList(countersOf({ ...counters, fixed: 0 }))}`;
+    : `${plural(have, 'counter')} in ${nameCounters(countersOf({ ...counters, fixed: 0 }), crowd.pmu)}`;
   const pairs = crowd.claims.some(({ constraint }) => constraint.pair) ? ' (a pair takes two)' : '';
   return `${start}${subject} needs ${need} of ${heldGeneral ? `the ${which} left` : which}${pairs}`;
 }
@@ -115,6 +113,8 @@ export function shortagesOf(crowd: Crowd): Shortage[] {
 export function whyNoFit(crowd: Crowd, subject: string): string {
   return (
     shortagesOf(crowd).at(0)?.describe(subject) ??
-    `an assignment for ${subject} exists, but the kernel's search does not find it`
+    (crowd.pmu.driver.placement === 'search'
+      ? `an assignment for ${subject} exists, but the kernel's search does not find it`
+      : `each event takes the first free counter, which leaves ${subject} without a pair`)
   );
 }

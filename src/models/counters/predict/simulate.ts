@@ -1,14 +1,13 @@
 import type { Machine } from '../cpu/machine';
 import type { Pmu } from '../cpu/pmu';
-import type { Command } from '../input/command';
 import type { EventItem } from '../input/session';
-import { openAll, type OpenGroup, type Refusal } from './open';
-import { homeOf, perfGroups } from './perf-groups';
+import { openAll, type OpenGroup, type Refusal, type Target } from './open';
+import { perfGroups } from './perf-groups';
 import { Rotation } from './rotation';
 
 export interface Setting {
   machine: Machine;
-  command: Pick<Command, 'tool' | 'systemWide'>;
+  command: Target;
 }
 
 /** What becomes of the events on one PMU. */
@@ -30,15 +29,17 @@ export interface PmuRun {
 export interface Simulation {
   runs: PmuRun[];
   abort?: Refusal;
-  /** By event index, the share that perf prints, on the event's own PMU. */
+  /** By event index, the share that perf prints, on the PMU where it is least. */
   running: number[];
 }
+
+export const roundShare = (share: number) => Math.round(share * 1e4) / 1e4;
 
 function runOn(lists: readonly (readonly EventItem[])[], setting: Setting, index: number): PmuRun {
   const { machine, command } = setting;
   const pmu = machine.pmus[index];
   const typed = lists.flatMap((list) => perfGroups(list, pmu, index));
-  const { groups, abort } = openAll(typed, pmu, command.tool);
+  const { groups, abort } = openAll(typed, pmu, command);
   const { watchdog } = machine;
   const rotation = new Rotation(groups, pmu, { watchdog, systemWide: command.systemWide });
   const { ticks, exact, ticksOn: turns } = rotation.settle();
@@ -64,7 +65,9 @@ export function simulate(lists: readonly (readonly EventItem[])[], setting: Sett
   for (const list of lists) {
     for (const item of list) {
       for (const event of item.members) {
-        running[event.index] = abort ? 0 : (runs[homeOf(item, event)].running[event.index] ?? 1);
+        running[event.index] = abort
+          ? 0
+          : Math.min(...runs.map((run) => run.running[event.index] ?? 1));
       }
     }
   }

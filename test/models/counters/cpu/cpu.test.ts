@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { absorb, describeMachine, kindOfText } from '../../../../src/engine/areas/stat';
-import { identifyCpu } from '../../../../src/models/counters/cpu/identify';
+import { absorb, describeMachine } from '../../../../src/engine/areas/stat';
+import { identifyMachine } from '../../../../src/models/counters/cpu/identify';
 import { cpuNamed, CPUS } from '../../../../src/models/counters/cpu/cpu-list';
 import { loadMachine } from '../../../../src/models/counters/cpu/machine';
 import { predict, scenario } from '../stat-support';
@@ -32,7 +32,9 @@ test.each([
 test('every CPU counts cycles, and has names to complete', async () => {
   for (const { id } of CPUS) {
     expect((await predict('cycles', id)).events[0].status).toBe('counted');
-    expect((await describeMachine(id, true)).names).toContain('branches');
+    expect((await describeMachine(id, true)).glossary.map(({ name }) => name)).toContain(
+      'branches',
+    );
   }
 });
 
@@ -42,10 +44,11 @@ test('a CPU is named loosely, or refused with the list', () => {
     'amdzen4',
     'amdzen4',
   ]);
-  expect(() => cpuNamed('meteorlake')).toThrow(/not modelled.*amdzen5/);
+  expect(() => cpuNamed('Panther Lake')).toThrow(/not modelled. The nearest is lunarlake.*amdzen5/);
 });
 
 describe('lscpu and cpuinfo', () => {
+  const identify = (text) => identifyMachine(text, scenario('', 'skylake', { smt: undefined }));
   const lscpu = (family, model, more = '') =>
     `$ lscpu\r\nArchitecture: x86_64\r\n  Model name:  Some CPU\r\n    CPU family:  ${family}\r\n    Model:  ${model}\r\n${more}`;
 
@@ -54,6 +57,14 @@ describe('lscpu and cpuinfo', () => {
     [lscpu(6, 85, 'Stepping: 7\nThread(s) per core: 1'), 'cascadelakex', false],
     [lscpu(6, 60, 'Off-line CPU(s) list: 4-7\nThread(s) per core: 1'), 'haswell', undefined],
     [lscpu(6, 183), 'alderlake', undefined],
+    [lscpu(6, 170), 'meteorlake', undefined],
+    [lscpu(6, 173), 'graniterapids', undefined],
+    [lscpu(6, 175), 'sierraforest', undefined],
+    [lscpu(6, 182), 'grandridge', undefined],
+    [lscpu(6, 189), 'lunarlake', undefined],
+    [lscpu(6, 198), 'arrowlake', undefined],
+    ['Architecture: aarch64\nVendor ID: ARM\nModel name: Neoverse-V1', 'neoverse-v1', undefined],
+    ['CPU implementer\t: 0x41\nCPU part\t: 0xd0c', 'neoverse-n1', undefined],
     [lscpu(23, 8), 'amdzen1', undefined],
     [lscpu(23, 49), 'amdzen2', undefined],
     [lscpu(25, 33), 'amdzen3', undefined],
@@ -61,22 +72,22 @@ describe('lscpu and cpuinfo', () => {
     ['cpu family\t: 21\nmodel\t\t: 2\nsiblings\t: 8\ncpu cores\t: 4', 'amdfam15h', true],
     ['Prozessorfamilie: 6\nModell: 207\nThread(s) pro Kern: 2', 'emeraldrapids', true],
     ['Famille de processeur\u00a0: 26\nModèle\u00a0: 68', 'amdzen5', undefined],
-    ['CPU 系列： 6\n型号： 158', 'skylake', undefined],
+    ['CPU 系列： 6\n型号： 158\n每个核的线程数： 1', 'skylake', false],
     [
       '{"lscpu":[{"field":"CPU family:","data":"6"},{"field":"Model:","data":"106"}]}',
       'icelakex',
       undefined,
     ],
   ])('%j is %s', (text, cpu, smt) => {
-    expect(identifyCpu(text)).toMatchObject({ cpu, smt });
+    expect(identify(text).settings).toMatchObject({ cpu, smt });
   });
 
   test.each([
-    [lscpu(6, 170), 'Some CPU (family 6, model 170) is not modelled'],
-    ['Architecture: aarch64\nModel: 1', 'x86 only'],
+    ['Architecture: s390x\nModel: 1', 'knows x86 and Arm'],
+    ['CPU 系列： 6\n型号： 158', 'threads per core cannot be read'],
     ['hello', 'Paste the output'],
   ])('%j is refused', (text, message) => {
-    expect(() => identifyCpu(text)).toThrow(message);
+    expect(() => identify(text)).toThrow(message);
   });
 });
 
@@ -95,7 +106,7 @@ describe("a vendor's event file", () => {
     'adds only names that we lack',
     async (json) => {
       const { extraEvents } = (
-        await absorb(scenario(''), 'events', `\ufeff${JSON.stringify(json)}`)
+        await absorb(scenario(''), ['events'], `\ufeff${JSON.stringify(json)}`)
       ).scenario;
       expect(extraEvents).toEqual({ 'new.event': '1b7/10001' });
       expect((await predict('New.Event', 'skylake', { extraEvents })).events[0].status).toBe(
@@ -109,19 +120,6 @@ describe("a vendor's event file", () => {
     ['[{"MetricName":"ipc"}]', 'no core events'],
     ['[{"EventName":"a","EventCode":"0x1d6"}]', 'does not fit this CPU'],
   ])('%s is refused', async (text, message) => {
-    await expect(absorb(scenario(''), 'events', text)).rejects.toThrow(message);
+    await expect(absorb(scenario(''), ['events'], text)).rejects.toThrow(message);
   });
-});
-
-test.each([
-  ['[{"EventName": "a"}]', 'events'],
-  ['processor: 0\ncpu family: 6\nmodel: 85', 'cpu'],
-  ['#!/bin/sh\nperf stat -e cycles ls\n 1,234 cycles', 'command'],
-  ['1234,,cycles,80,80.00,,', 'output'],
-  [
-    '# cmdline : /usr/bin/perf record -e sched:sched_switch\nls 12 [000] 1.5: sched:sched_switch: x',
-    undefined,
-  ],
-])('a dropped %j is taken for %s', (text, kind) => {
-  expect(kindOfText(text)).toBe(kind);
 });

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { explain } from '../../../../src/engine/areas/stat';
-import { commandWith, parseCommand } from '../../../../src/models/counters/input/command';
 import { predict, scenario } from '../stat-support';
 
 const namesIn = async (text, cpu?) => (await predict(text, cpu)).events.map(({ name }) => name);
@@ -45,9 +44,10 @@ test('every form of event is read', async () => {
 });
 
 test('what is not modelled is named', async () => {
-  const { notes } = await predict('perf stat -M IPC --frobnicate -G a -e cycles ls');
-  expect(notes.map(({ message }) => message.split(' ')[0])).toEqual(['-M', '--frobnicate', '-G']);
-  await expect(predict('perf stat -M IPC ls')).rejects.toThrow('-M is not modelled');
+  const { notes, verdict } = await predict('perf stat --frobnicate -e cycles -G a ls');
+  expect(notes.map(({ message }) => message.split(' ')[0])).toEqual(['--frobnicate', '-G']);
+  expect(verdict).toMatch(/^Assuming that --frobnicate and -G \(not modelled\)/);
+  await expect(predict('perf stat --smi-cost ls')).rejects.toThrow('--smi-cost is not modelled');
   expect((await predict('perf stat ls', 'icelake')).notes[0].message).toContain('Default');
 });
 
@@ -70,6 +70,8 @@ test.each([
   ['perf stat -e "cycles ls', '"', 'never closed'],
   ['perf stat -e', '-e', 'needs a value'],
   ['perf top -e cycles', 'perf top', 'Only perf stat and perf record'],
+  ['perf stat -M TopdownL1,TopdwnL2 ls', 'TopdwnL2', 'Did you mean TopdownL2?'],
+  ['perf stat --topdown --td-level 9 ls', '9', 'goes from 1 to'],
   ['constructor', 'constructor', 'has no event'],
 ])('%j is marked at %j', async (text, marked, message) => {
   const { problem } = await explain(scenario(text));
@@ -88,39 +90,9 @@ test('too many events are refused', async () => {
   await expect(predict(Array(513).fill('cs').join())).rejects.toThrow('more than 512');
 });
 
-test('a rewritten command keeps the options and runs nothing else', () => {
-  const rewritten = (text) => commandWith(parseCommand(text), '{a,b}');
-  expect(rewritten('sudo perf stat -ad -x, -e cs -o "my log" ~/bin/x "a; b" > out')).toBe(
-    "sudo perf stat -a -x , -o 'my log' -e '{a,b}' -- ~/bin/x 'a; b'",
-  );
-  expect(rewritten('perf stat -e cs -p $PID $(echo hi) && echo done')).toBe(
-    `perf stat -p "$PID" -e '{a,b}' -- '$(echo hi)'`,
-  );
-  expect(rewritten('cs')).toBe("perf stat -e '{a,b}' -- ./program");
-});
-
 test.each([
-  ['OMP_NUM_THREADS=4 taskset -c 2 perf', 'OMP_NUM_THREADS=4 taskset -c 2 perf'],
-  ['[root@box ~]# sudo -u postgres ./perf', 'sudo -u postgres ./perf'],
-  ['(venv) me@box:~/src$ timeout 10 ~/bin/perf_5.10', 'timeout 10 ~/bin/perf_5.10'],
-  ['➜  src git:(main) ✗ numactl -N0 perf', 'numactl -N0 perf'],
-  ['env A="b c" D=$(id) perf', "env A='b c' D='$(id)' perf"],
-  ['Try this: SUDO PERF', 'sudo perf'],
-  ['$perf', 'perf'],
-  ['1. perf', 'perf'],
-])('%j starts a rewritten command as it started the original', (typed, start) => {
-  const command = parseCommand(`${typed} stat -e cs ls`);
-  expect(commandWith(command, 'cs')).toBe(`${start} stat -e cs -- ls`);
-  expect(command.unmodelled).toEqual([]);
-});
-
-test.each([
-  ['ssh box perf stat -e cs ls', 'leave out "ssh box"'],
-  ['$ cd build && sudo perf stat -e cs ls', 'leave out "cd build &&"'],
-  ['perf stat -e cs wc *.txt', 'A wildcard'],
-  ['perf stat -e cs wc $HOME/notes', 'a variable inside a word'],
-  ['perf stat -e cs wc < notes', 'leave out the <'],
   ['perf stat -e cycles;instructions ./a', 'Put commas between events'],
-])('what a rewritten %j loses is named', (typed, loss) => {
-  expect(parseCommand(typed).unmodelled).toEqual([expect.stringContaining(loss)]);
+  ['perf stat ./a -e cycles', 'goes to the program'],
+])('how %j was read is said', async (typed, remark) => {
+  expect((await predict(typed)).notes[0].message).toContain(remark);
 });

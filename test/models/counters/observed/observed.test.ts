@@ -57,10 +57,16 @@ const compared = async (observed, cpu?) => (await predict(FIVE.join(), cpu, { ob
 
 test('rows agree within jitter, under the names that perf gives them', async () => {
   expect((await compared(output('(79.31%)', (name) => `${name}:u`))).verdict).toContain('agrees');
-  const hybrid = `${output('(5.00%)', (n) => `cpu_atom/${n}/`)}\n${output('', (n) => `cpu_core/${n}/u`)}`;
+});
+
+test.each([
+  ['(30.00%)', '(70.00%)', /agrees.*migrated: it ran 70% of the time on P-cores/],
+  ['(30.00%)', '(30.00%)', /^The output differs(?!.*migrated)/],
+])('on a hybrid, %s on E-cores and %s on P-cores', async (atom, core, verdict) => {
+  const hybrid = `${output(atom, (n) => `cpu_atom/${n}/`)}\n${output(core, (n) => `cpu_core/${n}/u`)}`;
   expect(await compared(hybrid, 'alderlake')).toMatchObject({
     strangers: [],
-    verdict: expect.stringContaining('agrees'),
+    verdict: expect.stringMatching(verdict),
   });
 });
 

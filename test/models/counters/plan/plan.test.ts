@@ -102,7 +102,7 @@ test('a plan starves nothing, is never worse, and its runs count in full', async
 test('a group that the watchdog starves is split, and the watchdog is named', async () => {
   expect(await planOf(`sudo perf stat -e '{cycles,${FOUR}}:u' ./a.out`)).toMatchObject({
     command:
-      "sudo perf stat -e '{cycles,branches,branch-misses,cache-references}:u,{cache-misses}:u' -- ./a.out",
+      "sudo perf stat -e '{cycles,branches,branch-misses,cache-references}:u,{cache-misses}:u' ./a.out",
     smallestShare: 0.5,
     runsAtLeast: 2,
     changes: ['{cycles,…} cannot run whole, so it is split in 2.'],

@@ -1,4 +1,4 @@
-import type { CacheTable } from './pmu';
+import type { CacheTable } from '../pmu';
 
 export const SANDY_BRIDGE_CACHE: CacheTable = {
   'L1-dcache': 'f1d0 151 f2d0 851 - 24e',
@@ -58,24 +58,4 @@ export const GRACEMONT_CACHE: CacheTable = {
   iTLB: '! 481',
   branch: 'c4 c5',
   node: '-',
-};
-
-export const FAMILY_15H_CACHE: CacheTable = {
-  'L1-dcache': '40 141 - - 267 167',
-  'L1-icache': '80 81 ! ! 14b',
-  LLC: '37d 37e 17f',
-  dTLB: '40 746',
-  iTLB: '80 385',
-  branch: 'c2 c3',
-  node: 'b8e9 98e9 ! ! ! !',
-};
-
-export const ZEN_CACHE: CacheTable = {
-  'L1-dcache': '40 c860 - - ff5a',
-  'L1-icache': '80 81',
-  LLC: '-',
-  dTLB: 'ff45 f045',
-  iTLB: '84 ff85',
-  branch: 'c2 c3',
-  node: '- - ! ! ! !',
 };

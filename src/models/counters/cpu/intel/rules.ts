@@ -1,6 +1,7 @@
-import { METRIC_SHIFT } from '../assign/constraint';
-import { selectorOf } from './encoding';
-import { gp, type PmuModel, type Rule, ruleOf } from './pmu';
+import { METRIC_SHIFT } from '../../assign/constraint';
+import { gp, type PmuModel, type Rule, ruleOf } from '../pmu';
+import { selectorOf } from '../x86';
+import { type Registers, withRegister } from './registers';
 
 const EDGE_INV_CMASK = 0xff84_0000n;
 const ANY_THREAD = 1n << 21n;
@@ -22,7 +23,7 @@ export type Row = [encodings: string, general: number, more?: { fixed?: number; 
 
 export interface IntelTables {
   /** For each fixed counter, the encodings that it counts. */
-  fixed: string[];
+  fixed: Record<number, string>;
   metrics: number;
   rows: Row[];
   /** Consulted first for precise events. An encoding with a filter matches only as a whole config. */
@@ -35,6 +36,7 @@ export interface IntelTables {
   preciseCycles?: [bigint, bigint];
   /** Where :ppp goes: `instructions`, and all else. */
   mostPrecise?: { instructions: Rule; others?: (usual: Rule) => Rule };
+  registers: Registers;
   hasTsx: boolean;
 }
 
@@ -79,10 +81,10 @@ export function metricOf(config: bigint): number | undefined {
 }
 
 function usualRule(tables: IntelTables, config: bigint, all: number): Rule {
-  const fixed = tables.fixed.findIndex((encodings) => matches(encodings, config));
-  if (fixed >= 0 && (config & FILTERS) === 0n) {
+  const fixed = Object.entries(tables.fixed).find(([, encodings]) => matches(encodings, config));
+  if (fixed && (config & FILTERS) === 0n) {
     // Event code 00 names the fixed counter itself: no general counter knows it.
-    return ruleOf((config & 0xffn) === 0n ? 0 : all, 1 << fixed);
+    return ruleOf((config & 0xffn) === 0n ? 0 : all, 1 << Number(fixed[0]));
   }
   const metric = metricOf(config) ?? Infinity;
   if (metric < tables.metrics) return ruleOf(0, 1 << (METRIC_SHIFT + metric));
@@ -115,12 +117,13 @@ export function narrowed(rule: Rule, general: number): Rule {
 
 /** The kernel's constraint lookup for Intel, over one CPU's tables. */
 export function intelRule(tables: IntelTables): PmuModel['rule'] {
-  return (typed, precise, general) => {
+  return (encoding, precise, general) => {
     const all = gp(0, general - 1);
-    const config = tables.hasTsx ? typed : typed & ~IN_TX;
+    const config = tables.hasTsx ? encoding.config : encoding.config & ~IN_TX;
     const rule = precise
       ? preciseRule(tables, config, precise, all)
       : usualRule(tables, config, all);
-    return config & IN_TX_CHECKPOINTED ? narrowed(rule, gp(2)) : rule;
+    const allowed = config & IN_TX_CHECKPOINTED ? narrowed(rule, gp(2)) : rule;
+    return withRegister(allowed, tables.registers, encoding);
   };
 }

@@ -1,12 +1,38 @@
-import { bitCount } from '../assign/constraint';
-import { FAMILY_15H_CACHE, ZEN_CACHE } from './cache-tables';
-import { selectorOf } from './encoding';
-import { gp, type PmuModel, type Rule, ruleOf } from './pmu';
+import { bitCount } from '../../assign/constraint';
+import { inConfig } from '../encoding';
+import {
+  type CacheTable,
+  type Driver,
+  gp,
+  pairStarts,
+  type PmuModel,
+  type Rule,
+  ruleOf,
+} from '../pmu';
+import { checkPrecision, PRECISE_COUNTING, selectorOf, X86_FIELDS } from '../x86';
 
 const ALL = gp(0, 5);
 const LOWER = gp(0, 2);
 const UPPER = gp(3, 5);
 const RETIRED_FLOPS = 0x003;
+const IBS_EVENTS = [0x76n, 0xc1n];
+
+const AMD: Driver = {
+  vendor: 'AMD',
+  placement: 'search',
+  usualWatchdog: true,
+  pmuName: 'cpu',
+  check(request, pmu) {
+    if (request.precise === 0) return undefined;
+    const tooPrecise = checkPrecision(request, pmu);
+    if (tooPrecise) return tooPrecise;
+    if (IBS_EVENTS.includes(request.config)) {
+      return request.samples ? { handedTo: 'IBS' } : PRECISE_COUNTING;
+    }
+    const why = 'on AMD, :p hands the event to IBS, which knows only cycles, r76 and rc1';
+    return { errno: 'ENOENT', why };
+  },
+};
 
 /** Twelve bits: config bits 0 to 7, then 32 to 35. */
 function codeOf(config: bigint): number {
@@ -38,15 +64,34 @@ function family15hRule(config: bigint): Rule {
   return exception?.[1] ?? ruleOf(UNITS_15H[(code >> 4) & 0xf]);
 }
 
+const FAMILY_15H_CACHE: CacheTable = {
+  'L1-dcache': '40 141 - - 267 167',
+  'L1-icache': '80 81 ! ! 14b',
+  LLC: '37d 37e 17f',
+  dTLB: '40 746',
+  iTLB: '80 385',
+  branch: 'c2 c3',
+  node: 'b8e9 98e9 ! ! ! !',
+};
+
+const ZEN_CACHE: CacheTable = {
+  'L1-dcache': '40 c860 - - ff5a',
+  'L1-icache': '80 81',
+  LLC: '-',
+  dTLB: 'ff45 f045',
+  iTLB: '84 ff85',
+  branch: 'c2 c3',
+  node: '- - ! ! ! !',
+};
+
 const GENERIC = { cycles: '76', instructions: 'c0', branches: 'c2', 'branch-misses': 'c3' };
 const ZEN_GENERIC = { ...GENERIC, 'cache-references': 'ff60', 'cache-misses': '964' };
 
 export const FAMILY_15H: PmuModel = {
-  vendor: 'amd',
+  driver: AMD,
   general: 6,
-  fixed: 0,
-  metrics: 0,
-  htBug: false,
+  fixedMask: 0,
+  fields: { ...X86_FIELDS, event: inConfig([0, 8], [32, 4]) },
   maxPrecise: 2,
   generic: {
     ...GENERIC,
@@ -57,18 +102,18 @@ export const FAMILY_15H: PmuModel = {
   },
   cache: FAMILY_15H_CACHE,
   aliases: {},
-  registers: {},
-  rule: family15hRule,
+  registers: [],
+  rule: ({ config }) => family15hRule(config),
 };
 
 export const ZEN_1: PmuModel = {
   ...FAMILY_15H,
   generic: { ...ZEN_GENERIC, 'stalled-cycles-frontend': '287', 'stalled-cycles-backend': '187' },
   cache: ZEN_CACHE,
-  rule: (config) =>
+  rule: ({ config }, _, general) =>
     codeOf(config) === RETIRED_FLOPS
-      ? ruleOf(gp(0) | gp(2) | gp(4), 0, { pair: true })
-      : ruleOf(ALL),
+      ? ruleOf(pairStarts(general), 0, { pair: true })
+      : ruleOf(gp(0, general - 1)),
 };
 
 export const ZEN_2: PmuModel = {
