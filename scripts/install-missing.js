@@ -1,5 +1,5 @@
 // Lets `npm start`, `npm test` and `npm pack` work on a fresh clone. It runs before any package is installed.
-import { execSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 
 /** @typedef {Record<string, { version?: string, optional?: boolean }>} Packages */
@@ -22,11 +22,15 @@ function packagesAreCurrent() {
   );
 }
 
-async function installBrowsers() {
+async function installTestPrograms() {
   const { findBrowser, findFirefox } = await import('./browser.js');
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     // Chromium's shell draws the same pages, but builds no window with toolbars for each test.
-    const missing = [!findBrowser() && 'chromium-headless-shell', !findFirefox() && 'firefox-esr'];
+    const missing = [
+      !findBrowser() && 'chromium-headless-shell',
+      !findFirefox() && 'firefox-esr',
+      spawnSync('perf', ['--version']).status !== 0 && 'linux-perf',
+    ];
     const packages = missing.filter(Boolean).join(' ');
     if (packages)
       run(`apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y ${packages}`);
@@ -39,4 +43,4 @@ async function installBrowsers() {
 if (!packagesAreCurrent()) {
   run('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund');
 }
-if (process.argv.includes('--browser')) await installBrowsers();
+if (process.argv.includes('--browser')) await installTestPrograms();
