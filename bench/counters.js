@@ -4,6 +4,7 @@ import { inTurn, perfloupe } from './support/measure.js';
 
 // Haswell is the slowest case: under the HT bug, the rotation takes longest to repeat itself.
 const CPUS = ['haswell', 'sapphirerapids', 'amdzen4'];
+const TOPDOWN_CPUS = ['skylakex', 'icelakex', 'sapphirerapids', 'meteorlake'];
 const PREDICTIONS = 100;
 
 /** Lists of different events from the CPU's catalog, the same on every run. @param {string} cpu */
@@ -19,7 +20,8 @@ function listMaker(cpu) {
 /** @type {import('./support/workspace.js').Benchmark} */
 export default function counters(workspace) {
   const rounds = workspace.rounds(5);
-  return CPUS.flatMap((cpu) => {
+  /** @type {import('./support/table.js').Row[]} */
+  const ofEvents = CPUS.flatMap((cpu) => {
     const listOf = listMaker(cpu);
     const timeOfRunning = (/** @type {number} */ count) => {
       const line = () => JSON.stringify({ version: 1, kind: 'stat', cpu, events: listOf(64) });
@@ -42,4 +44,23 @@ export default function counters(workspace) {
       },
     ];
   });
+  /** @type {import('./support/table.js').Row[]} */
+  const ofMetrics = TOPDOWN_CPUS.map((cpu) => {
+    const planning = perfloupe(
+      'counters',
+      '--cpu',
+      cpu,
+      '-e',
+      'perf stat -M TopdownL3 ./app',
+      '--regroup',
+      '--json',
+    );
+    return {
+      work: `\`counters --regroup\` plans TopdownL3 on ${cpu}, start-up included`,
+      unit: 'ms',
+      ours: inTurn([planning], rounds)[0].ms,
+      must: 1000,
+    };
+  });
+  return [...ofEvents, ...ofMetrics];
 }
