@@ -1,54 +1,18 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command } from 'commander';
 import { version } from '../../package.json';
 import { isInputError } from '../base/input-error';
-import { DEFAULT_MAX_EVENTS, HIGHEST_MAX_EVENTS } from '../base/load-limits';
-import { formatCount, parseSeconds } from '../base/units';
-import type { CountersOptions } from './commands/counters';
-import type { StacksOptions } from './commands/stacks';
-import type { LoadFlags } from './load';
 import { refuseMistypedCommand } from './mistyped';
+import { addModelCommands } from './model-commands';
+import { DEFAULT_PORT, examples, parsePort, symbolsOption } from './options';
 import { printable } from './output';
+import { addTraceCommands } from './trace-commands';
 
 const REFUSED = 2;
-const DEFAULT_PORT = 7357;
-
-function parsePort(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65535) {
-    throw new InvalidArgumentError('A port is a number from 0 to 65535.');
-  }
-  return Number(text);
-}
-
-function parseTime(text: string): number {
-  const seconds = parseSeconds(text);
-  if (Number.isNaN(seconds)) {
-    throw new InvalidArgumentError("Give seconds from the trace's start, with a point: 2.5.");
-  }
-  return seconds;
-}
-
-function parseEventCount(text: string): number {
-  const count = /^\d+([,_]\d{3})*$/.test(text) ? Number(text.replace(/\D/g, '')) : 0;
-  if (count < 1 || count > HIGHEST_MAX_EVENTS) {
-    throw new InvalidArgumentError(`Give a number from 1 to ${formatCount(HIGHEST_MAX_EVENTS)}.`);
-  }
-  return count;
-}
 
 const printableLines = (text: string) => text.split('\n').map(printable).join('\n');
 
-const examples = (...lines: string[]) =>
-  `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
-
-const symbolsOption = () =>
-  new Option(
-    '--symbols <path>',
-    'a binary, folder, archive or kallsyms that names frames (may be repeated)',
-  ).argParser((name: string, earlier?: string[]) => [...(earlier ?? []), name]);
-
-// Each command's code loads only when it runs.
 const program = new Command('perfloupe')
   .description('See why threads waited, who held the lock, and what perf stat will count.')
   .version(version)
@@ -86,125 +50,8 @@ const program = new Command('perfloupe')
     },
   );
 
-/** A command that loads one recording. */
-const traceCommand = (name: string) =>
-  program
-    .command(name)
-    .argument(
-      '<path...>',
-      'a recording and its companions (kallsyms, bpftrace output); - is standard input',
-    )
-    .option(
-      '--from <seconds>',
-      "leave out events before this time from the trace's start",
-      parseTime,
-    )
-    .option('--to <seconds>', 'leave out events after this time', parseTime)
-    .option('--scheduler-only', 'keep only the events that make the timeline')
-    .option(
-      '--max-events <count>',
-      `refuse more than this (default: ${formatCount(DEFAULT_MAX_EVENTS)})`,
-      parseEventCount,
-    )
-    .addOption(symbolsOption());
-
-traceCommand('summary')
-  .option('--json', 'print JSON')
-  .description("print a trace's totals and findings")
-  .addHelpText(
-    'after',
-    examples('perfloupe summary perf.data', 'perf script | perfloupe summary - --json'),
-  )
-  .action(async (paths: string[], options: LoadFlags & { json?: boolean }) =>
-    (await import('./commands/summary')).summary(paths, options),
-  );
-
-traceCommand('waits')
-  .option('--json', 'print JSON')
-  .description('print every lock wait, with its owner')
-  .addHelpText(
-    'after',
-    examples('perfloupe waits trace.dat', 'perfloupe waits perf.data owners.txt --json'),
-  )
-  .action(async (paths: string[], options: LoadFlags & { json?: boolean }) =>
-    (await import('./commands/waits')).waits(paths, options),
-  );
-
-traceCommand('stacks')
-  .description('print folded stacks: thread;outer;...;inner WEIGHT')
-  .addOption(
-    new Option('--kind <kind>', 'what to weigh by (default: the first that the trace has)').choices(
-      ['cpu', 'off-cpu', 'wall', 'locks'],
-    ),
-  )
-  .addOption(new Option('--event <name>', "weigh by this event's samples").conflicts('kind'))
-  .option('--threads <search>', 'only these threads: names, patterns or ids, with commas between')
-  .option('--wakers', "put each waker's stack on top of the sleep that it ended")
-  .option('--idle', "keep the idle tasks' samples")
-  .addOption(
-    new Option('--format <format>', 'what to print')
-      .choices(['folded', 'svg', 'pprof'])
-      .default('folded'),
-  )
-  .addHelpText(
-    'after',
-    examples(
-      'perfloupe stacks perf.data',
-      'perfloupe stacks perf.data --kind wall --symbols perf.data.tar.bz2 --format svg > wall.svg',
-    ),
-  )
-  .action(async (paths: string[], options: StacksOptions) =>
-    (await import('./commands/stacks')).stacks(paths, options),
-  );
-
-program
-  .command('counters')
-  .description('predict what perf stat will count, and plan a better event list')
-  .option('--cpu <name>', 'the CPU model; a wrong name lists them all')
-  .option('--cpu-info <file>', 'take the CPU and SMT from /proc/cpuinfo or the output of lscpu')
-  .requiredOption(
-    '-e, --events <list>',
-    'the events, as perf takes them (may be repeated), or a whole perf command',
-    (list: string, earlier?: string[]) => [...(earlier ?? []), list],
-  )
-  .option('--no-smt', 'SMT is off')
-  .option('--no-watchdog', 'the NMI watchdog is off')
-  .option('--event-file <file>', "a vendor's event JSON, for names that the catalog lacks")
-  .option('--observed <file>', 'real output of perf stat, to set beside the prediction')
-  .option('--regroup', 'also print a better list, and the fewest runs that count everything')
-  .option('--json', 'print JSON')
-  .addHelpText(
-    'after',
-    examples("perfloupe counters --cpu skylake -e '{cycles,instructions},branches' --regroup"),
-  )
-  .action(async (options: CountersOptions) =>
-    (await import('./commands/counters')).counters(options),
-  );
-
-program
-  .command('run')
-  .description('run scenarios, and print one JSON result a line')
-  .argument('<file>', 'one scenario in JSON, or one a line; - is standard input')
-  .addHelpText(
-    'after',
-    examples(
-      `echo '{"version":1,"kind":"race","race":"wakeup-state","fixed":false}' | perfloupe run -`,
-    ),
-  )
-  .action(async (path: string) => (await import('./commands/run')).run(path));
-
-program
-  .command('link')
-  .description('print the link that opens a scenario')
-  .argument('<file>', 'a scenario in JSON, or one a line; - is standard input')
-  .option('--base <url>', 'where the app is served', `http://127.0.0.1:${DEFAULT_PORT}/`)
-  .addHelpText(
-    'after',
-    examples('perfloupe link scenario.json --base https://example.org/perfloupe/'),
-  )
-  .action(async (path: string, options: { base: string }) =>
-    (await import('./commands/link')).link(path, options),
-  );
+addTraceCommands(program);
+addModelCommands(program);
 
 function refuse(message: string): void {
   process.stderr.write(`perfloupe: ${printableLines(message)}\n`);

@@ -8,6 +8,7 @@ import type { Schedule } from '../analysis/sched/schedule';
 import type { Thread } from '../analysis/sched/threads';
 import { STATE_KEYS, type StateKey } from '../base/thread-state';
 import { threadOfTrack } from '../base/tracks';
+import { TRACK_EVENT } from '../trace/events/markers';
 import { SWITCH, SWITCH_RECORD } from '../trace/events/sched';
 import type { Trace } from '../trace/trace';
 
@@ -38,18 +39,21 @@ export function summarize(analysis: Analysis) {
   const { stats } = analysis.resultOf(sched).whole;
   const { trace, threads } = schedule;
   const onClock = (ns: number) => String(trace.baseNs + BigInt(Math.round(ns)));
-  const events = eventCount(trace);
-  const isSideRecord = (name: string) =>
-    events < trace.events.count && name.startsWith('PERF_RECORD_SWITCH');
+  const counts = countsByName(trace);
+  const trackEvents = counts.find(([name]) => name === TRACK_EVENT)?.[1] ?? 0;
+  const isCountedApart = (name: string) =>
+    name === TRACK_EVENT ||
+    (eventCount(trace) < trace.events.count && name.startsWith('PERF_RECORD_SWITCH'));
   return {
     format: trace.format,
     kernel: trace.facts.kernel ?? null,
     cpus: cpuCount(trace),
-    events,
+    events: eventCount(trace) - trackEvents,
+    trackEvents,
     lost: trace.lost,
     startNs: onClock(0),
     durationNs: trace.durationNs,
-    byName: Object.fromEntries(countsByName(trace).filter(([name]) => !isSideRecord(name))),
+    byName: Object.fromEntries(counts.filter(([name]) => !isCountedApart(name))),
     threads: threads.all.map((thread) => {
       const { stateNs, migrations, latency } = stats[thread.index];
       const states = STATE_KEYS.map((key, state) => [key, stateNs[state]]);

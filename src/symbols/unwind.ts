@@ -22,7 +22,7 @@ export interface Unwound {
 export type RuleFinder = (address: Address) => { rules: FrameRules; linked: Address } | undefined;
 
 function readCopy({ source, registerMask }: CopyLayout, offset: number) {
-  const bits = [...registerMask.toString(2)].reverse();
+  const bits = registerMask.toString(2).split('').reverse();
   const countBelow = (register: number) =>
     bits.slice(0, register).filter((bit) => bit === '1').length;
   const stackAt = 8 * countBelow(bits.length) + 8;

@@ -34,7 +34,9 @@ function densityTrack({ groundwork: { schedule, names } }: Samples, cpu: Weighin
   const { trace, threads } = schedule;
   const log = new LaneLog(0);
   let lastRow = 0;
-  cpu.visit(({ thread, row }) => void (thread >= 0 && log.append(thread, row, (lastRow = row))));
+  cpu.visit(({ thread, row }) => {
+    if (thread >= 0) log.append(thread, row, (lastRow = row));
+  });
   const lanes = log.finish(threads.all.length, trace);
   return {
     kind: 'marks',

@@ -115,7 +115,10 @@ export class Profile {
   ) {
     const writer = new PathWriter(groundwork, weighing, options);
     const add = (moment: Moment) => {
-      if (moment.thread === IDLE_TASK && !options.showsIdle) return void this.idleSamples++;
+      if (moment.thread === IDLE_TASK && !options.showsIdle) {
+        this.idleSamples++;
+        return;
+      }
       if (this.length === this.moments.length) this.moments = grown(this.moments, 2 * this.length);
       const { moments, length: at } = this;
       moments[at + FROM] = moment.fromNs;

@@ -99,7 +99,9 @@ function visitRunningTime(
   const { stats } = groundwork.resultOf(sched).whole;
   const { states } = groundwork.schedule;
   const sampled = new Float64Array(stats.length);
-  samples.visit(({ thread, weight }) => void (thread >= 0 && (sampled[thread] += weight)));
+  samples.visit(({ thread, weight }) => {
+    if (thread >= 0) sampled[thread] += weight;
+  });
   samples.visit((moment) => {
     const { thread, weight } = moment;
     if (thread >= 0 && weight > 0)
@@ -159,7 +161,7 @@ export function weighingsOf(groundwork: Groundwork, events: SampledEvent[]): Wei
     ? {
         ...times,
         isTimed: true,
-        hasWakers: events.some(({ name }) => /^sched_wak/.test(name)),
+        hasWakers: events.some(({ name }) => name.startsWith('sched_wak')),
         visit: (take) => visitOffCpu(schedule, take),
       }
     : totals && { ...ofEvent(schedule, totals), ...times };

@@ -1,6 +1,6 @@
 import { Context } from '../../base/event-context';
 import type { EventType } from '../../trace/event-type';
-import { MARKER } from '../../trace/events/markers';
+import { MARKER, TRACK_EVENT } from '../../trace/events/markers';
 import type { TraceSink } from '../../trace/sink';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { viewOf } from '../magic';
@@ -74,11 +74,14 @@ export class TrackEvents {
       [Type.Counter]: `C|${pid}|${track}|${double ? doubleOf(double) : (event.get(Event.counter)?.number ?? 0)}`,
     };
     const line = lines[event.get(Event.type)?.low ?? 0];
-    if (line === undefined) return void this.skipped++;
+    if (line === undefined) {
+      this.skipped++;
+      return;
+    }
     const { strings } = sink;
     // Its text is all that an event has, so its offset is that text's id.
     this.type ??= sink.declareType({
-      name: 'track_event',
+      name: TRACK_EVENT,
       fields: (id) => [{ name: 'buf', value: strings.get(id) }],
     });
     const id = (sink.args[MARKER.line.at] = strings.intern(line));

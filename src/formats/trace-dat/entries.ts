@@ -125,7 +125,10 @@ export class Entries {
     const context = contextOfFlags(bytes[at + flagsAt]);
     const row = this.rowsAwaitingStack[context];
     this.rowsAwaitingStack[context] = NO_ROW;
-    if (row === NO_ROW) return void this.strayStacks++;
+    if (row === NO_ROW) {
+      this.strayStacks++;
+      return;
+    }
     // The format declares 8 callers, however many the record has.
     const stated = sizeAt > 0 && at + sizeAt + 4 <= end ? view.getUint32(at + sizeAt, little) : 0;
     const first = at + callersAt;

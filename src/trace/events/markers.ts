@@ -11,3 +11,6 @@ export const MARKER = declareEvent({
       ? ['ip={ip:text} buf={buf:text}', '{ip:text}: {buf:text}', '{buf:text}']
       : ['{buf:text}'],
 });
+
+/** The name of what Perfetto's SDK wrote: markers that did not pass through the kernel. */
+export const TRACK_EVENT = 'track_event';

@@ -118,6 +118,7 @@ export function FlameView() {
   return (
     <>
       <div className={styles.picture}>
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- an application takes keys */}
         <div
           ref={scroller}
           className={styles.scroller}

@@ -1,0 +1,57 @@
+import { Option, type Command } from 'commander';
+import type { StacksOptions } from './commands/stacks';
+import type { LoadFlags } from './load';
+import { examples, traceCommand } from './options';
+
+/** The commands that read a recording. Each one's code loads only when it runs. */
+export function addTraceCommands(program: Command): void {
+  traceCommand(program, 'summary')
+    .option('--json', 'print JSON')
+    .description("print a trace's totals and findings")
+    .addHelpText(
+      'after',
+      examples('perfloupe summary perf.data', 'perf script | perfloupe summary - --json'),
+    )
+    .action(async (paths: string[], options: LoadFlags & { json?: boolean }) =>
+      (await import('./commands/summary')).summary(paths, options),
+    );
+
+  traceCommand(program, 'waits')
+    .option('--json', 'print JSON')
+    .description('print every lock wait, with its owner')
+    .addHelpText(
+      'after',
+      examples('perfloupe waits trace.dat', 'perfloupe waits perf.data owners.txt --json'),
+    )
+    .action(async (paths: string[], options: LoadFlags & { json?: boolean }) =>
+      (await import('./commands/waits')).waits(paths, options),
+    );
+
+  traceCommand(program, 'stacks')
+    .description('print folded stacks: thread;outer;...;inner WEIGHT')
+    .addOption(
+      new Option(
+        '--kind <kind>',
+        'what to weigh by (default: the first that the trace has)',
+      ).choices(['cpu', 'off-cpu', 'wall', 'locks']),
+    )
+    .addOption(new Option('--event <name>', "weigh by this event's samples").conflicts('kind'))
+    .option('--threads <search>', 'only these threads: names, patterns or ids, with commas between')
+    .option('--wakers', "put each waker's stack on top of the sleep that it ended")
+    .option('--idle', "keep the idle tasks' samples")
+    .addOption(
+      new Option('--format <format>', 'what to print')
+        .choices(['folded', 'svg', 'pprof'])
+        .default('folded'),
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'perfloupe stacks perf.data',
+        'perfloupe stacks perf.data --kind wall --symbols perf.data.tar.bz2 --format svg > wall.svg',
+      ),
+    )
+    .action(async (paths: string[], options: StacksOptions) =>
+      (await import('./commands/stacks')).stacks(paths, options),
+    );
+}
