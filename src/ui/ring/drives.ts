@@ -114,11 +114,18 @@ export function withWatch(scenario: RingScenario, point: SweepPoint): RingScenar
   return withShelf(watched, { ...shelved, sizing, beforeWatch: { blocks, timed, timedStep } });
 }
 
+/** A run in which nothing is held up would not show that the size is enough, so it gets Size's stall. */
+function runToWatch({ mode, sizing, shelved: { timed } = {} }: RingScenario): Timed | undefined {
+  if (!timed || timed.stalls?.length || timed.jitterUs || timed.readerBlocksPerSecond) return timed;
+  const { stalls, durationUs } = runForSizing(sizing, mode);
+  return { ...timed, stalls, durationUs: Math.max(durationUs, timed.durationUs) };
+}
+
 /** Gives the ring the advised size, and runs it by time. */
 export function withAdvice(scenario: RingScenario, blocks: number): RingPlace {
   const resized = withShelf(
     { ...scenario, blocks },
-    { basicBlocks: undefined, timedStep: undefined },
+    { basicBlocks: undefined, timed: runToWatch(scenario), timedStep: undefined },
   );
   return withDrive({ scenario: resized, step: 0 }, 'timed');
 }

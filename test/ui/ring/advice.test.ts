@@ -47,6 +47,15 @@ test('Apply ends the loss of any timed run, and leaves the run as it was', () =>
   );
 });
 
+test.each(['aux', 'basic'])('Apply gives a calm %s run the stall that it was sized for', (mode) => {
+  const calm = driven(withMode(EXAMPLES[0].scenario, mode), 'timed');
+  const sized = withSizing(driven(calm, 'sizing'), { stallUs: 3e6 });
+  const after = withAdvice(sized, adviceOn(sized).blocks).scenario;
+  expect(after.timed.stalls).toEqual([stall(mode === 'aux' ? 'reader' : 'interrupts', 3e6)]);
+  expect(outline(after).verdict.tone).toBe('good');
+  expect(outline({ ...after, blocks: calm.blocks }).verdict.tone).toBe('bad');
+});
+
 test('Size is for the slots that Time has, and says when those are not the machine’s', () => {
   const toy = withTimed(driven(withMode(EXAMPLES[0].scenario, 'basic'), 'timed'), {
     stalls: [stall('interrupts', 500_000)],
