@@ -4,7 +4,9 @@ import { DEFAULT_COSTS, DEFAULT_LOAD } from '../../base/threads-settings';
 import type { ThreadsScenario, TraceLookups } from '../../scenario/threads';
 import { FIRST_SCRIPT } from './examples';
 
-export type Feed = 'script' | 'load' | 'trace';
+const FEEDS = ['script', 'load', 'trace'] as const;
+
+export type Feed = (typeof FEEDS)[number];
 type Shelf = NonNullable<ThreadsScenario['shelved']>;
 
 export interface ThreadsPlace {
@@ -18,7 +20,7 @@ const FIRST: Shelf = { script: FIRST_SCRIPT, load: DEFAULT_LOAD, compare: DEFAUL
 export const feedOf = ({ script, load }: ThreadsScenario): Feed =>
   script ? 'script' : load ? 'load' : 'trace';
 
-function withShelf(scenario: ThreadsScenario, change: Shelf): ThreadsScenario {
+export function withShelf(scenario: ThreadsScenario, change: Shelf): ThreadsScenario {
   return { ...scenario, shelved: withoutUnset({ ...scenario.shelved, ...change }) };
 }
 
@@ -47,6 +49,19 @@ export function withFeed(place: ThreadsPlace, feed: Feed): ThreadsPlace | undefi
   const scenario = unshelve(withoutFeed(place), feed);
   const step = scenario.shelved?.[`${feed}Step`] ?? 0;
   return scenario[feed] && { scenario: withShelf(scenario, { [`${feed}Step`]: undefined }), step };
+}
+
+/** Renumbers the step of the feed on show, and those of the shelved feeds. */
+export async function renumberedSteps(
+  place: ThreadsPlace,
+  stepIn: (place: ThreadsPlace) => Promise<number>,
+): Promise<{ step: number; shelved: Shelf }> {
+  const shelved: Shelf = {};
+  for (const feed of FEEDS) {
+    const left = feed === feedOf(place.scenario) ? undefined : withFeed(place, feed);
+    if (left?.step) shelved[`${feed}Step`] = await stepIn(left);
+  }
+  return { step: await stepIn(place), shelved };
 }
 
 export function withTrace(place: ThreadsPlace, trace: TraceLookups): ThreadsPlace {
