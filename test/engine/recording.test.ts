@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { play } from '../../src/engine/areas/race';
+import { decodeState, play } from '../../src/engine/areas/race';
 import { raceOfSleep } from '../../src/engine/areas/recording';
 import { parseScenario } from '../../src/scenario/scenario';
 import { samplePath } from '../support/read';
@@ -38,6 +38,15 @@ describe('the race of a misreported sleep', () => {
     const { scenario } = raceOfSleep('mine.txt');
     expect(scenario.observed).not.toHaveProperty('waker');
     expect(play(scenario).programs.B).toMatchObject({ name: 'CPU B', role: 'wakes p' });
+  });
+
+  test('starts the decoder on the R that was recorded', async () => {
+    await openSketch(RACE, { kernel: '5.10.0' });
+    const { decoder } = parseScenario(raceOfSleep('').scenario);
+    expect(decodeState(decoder)).toMatchObject({
+      letters: 'R',
+      meaning: expect.stringContaining('a sleep that the wakeup race'),
+    });
   });
 
   test('is that of the sleep asked for, and of nothing else', async () => {

@@ -18,6 +18,8 @@ export function raceOfObservedSleep(observed: ObservedSleep) {
     fixed: false,
     moves,
     observed,
+    // The decoder stands beside the sleep's facts, so it shows the value that the race records.
+    decoder: { value: '0', kernel: '5.10', tracer: 'ftrace' },
   };
   return { scenario, step: steps.findIndex(({ move }) => move?.harm) };
 }

@@ -75,7 +75,9 @@ function canOccur(value: number, encoding: StateEncoding): boolean {
   return value === stateBits.reduce((sum, [bit]) => sum + (value & bit), 0);
 }
 
-function meaningOf(letters: string): string {
+function meaningOf(letters: string, kernel: KernelVersion): string {
+  if (letters === 'R' && !isBefore(kernel, 5, 8) && isBefore(kernel, 5, 18))
+    return 'Runnable or, on this kernel, a sleep that the wakeup race recorded as R';
   if (letters in MEANINGS) return MEANINGS[letters];
   const parts = letters.split('|').map((letter) => MEANINGS[letter].toLowerCase());
   return `Flags: ${parts.join('; ')}`;
@@ -86,8 +88,7 @@ function notesOn(letters: string, kernel: KernelVersion): string[] {
   const before = (...limit: number[]) => isBefore(kernel, ...limit);
   if (before(3, 2)) return ['Before 3.2 a preempted task shows this value too.'];
   if (before(4, 4)) return ['Without CONFIG_PREEMPT, a preempted task shows this value too.'];
-  if (before(5, 8) || !before(5, 18)) return [];
-  return ['On this kernel it may be a sleep that the wakeup race recorded as R.'];
+  return [];
 }
 
 function parseValue(text: string): number | undefined {
@@ -120,5 +121,5 @@ export function decodeState({ value: text, kernel: release, tracer }: DecoderInp
   const notes = notesOn(letters, kernel);
   if (tracer === 'lttng-old') notes.push('Old modules are those before 2.9.15, 2.10.12 and 2.11.');
   if (tracer !== 'ftrace') notes.push('perf and trace-cmd do not read LTTng traces.');
-  return { letters, meaning: `${meaningOf(letters)}.`, notes, prints, table };
+  return { letters, meaning: `${meaningOf(letters, kernel)}.`, notes, prints, table };
 }

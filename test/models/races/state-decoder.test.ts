@@ -45,6 +45,8 @@ test.each([
 });
 
 test('R is doubted on the kernels with the wakeup race alone', () => {
-  const doubted = ['5.7', '5.8', '5.17.15', '5.18'].filter((k) => decode(0, k).notes.length > 0);
+  const doubted = ['5.7', '5.8', '5.17.15', '5.18'].filter((k) =>
+    decode(0, k).meaning.includes('wakeup race'),
+  );
   expect(doubted).toEqual(['5.8', '5.17.15']);
 });
