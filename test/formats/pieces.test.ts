@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { stackOf } from '../support/read';
 import { eventsOf, noticesOf, readFiles, unpackFixture } from '../support/events';
 import { bytesOf, textOf } from './tracepoint/inspect';
 
@@ -79,7 +80,7 @@ describe('joins', () => {
     );
     const stacksOf = async (files) => {
       const trace = await readFiles(files);
-      return Array.from(trace.order, (row) => trace.stackOf(row));
+      return Array.from(trace.order, (row) => stackOf(trace, row));
     };
     const apart = [...(await stacksOf({ x })), ...(await stacksOf({ z }))];
     expect(await stacksOf({ 's.aa': x, 's.ac': z })).toEqual(apart);

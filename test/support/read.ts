@@ -2,6 +2,7 @@ import path from 'node:path';
 import { openFiles } from '../../src/cli/input-files';
 import { nodeHost } from '../../src/cli/node-host';
 import { readTrace } from '../../src/formats/read-trace';
+import { Names } from '../../src/symbols/names';
 import { sourceOfBytes } from '../../src/trace/byte-source';
 
 export const fixturePath = (name) => path.join(import.meta.dirname, '../fixtures', name);
@@ -19,3 +20,14 @@ export const readPaths = (paths, options = {}) =>
 /** Reads text or bytes. */
 export const readContent = (content, options = {}) =>
   readTrace([memoryFile(content)], { host: nodeHost, ...options });
+
+const namesOfTrace = new WeakMap();
+
+/** A row's frames by the recording's own names, innermost first. */
+export function stackOf(trace, row) {
+  if (!namesOfTrace.has(trace)) namesOfTrace.set(trace, new Names(trace));
+  return namesOfTrace
+    .get(trace)
+    .framesOf(row)
+    .map(({ address, symbol, module }) => ({ address, symbol, module }));
+}

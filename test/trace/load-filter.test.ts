@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { EventBudget } from '../../src/trace/event-budget';
 import { eventsOf, noticesOf } from '../support/events';
-import { readContent, readPaths, samplePath } from '../support/read';
+import { readContent, readPaths, samplePath, stackOf } from '../support/read';
 
 const waking = (seconds, cpu) =>
   `a-1 [00${cpu}] d..2. ${seconds.toFixed(6)}: sched_waking: comm=b pid=2 prio=120 target_cpu=000\n`;
@@ -20,8 +20,8 @@ describe('a load filter', () => {
       const rows = [...whole.order].filter((row) => time[row] >= fromNs && time[row] <= toNs);
       expect(rows.length).toBeGreaterThan(0);
       expect(part.baseNs).toBe(whole.baseNs + BigInt(time[rows[0]]));
-      expect([...part.order].map((row) => [part.events.offset[row], part.stackOf(row)])).toEqual(
-        rows.map((row) => [offset[row], whole.stackOf(row)]),
+      expect([...part.order].map((row) => [part.events.offset[row], stackOf(part, row)])).toEqual(
+        rows.map((row) => [offset[row], stackOf(whole, row)]),
       );
     },
   );

@@ -43,7 +43,7 @@ export interface Weighing {
   /** Its stacks end in what the thread waited for. */
   notesWaits?: boolean;
   hasWakers?: boolean;
-  visit(take: (moment: Moment) => void): void;
+  visit: (take: (moment: Moment) => void) => void;
 }
 
 function ofEvent({ trace, threads }: Schedule, { name, isOwn, sampling }: SampledEvent): Weighing {

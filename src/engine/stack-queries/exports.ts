@@ -95,7 +95,9 @@ export function svgOf(view: StackView): string {
       name.name.length <= letters
         ? name.name
         : letters > 2
-          ? `${name.name.slice(0, letters - 1).toWellFormed()}…`
+          ? `${Array.from(name.name)
+              .slice(0, letters - 1)
+              .join('')}…`
           : '';
     const text = label && `<text x="${(x + 3).toFixed(1)}" y="${y + 12}">${escaped(label)}</text>`;
     const about = `${name.name}: ${formatWeight(total, unit)}, ${((100 * total) / whole).toFixed(2)}%`;

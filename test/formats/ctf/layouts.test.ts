@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { stackOf } from '../../support/read';
 import { Context } from '../../../src/base/event-context';
 import { UNKNOWN_TID } from '../../../src/trace/trace';
 import { eventsOf, noticesOf, readFiles } from '../../support/events';
@@ -89,7 +90,7 @@ test("takes the CPU, task, context and stack from perf's fields", async () => {
   });
   expect(trace.facts.lttng).toBeUndefined();
   expect(trace.events.context[0]).toBe(Context.HardIrq);
-  expect(trace.stackOf(0)).toEqual([{ address: 0xffffffff81000010n }]);
+  expect(stackOf(trace, 0)).toEqual([{ address: 0xffffffff81000010n }]);
 });
 
 describe('losses', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Context } from '../../../src/base/event-context';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../../src/trace/trace';
-import { readContent } from '../../support/read';
+import { readContent, stackOf } from '../../support/read';
 import { eventsOf, fieldsOf, ftraceLine, hintsOf, noticeOf, perfLine, SWITCH } from './support';
 
 const firstEvent = async (text) => eventsOf(await readContent(text))[0];
@@ -162,8 +162,8 @@ describe('stacks from the kernel', () => {
         ' =>  <00007f0000001000>\n' +
         ftraceLine('cpu_idle: state=1'),
     );
-    expect([trace.events.count, trace.notices, trace.stackOf(1)]).toEqual([2, [], []]);
-    expect(trace.stackOf(0)).toEqual([
+    expect([trace.events.count, trace.notices, stackOf(trace, 1)]).toEqual([2, [], []]);
+    expect(stackOf(trace, 0)).toEqual([
       { symbol: '__schedule+0x3d2' },
       { symbol: 'vat_fill', module: 'vat', address: 0xffffffffc0001000n },
       { address: 0x7f0000001000n },

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { describeForeign } from '../../../src/formats/foreign-files';
 import { sourceOfBytes } from '../../../src/trace/byte-source';
-import { readContent } from '../../support/read';
+import { readContent, stackOf } from '../../support/read';
 import { everything, ftraceLine, hintsOf, noticeOf, recordedText } from './support';
 import { summaryOf, SWITCH } from './support';
 
@@ -49,7 +49,7 @@ describe('a dump in a log', () => {
     const trace = await readContent(log);
     expect(everything(trace)).toEqual(everything(await readContent(clean)));
     expect(trace).toMatchObject({ lost: 5203, facts: { cpuCount: 4 }, notices: [] });
-    expect(trace.stackOf(0)).toEqual([{ symbol: 'schedule' }, { symbol: 'do_nanosleep' }]);
+    expect(stackOf(trace, 0)).toEqual([{ symbol: 'schedule' }, { symbol: 'do_nanosleep' }]);
     expect(hintsOf(trace)).toContainEqual([10, -1, 'task10']);
     expect([runningNs(trace, 10), runningNs(trace, 11)]).toEqual([500_000, 0]);
   });
@@ -61,7 +61,7 @@ describe('a dump in a log', () => {
 
   test("syslog's escaped line ends part a stack's frames", async () => {
     const log = clean.replaceAll('\n =>', '#012 =>').replace(/^(?=.)/gm, '[    1.000000] ');
-    expect((await readContent(log)).stackOf(0)).toHaveLength(2);
+    expect(stackOf(await readContent(log), 0)).toHaveLength(2);
   });
 
   test('messages that the log dropped are a gap', async () => {

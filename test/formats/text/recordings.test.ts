@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Context } from '../../../src/base/event-context';
-import { fixturePath, readContent, readPaths, samplePath } from '../../support/read';
+import { fixturePath, readContent, readPaths, samplePath, stackOf } from '../../support/read';
 import { caseText, eventsOf, expectedOf, expectedTasks, fieldsOf, hintsOf } from './support';
 import { readRecorded, summaryOf, tasksOf } from './support';
 
@@ -175,7 +175,7 @@ describe('one run in several layouts', () => {
 describe('stacks', () => {
   test("perf's call chains belong to the event above them", async () => {
     const trace = await readRecorded('perf-lock-stacks-6.12/script-ns');
-    const stack = trace.stackOf(0);
+    const stack = stackOf(trace, 0);
     expect(fieldsOf(trace, 0)).toMatchObject({ comm: 'migration/0' });
     expect(stack[0]).toEqual({
       address: 0xffffffffa811c1d3n,
@@ -192,7 +192,7 @@ describe('stacks', () => {
     // The innermost frame is the tracepoint's own handler, also where an interrupt came between.
     const handlers = new Set(
       eventsOf(trace).map(
-        (event, row) => `${event.name} ${trace.stackOf(trace.order[row])[0].symbol}`,
+        (event, row) => `${event.name} ${stackOf(trace, trace.order[row])[0].symbol}`,
       ),
     );
     const events = [...handlers].map((pair) => pair.split(' ')[0]);
@@ -202,7 +202,7 @@ describe('stacks', () => {
 
   test('raw stacks have the addresses of the printed ones', async () => {
     const addresses = async (name) =>
-      (await readRecorded(`tracecmd-v7-6.12/${name}-start`)).stackOf(0).map((f) => f.address);
+      stackOf(await readRecorded(`tracecmd-v7-6.12/${name}-start`), 0).map((f) => f.address);
     const raw = await addresses('report-R');
     expect(raw).toHaveLength(6);
     expect(raw).toEqual(await addresses('report'));

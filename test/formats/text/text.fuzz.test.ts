@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import zlib from 'node:zlib';
 import { expect, test } from 'vitest';
 import { fuzz } from '../../support/fuzz';
-import { fixturePath, readContent } from '../../support/read';
+import { fixturePath, readContent, stackOf } from '../../support/read';
 import { caseText, fieldsOf, ftraceLine, perfLine, summaryOf, SWITCH } from './support';
 
 const ftrace = [
@@ -43,7 +43,7 @@ test('damaged text opens or is refused, and all that opens can be shown', async 
     const trace = await readContent(bytes, { chunkBytes: 97 });
     for (const row of trace.order) {
       fieldsOf(trace, row);
-      trace.stackOf(row);
+      stackOf(trace, row);
     }
     if (!Number.isFinite(summaryOf(trace).durationNs)) throw new Error('A time is not a number.');
   };

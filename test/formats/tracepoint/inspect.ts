@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { piecesOf, refuseDamage } from '../../../src/formats/compression/codec';
 import { decompress } from '../../../src/formats/compression/xz';
 import { readFiles } from '../../support/events';
-import { fixturePath, memoryFile } from '../../support/read';
+import { fixturePath, memoryFile, stackOf } from '../../support/read';
 
 export const recorded = (name) => fixturePath(`recorded/${name}`);
 export const expectedFor = (name) =>
@@ -37,7 +37,7 @@ export function eventsOf(trace, limit = Infinity) {
       context: context[row],
       slots: Object.fromEntries(slots.map((slot) => [slot.field, slotValue(slot)])),
       fields: Object.fromEntries(fields(offset[row]).map((field) => [field.name, field.value])),
-      stack: trace.stackOf(row),
+      stack: stackOf(trace, row),
     };
   });
 }
