@@ -34,3 +34,18 @@ export function frameColour({ name, kind, isUnnamed }: FrameName, isDark = false
   const chroma = hue === undefined ? 0.012 : isUnnamed ? 0.035 : 0.095;
   return `oklch(${lightness.toFixed(3)} ${chroma} ${(hue ?? 270) + 2 * ((hash >> 3) % 7) - 6})`;
 }
+
+/** Records stacks on the CPU and off it. */
+export const RECORD_STACKS =
+  'sudo perf record -a -g -e cpu-clock -e sched:sched_switch -e sched:sched_waking -- sleep 5';
+
+/** `Parser<std::string>::next` as `Parser<…>::next`, for where there is no room. */
+export function withoutTemplateArguments(name: string): string {
+  let [short, depth] = ['', 0];
+  for (const [part] of name.matchAll(/operator ?(?:<=>|<<?=?|>>?=?|->\*?)|->|[^]/g)) {
+    if (part === '>' && depth > 0) depth--;
+    if (depth === 0) short += part === '<' && short !== '' ? '<…' : part;
+    if (part === '<' && short !== '<') depth++;
+  }
+  return depth === 0 ? short : name;
+}

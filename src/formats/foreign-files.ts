@@ -11,7 +11,7 @@ const SAMPLE_BYTES = 1 << 15;
 const LINE_CHARS = 400;
 
 const WHAT_OPENS =
-  'perfloupe opens perf.data, trace.dat, LTTng folders, Perfetto traces, and the text of ftrace, trace-cmd, perf script and babeltrace.';
+  'perfloupe opens perf.data, trace.dat, LTTng folders, Perfetto traces, folded stacks, and the text of ftrace, trace-cmd, perf script and babeltrace.';
 const RECORD = 'Record a trace with: perf sched record -- sleep 5';
 const OPEN_SOURCE = 'Open the perf.data that it was made from.';
 const unpackWith = (command: string) => `Unpack it first: ${command}`;

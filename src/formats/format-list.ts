@@ -20,6 +20,6 @@ export const FORMATS: readonly Format[] = [
   { probe: perfetto, load: () => import('./perfetto/read') },
   { probe: bpftrace, load: () => import('./bpftrace/read'), companion: true },
   { probe: text, load: () => import('./text/read') },
-  { probe: profileText, load: () => import('./profile-text/read') },
   { probe: lockReport, load: () => import('./lock-report/read') },
+  { probe: profileText, load: () => import('./profile-text/read') },
 ];

@@ -58,7 +58,9 @@ async function startDemangler(): Promise<Demangler> {
   return (name) => {
     if (!MANGLED.test(name) || name.length > MAX_MANGLED) return name;
     try {
-      return withoutSignature(glue.demangle_any(name)).slice(0, MAX_DEMANGLED);
+      const plain = glue.demangle_any(name);
+      // The library drops the underscore of a name that it cannot read.
+      return plain === name.slice(1) ? name : withoutSignature(plain).slice(0, MAX_DEMANGLED);
     } catch {
       // A name that makes the demangler trap stays as it is.
       return name;

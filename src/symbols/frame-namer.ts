@@ -98,7 +98,8 @@ export class FrameNamer {
       };
     }
     // A call may be its function's last instruction, so the byte before a return address is looked up.
-    const back = frames.isReturn[frame];
+    const back =
+      space === KERNEL_SPACE && this.isInterruptedEntry(frame) ? 0 : frames.isReturn[frame];
     const address = this.addressOf(frame) - back;
     const resolved =
       space === KERNEL_SPACE
@@ -109,6 +110,14 @@ export class FrameNamer {
       ...resolved,
       symbol: symbol && { name: naming.demangle(symbol.name), offset: symbol.offset + back },
     };
+  }
+
+  /** An interrupt may come at a function's first instruction. No call returns there from the padding before it. */
+  private isInterruptedEntry(frame: FrameId): boolean {
+    const kernel = this.naming.kernel();
+    const address = this.addressOf(frame);
+    if (kernel?.symbolAt(address)?.offset !== 0) return false;
+    return /^__(pfx|cfi)_/.test(kernel.symbolAt(address - 1)?.name ?? '__pfx_');
   }
 
   private inKernel(address: Address, mapping: Mapping | undefined): Resolved {

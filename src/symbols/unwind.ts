@@ -27,8 +27,10 @@ function readCopy({ source, registerMask }: CopyLayout, offset: number) {
     bits.slice(0, register).filter((bit) => bit === '1').length;
   const stackAt = 8 * countBelow(bits.length) + 8;
   const viewOf = (length: number) => {
-    const { buffer, byteOffset, length: got } = source.read(offset, length);
-    return new DataView(buffer, byteOffset, got);
+    const bytes = source.read(offset, length);
+    // A damaged size may reach past the file's end.
+    const { buffer, byteOffset } = bytes.length < length ? new Uint8Array(length) : bytes;
+    return new DataView(buffer, byteOffset, length);
   };
   const size = Math.min(viewOf(stackAt).getUint32(stackAt - 8, true), MAX_COPY_BYTES);
   const view = viewOf(stackAt + size + 8);

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import http from 'node:http';
+import os from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BIN, perfloupe, SAMPLE, scratchFolder, serve, startServer } from '../support/command';
+import { fixturePath } from '../support/read';
 
 const folder = scratchFolder(afterAll);
 let server;
@@ -166,4 +168,20 @@ describe.runIf(process.platform === 'linux')('the browser', () => {
     expect(path.relative(home, page)).toMatch(/^perfloupe-open-\w+\/open.html$/);
     expect(fs.existsSync(path.dirname(page))).toBe(false);
   });
+});
+
+test("a recording's path gives the page names from a file that fits, and never bytes", async () => {
+  const library = fixturePath('elf/two-x86-64.so');
+  const [buildId] = /\w{40}/.exec(fs.readFileSync(fixturePath('elf/two-x86-64.txt'), 'utf8'));
+  const ask = async (wanted) => {
+    const question = encodeURIComponent(JSON.stringify({ unwinds: false, ...wanted }));
+    return JSON.parse((await get(`${files}symbols?wanted=${question}`)).body);
+  };
+  const own = { host: os.hostname(), kernel: os.release() };
+  const secret = path.join(folder, 'private.txt');
+  expect((await ask({ path: library, buildId }))[0].symbols.names).toEqual(['first', 'second']);
+  expect(await ask({ path: library, buildId: 'ab'.repeat(20) })).toEqual([]);
+  expect(await ask({ path: library, host: 'another' })).toEqual([]);
+  expect(await ask({ path: secret, inode: fs.statSync(secret).ino, ...own })).toEqual([]);
+  expect((await get(`/files/another-key/symbols?wanted={}`)).status).toBe(404);
 });

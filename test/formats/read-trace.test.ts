@@ -26,9 +26,9 @@ describe('of several files', () => {
     expect(noticesOf(trace, 'unused-files')).toEqual([expect.stringContaining('notes.md')]);
   });
 
-  test('reads a companion, wherever it stands', async () => {
+  test('hands on a symbol file, wherever it stands', async () => {
     const trace = await readFiles({ kallsyms, text });
-    expect(trace.symbolOf(0xffffffff81001004n)).toMatch(/^schedule/);
+    expect(trace.symbolFiles.map(({ name }) => name)).toEqual(['kallsyms']);
     expect(trace.notices).toEqual([]);
   });
 
@@ -64,7 +64,6 @@ test.each([
   ['1024,,cycles,500000,100.00,,\n', /Counters view/],
   ['# Overhead  Command  Shared Object  Symbol\n 9.00%  ls  libc.so  [.] read\n', /perf report/],
   [' Percent |\tSource code & Disassembly of ls\n', /perf annotate/],
-  ['main;work;read 12\r\nmain;idle 3\r\n', /folded stacks/],
   ['execve("/bin/ls", ["ls"], 0x7ffd /* 9 vars */) = 0\nbrk(NULL) = 0x55d0\n', /strace/],
   ['     0.000 ( 4.210 ms): ferry/612 futex(uaddr: 0x55d0, val: 2) = 0\n', /of perf trace/],
   ['     0.012 ferry/612 sched:sched_switch(prev_comm: "ferry")\n', /of perf trace/],
@@ -75,12 +74,12 @@ test.each([
   ['[    9.100000] sched_waking: comm=kiln pid=71\n', /scheduler events whose .* columns/],
   ['[    0.000000] Linux version 6.1; built 1\n', /kernel log in which no ftrace dump/],
   ['Dear diary;\nint x = 1; // step 2\nand so on\n', /text with no trace events/],
-  [Buffer.from('\ufeffmain;work 12\r\n', 'utf16le'), /folded stacks/],
+  [Buffer.from('\ufeff{"a": 1}\r\n', 'utf16le'), /be JSON/],
   ['Dear diary', /text with no trace events.*perfloupe opens/],
   ['\x01\0\x02', /binary data/],
 ])('names a file of another kind: %#', async (file, message) => {
   await expect(readFiles({ file })).rejects.toMatchObject({
-    name: 'InputError',
+    name: expect.stringMatching(/^(Input|SymbolsOnly)Error$/),
     message: expect.stringMatching(message),
   });
 });

@@ -34,6 +34,9 @@ test('the samples that links name still exist', () => {
   expect(sources('sample').filter(({ name }) => !names.includes(name))).toEqual([]);
 });
 
-test.each(sources('file'))('$name still has the fingerprint that its link holds', (source) => {
-  expect(identityOf([openFile(`public/samples/${source.name}`)])).toEqual(source);
-});
+test.each(sources('file'))(
+  '$name still has the fingerprint that its link holds',
+  async (source) => {
+    expect(await identityOf([openFile(`public/samples/${source.name}`)])).toMatchObject(source);
+  },
+);

@@ -29,8 +29,9 @@ export const filesOf = (files) =>
 export const readFiles = (files, options = {}) =>
   readTrace(filesOf(files), { host: memoryHost, ...options });
 
-export const summaryOfFiles = async (files) =>
-  summarize(await loadTrace(filesOf(files), { host: memoryHost }));
+export const analyseFiles = (files) => loadTrace(filesOf(files), { host: memoryHost });
+
+export const summaryOfFiles = async (files) => summarize(await analyseFiles(files));
 
 /** The files in a compressed fixture, by their names within it. */
 export async function unpackFixture(name) {

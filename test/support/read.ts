@@ -2,6 +2,7 @@ import path from 'node:path';
 import { openFiles } from '../../src/cli/input-files';
 import { nodeHost } from '../../src/cli/node-host';
 import { readTrace } from '../../src/formats/read-trace';
+import { givenFiles } from '../../src/symbols/given-files';
 import { Names } from '../../src/symbols/names';
 import { sourceOfBytes } from '../../src/trace/byte-source';
 
@@ -23,9 +24,13 @@ export const readContent = (content, options = {}) =>
 
 const namesOfTrace = new WeakMap();
 
-/** A row's frames by the recording's own names, innermost first. */
+/** A row's frames by the names of the files that were read, innermost first. */
 export function stackOf(trace, row) {
-  if (!namesOfTrace.has(trace)) namesOfTrace.set(trace, new Names(trace));
+  if (!namesOfTrace.has(trace)) {
+    const given = givenFiles(trace.symbolFiles);
+    const sources = { given, found: new Map(), foundKernels: [], demangle: (name) => name };
+    namesOfTrace.set(trace, new Names(trace, sources));
+  }
   return namesOfTrace
     .get(trace)
     .framesOf(row)

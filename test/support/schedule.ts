@@ -1,8 +1,11 @@
 import { analyse } from '../../src/analysis/analyse';
 import { sched } from '../../src/analysis/sched/feature';
 import { STATE_KEYS } from '../../src/base/thread-state';
+import { openFiles } from '../../src/cli/input-files';
+import { nodeHost } from '../../src/cli/node-host';
+import { loadTrace } from '../../src/engine/load-trace';
 import { holdAnalysis } from '../../src/engine/open-analysis';
-import { readContent, readPaths } from './read';
+import { readContent } from './read';
 
 const nameOf = (tid) => (tid === '0' ? 'swapper' : `t${tid}`);
 const wake =
@@ -50,7 +53,12 @@ function opened(trace, facts) {
 
 export const openSketch = async (lines, facts = {}) =>
   opened(await readContent(sketch(lines)), facts);
-export const openPaths = async (...paths) => opened(await readPaths(paths), {});
+export async function openPaths(...paths) {
+  const analysis = await loadTrace(openFiles(paths), { host: nodeHost });
+  holdAnalysis(analysis);
+  return analysis;
+}
+
 export const openContent = async (content) => opened(await readContent(content), {});
 
 export const threadOf = ({ schedule }, tidOrName) =>

@@ -1,3 +1,4 @@
+import { RECORD_STACKS } from '../../base/frame-names';
 import { formatCount, plural } from '../../base/units';
 import type { EventKind } from '../../trace/event-kind';
 import { IRQ_ENTRY, SOFT_IRQ_ENTRY } from '../../trace/events/interrupts';
@@ -26,6 +27,15 @@ function* missingEventNotices({ trace }: Schedule): Generator<Notice> {
       kind: 'no-sched-events',
       message:
         "This is perf's table of totals, which does not say when each wait was, so there is no timeline or graph to draw. Open the perf.data that it was made from.",
+    };
+    return;
+  }
+  if (!has(SWITCH, SWITCH_RECORD) && trace.stacks.samplings.size > 0) {
+    yield {
+      kind: 'no-sched-events',
+      message:
+        'This profile has no context switches, so it does not show when or why threads waited. This command records both.',
+      command: RECORD_STACKS,
     };
     return;
   }

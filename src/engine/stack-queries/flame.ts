@@ -56,5 +56,6 @@ export function flameOf(view: StackView, pixels: number) {
     whole: view.whole,
     foundWeight: settings.search?.trim() ? view.foundWeight(zoomed) : undefined,
     idleSamples: view.profile.idleSamples,
+    unnamedWeight: view.unnamedWeight,
   };
 }

@@ -62,6 +62,18 @@ export class StackView {
     return this.weights.reduce((sum, weight) => sum + weight, 0);
   }
 
+  /** The weight of the stacks in scope whose innermost frame lies in a file, but has no name. */
+  get unnamedWeight(): number {
+    const { start, items } = this.profile.paths;
+    const isUnnamed = Uint8Array.from(this.functions, (each) =>
+      Number(each.isUnnamed && each.module !== ''),
+    );
+    return this.weights.reduce(
+      (sum, weight, path) => (weight > 0 ? sum + weight * isUnnamed[items[start[path]]] : sum),
+      0,
+    );
+  }
+
   get tree(): CallTree {
     const { isInverted, focus: key } = this.settings;
     const tree = trees(this.profile, [isInverted, key], () => {

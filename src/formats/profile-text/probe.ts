@@ -18,7 +18,7 @@ export function layoutOf(head: Uint8Array): 'folded' | 'script' | undefined {
     if (isFrame || UNTIMED_HEADING.exec(text)?.groups?.frame) count.frames++;
     else if (splitFolded(text)) {
       count.folded++;
-      if (text.includes(';')) count.nested++;
+      if (/;\S/.test(text)) count.nested++;
     }
   }
   if (count.nested > 0 && count.folded >= 0.8 * count.lines - 2) return 'folded';

@@ -99,8 +99,8 @@ export function TraceBar() {
   const damage = info.notices.find(({ kind }) => Object.hasOwn(DAMAGE, kind));
   const facts = [
     info.format,
-    formatDuration(info.durationNs),
-    plural(info.cpus.length, 'CPU'),
+    info.durationNs > 0 && formatDuration(info.durationNs),
+    info.cpus.length > 0 && plural(info.cpus.length, 'CPU'),
     info.kernel && `Linux ${info.kernel}`,
   ];
   const line = info.eventCount > 0 ? facts.filter(Boolean).join(' · ') : info.format;

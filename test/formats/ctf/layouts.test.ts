@@ -90,7 +90,7 @@ test("takes the CPU, task, context and stack from perf's fields", async () => {
   });
   expect(trace.facts.lttng).toBeUndefined();
   expect(trace.events.context[0]).toBe(Context.HardIrq);
-  expect(stackOf(trace, 0)).toEqual([{ address: 0xffffffff81000010n }]);
+  expect(stackOf(trace, 0)).toMatchObject([{ address: 0xffffffff81000010n }]);
 });
 
 describe('losses', () => {

@@ -69,15 +69,19 @@ test('a big-endian file has the times, CPUs and fields that perf script prints',
 test('call chains have the kernel symbols and user files that perf script prints', async () => {
   const trace = await readPaths([STACKS, 'perf-lock-stacks-6.12/kallsyms.xz'].map(recorded));
   const blocks = (await textOf('perf-lock-stacks-6.12/script-ns.txt.xz')).trim().split('\n\n');
+  // An address of 0 ends a chain, and is no frame.
   const theirs = blocks.map((block) =>
-    Array.from(block.matchAll(/^\t *(\w+) (.*) \((.*)\)$/gm), ([, address, symbol, file]) =>
+    Array.from(block.matchAll(/^\t *(?!0 )(\w+) (.*) \((.*)\)$/gm), ([, address, symbol, file]) =>
       /^ffffffff[89abc]/.test(address) && symbol !== '[unknown]'
         ? symbol.replace(/\+0x0$/, '')
         : file,
     ).join(' '),
   );
   const ours = eventsOf(trace).map(({ stack }) =>
-    stack.map(({ symbol, module }) => symbol ?? module ?? '[unknown]').join(' '),
+    stack
+      .map(({ symbol, module }) => symbol ?? module ?? '[unknown]')
+      .join(' ')
+      .replace(' [cut]', ''),
   );
   expect(ours).toEqual(theirs);
 });

@@ -306,7 +306,7 @@ test('counts all that it skips', async () => {
   expect(trace.notices.map(({ message }) => message)).toEqual([
     expect.stringContaining('1 ftrace event with no time or no payload'),
     expect.stringContaining('1 packet from other machines'),
-    expect.stringContaining('1 packet of data other than ftrace events'),
+    expect.stringContaining('1 packet of other data than ftrace events'),
   ]);
 });
 

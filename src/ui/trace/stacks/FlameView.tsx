@@ -1,4 +1,5 @@
 import { max } from 'd3';
+import { FileUp } from 'lucide-react';
 import {
   useEffect,
   useLayoutEffect,
@@ -9,6 +10,7 @@ import {
 } from 'react';
 import { formatPercent, formatWeight, plural } from '../../../base/units';
 import type { Flame } from '../../../engine/stack-queries/flame';
+import { Button } from '../../kit/Button';
 import { remPixels, useSize } from '../../kit/use-size';
 import { useScope, useTabView, useTraceAnswer } from '../session/context';
 import { usePalette } from '../timeline/palette';
@@ -31,7 +33,8 @@ function neighbour({ frames }: Flame, from: number, key: string): number {
 
 function Totals({ flame }: { flame: Flame }) {
   const { unit } = useWeighing();
-  const { whole, idleSamples } = flame;
+  const { whole, idleSamples, unnamedWeight } = flame;
+  const [, change] = useTabView('stacks');
   return (
     <>
       <strong>{formatWeight(whole, unit)}</strong>
@@ -39,6 +42,11 @@ function Totals({ flame }: { flame: Flame }) {
         {idleSamples > 0 && `Without ${plural(idleSamples, 'sample')} of idle CPUs. `}
         Click a frame to zoom, or use the arrow keys and Enter.
       </span>
+      {unnamedWeight > whole / 20 && (
+        <Button icon={FileUp} onClick={() => change({ view: 'files' })}>
+          {`${formatPercent(unnamedWeight / whole, 0)} ends in unnamed code: add symbols`}
+        </Button>
+      )}
       <KindLegend />
     </>
   );

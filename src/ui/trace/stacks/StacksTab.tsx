@@ -1,3 +1,4 @@
+import { RECORD_STACKS } from '../../../base/frame-names';
 import { CopyBlock } from '../../kit/CopyBlock';
 import { useTabView, useTrace } from '../session/context';
 import { CallTreeView } from './CallTreeView';
@@ -35,7 +36,7 @@ export default function StacksTab() {
     <div className={styles.sheet}>
       <h3>This recording has no stacks</h3>
       <p>This records what each thread did on the CPU, and where it waited:</p>
-      <CopyBlock text="sudo perf record -a -g -e cpu-clock -e sched:sched_switch -e sched:sched_waking -- sleep 5" />
+      <CopyBlock text={RECORD_STACKS} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { frameColour } from '../../../base/frame-names';
+import { frameColour, withoutTemplateArguments } from '../../../base/frame-names';
 import type { Flame } from '../../../engine/stack-queries/flame';
 import { drawLabel, type Surface } from '../timeline/surface';
 
@@ -24,7 +24,9 @@ export function drawFlame(
     context.globalAlpha = 1;
     if (size < 2 * rem) return;
     context.fillStyle = palette.colour(isFaint ? 'text' : 'on-series');
-    drawLabel(surface, frame.name.name, x, x + size, y + row / 2);
+    const { name } = frame.name;
+    const isTight = name.includes('<') && context.measureText(name).width > size - rem;
+    drawLabel(surface, isTight ? withoutTemplateArguments(name) : name, x, x + size, y + row / 2);
   });
   if (selected < 0) return;
   const [x, y, size] = boxOf(frames[selected]);
