@@ -4,6 +4,7 @@ import type { Notice, Trace } from '../trace/trace';
 import type { Feature, Groundwork, Table } from './feature';
 import { FEATURES } from './features';
 import { ranked, type Finding } from './finding';
+import type { Latencies } from './latencies';
 import { buildSchedule, type Schedule } from './sched/schedule';
 import { listThreads, type ThreadInfo } from './sched/thread-list';
 import { wholeScope, type Scope, type ScopeChoice } from './scope';
@@ -18,6 +19,8 @@ export class Analysis implements Groundwork {
     tables?: Table[];
     findings?: Finding[];
   } = {};
+  /** Those that the user has asked for, such as plots of fields. */
+  addedTracks: Track[] = [];
 
   constructor(
     readonly schedule: Schedule,
@@ -42,9 +45,14 @@ export class Analysis implements Groundwork {
   }
 
   get tracks(): Track[] {
-    return (this.gathered.tracks ??= this.gather('tracks', (feature, result) =>
+    this.gathered.tracks ??= this.gather('tracks', (feature, result) =>
       feature.tracks?.(result),
-    ).sort((a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false)));
+    ).sort((a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false));
+    return this.gathered.tracks.concat(this.addedTracks);
+  }
+
+  get latencies(): Latencies[] {
+    return this.gather('latencies', (feature, result) => feature.latencies?.(result));
   }
 
   get tables(): Table[] {
@@ -68,7 +76,12 @@ export class Analysis implements Groundwork {
     const superseded = this.gather('supersedes', (feature, result) =>
       all.filter((finding) => feature.supersedes?.(result, finding)),
     );
-    return ranked(all.filter((finding) => !superseded.includes(finding)));
+    return ranked(all.filter((finding) => !superseded.includes(finding))).map((finding) => {
+      const more = this.gather('explains', (feature, result) => [
+        feature.explains?.(result, finding),
+      ]);
+      return { ...finding, message: [finding.message, ...more].filter(Boolean).join(' ') };
+    });
   }
 
   /** A feature that lacks the part is not analysed for it. */

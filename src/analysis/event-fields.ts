@@ -1,7 +1,7 @@
 import { ABSENT } from '../trace/event-kind';
 import type { Field } from '../trace/event-type';
 import { SWITCH } from '../trace/events/sched';
-import type { Row } from '../trace/trace';
+import type { Row, Trace } from '../trace/trace';
 import type { Schedule } from './sched/schedule';
 
 /** An event's fields, as every format shows them alike: a switch's `prev_state` is in letters. */
@@ -18,3 +18,7 @@ export function fieldsOf({ trace: { types, events }, decoder }: Schedule, row: R
 
 export const fieldsText = (fields: Field[]) =>
   fields.map(({ name, value }) => (name ? `${name}=${value}` : value)).join(' ');
+
+/** It is decoded from the file, so it is slow beside a slot. */
+export const fieldAt = ({ types, events }: Trace, row: Row, name: string) =>
+  types[events.type[row]].fields(events.offset[row]).find((field) => field.name === name)?.value;

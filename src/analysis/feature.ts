@@ -2,6 +2,7 @@ import type { TableData } from '../base/table';
 import type { Names } from '../symbols/names';
 import type { Notice } from '../trace/trace';
 import type { Finding } from './finding';
+import type { Latencies } from './latencies';
 import type { Schedule } from './sched/schedule';
 import type { ThreadInfo } from './sched/thread-list';
 import type { Scope } from './scope';
@@ -35,8 +36,11 @@ export interface Feature<Result> {
   analyse(groundwork: Groundwork): Result;
   tracks?(result: NonNullable<Result>): Track[];
   tables?(result: NonNullable<Result>): Table[];
+  latencies?(result: NonNullable<Result>): Latencies[];
   findings?(result: NonNullable<Result>, scope: Scope): Finding[];
   /** Whether its own findings say more than this one of another feature, which is then left out. */
   supersedes?(result: NonNullable<Result>, finding: Finding): boolean;
+  /** A further sentence for a finding of any feature. */
+  explains?(result: NonNullable<Result>, finding: Finding): string | undefined;
   notices?(result: NonNullable<Result>): Notice[];
 }

@@ -7,6 +7,8 @@ export interface OwnRows {
   /** The heading that they stand under. Features may share one. */
   group: string;
   rows: { id: TrackId; title: string }[];
+  /** The group starts closed, however few rows it has. */
+  isFolded?: boolean;
 }
 
 /**
@@ -21,7 +23,8 @@ interface TrackBase {
   /** What its lanes are numbered by. */
   owner: 'thread' | 'cpu' | OwnRows;
   band: Band;
-  lanes: Lanes;
+  /** It may be a getter, for lanes that are costly and seldom drawn. */
+  readonly lanes: Lanes;
   /** It has nothing to tell, and is a row's main track only where there is no other. */
   isFallback?: boolean;
   /** Its entries in the legend. */

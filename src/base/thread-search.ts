@@ -6,6 +6,7 @@ export interface ThreadNames {
   tid: number;
   pid?: number;
   processName?: string;
+  cgroup?: string;
   /** From before an exec or a rename. */
   earlierNames?: string[];
 }
@@ -18,7 +19,8 @@ function termTest(term: string): (thread: ThreadNames) => boolean {
   // As perf, ftrace and the page's own labels print a thread: name[12], name[12/10], name-12, name 12.
   const [, labelName, ...tids] = /^(.+?)(?:\[(\d+)(?:\/\d+)?\]|[-: ](\d+))$/.exec(term) ?? [];
   const labelTid = Number(tids.find(Boolean));
-  return ({ name, tid, pid, processName, earlierNames = [] }) => {
+  return ({ name, tid, pid, processName, cgroup, earlierNames = [] }) => {
+    if (term.startsWith('/') && cgroup?.toLowerCase() === term) return true;
     if (tid === number || pid === number) return true;
     const own = [name, ...earlierNames].map((each) => each.toLowerCase());
     if (tid === labelTid && own.includes(labelName.trim())) return true;

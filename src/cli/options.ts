@@ -59,3 +59,9 @@ export const traceCommand = (program: Command, name: string) =>
       parseEventCount,
     )
     .addOption(symbolsOption());
+
+export const threadsOption = () =>
+  new Option(
+    '--threads <search>',
+    'only these threads: names, patterns, ids or cgroups, with commas between',
+  );

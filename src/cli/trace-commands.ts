@@ -1,7 +1,9 @@
 import { Option, type Command } from 'commander';
+import { GROUPINGS } from '../base/groupings';
 import type { StacksOptions } from './commands/stacks';
+import type { TimeOptions } from './commands/time';
 import type { LoadFlags } from './load';
-import { examples, traceCommand } from './options';
+import { examples, threadsOption, traceCommand } from './options';
 
 /** The commands that read a recording. Each one's code loads only when it runs. */
 export function addTraceCommands(program: Command): void {
@@ -27,6 +29,24 @@ export function addTraceCommands(program: Command): void {
       (await import('./commands/waits')).waits(paths, options),
     );
 
+  traceCommand(program, 'time')
+    .description("print where each thread's and each span's time went")
+    .option('--json', 'print JSON, which has each thread by itself')
+    .addOption(threadsOption())
+    .addOption(
+      new Option('--by <grouping>', 'how to gather threads').choices(GROUPINGS).default('name'),
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'perfloupe time perf.data',
+        "perfloupe time perf.data --threads 'worker-*' --by thread",
+      ),
+    )
+    .action(async (paths: string[], options: TimeOptions) =>
+      (await import('./commands/time')).time(paths, options),
+    );
+
   traceCommand(program, 'stacks')
     .description('print folded stacks: thread;outer;...;inner WEIGHT')
     .addOption(
@@ -36,7 +56,7 @@ export function addTraceCommands(program: Command): void {
       ).choices(['cpu', 'off-cpu', 'wall', 'locks']),
     )
     .addOption(new Option('--event <name>', "weigh by this event's samples").conflicts('kind'))
-    .option('--threads <search>', 'only these threads: names, patterns or ids, with commas between')
+    .addOption(threadsOption())
     .option('--wakers', "put each waker's stack on top of the sleep that it ended")
     .option('--idle', "keep the idle tasks' samples")
     .addOption(

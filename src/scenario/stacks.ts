@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { CAUSE_KEYS } from '../base/causes';
 import { shortText } from './parse';
 
 /** A function's name, and after a tab its file. */
@@ -12,6 +13,8 @@ export const stacksViewSchema = v.object({
   /** `cpu`, `off-cpu`, `wall`, `locks`, or `event:NAME`. */
   weight: v.optional(shortText(1000)),
   view: v.optional(v.picklist(['flame', 'tree', 'functions', 'files'])),
+  /** Only the time that has this cause. */
+  cause: v.optional(v.picklist(CAUSE_KEYS)),
   isInverted: flag,
   hidesKernel: flag,
   foldsRecursion: flag,

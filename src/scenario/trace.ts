@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { GROUPINGS } from '../base/groupings';
 import type { TrackId } from '../base/tracks';
 import { scenarioHeader, wholeNumber } from './parse';
 import { tabViewsSchema } from './trace-tabs';
@@ -6,6 +7,7 @@ import { tabViewsSchema } from './trace-tabs';
 /** A text trace up to this many bytes travels inside its link. */
 export const MAX_LINKED_TEXT = 64 << 10;
 const MAX_LISTED = 10_000;
+const MAX_PLOTS = 50;
 
 const shortText = v.pipe(v.string(), v.maxLength(1000));
 const id = wholeNumber(0, 2 ** 31 - 1);
@@ -70,6 +72,9 @@ const trackOrder = v.picklist([
   'tid',
 ]);
 
+const plot = v.object({ event: shortText, field: shortText });
+export type Plot = v.InferOutput<typeof plot>;
+
 /** All that the page shows of a trace. A field that is added here is in the view's state and its link. */
 const viewSchema = v.object({
   viewport: v.optional(range),
@@ -88,6 +93,10 @@ const viewSchema = v.object({
   collapsed: listOf(v.union([id, shortText])),
   /** The id of the track that fills the threads' rows. */
   colourBy: v.optional(shortText),
+  /** How the Threads and Time tabs gather threads. */
+  groupBy: v.optional(v.picklist(GROUPINGS)),
+  /** The fields that are drawn as tracks. */
+  plots: v.optional(v.pipe(v.array(plot), v.maxLength(MAX_PLOTS))),
   /** How the user has sorted each table. */
   sorts: listOf(v.object({ table: shortText, column: shortText, descending: v.boolean() })),
   /** The files that gave names to addresses, so that the receiver is asked for them. */

@@ -110,6 +110,15 @@ export class Names {
     return writeList(this.unwound, this.unwoundList(row), ns, into, at);
   }
 
+  /** The named functions in the kernel's part of a row's stack, innermost first. Nothing is unwound for it. */
+  kernelFunctionsOf(row: Row): string[] {
+    const { frames, lists, namer } = this.recorded;
+    return Array.from(listAt(lists, recordedStackOf(this.trace.stacks, row)))
+      .filter((frame) => frames.space[frame] === KERNEL_SPACE)
+      .map((frame) => this.functions.all[namer.functionOf(frame, this.trace.events.time[row])])
+      .flatMap(({ name, isUnnamed }) => (isUnnamed ? [] : name.replace(/\..*/, '')));
+  }
+
   /** For showing one stack, innermost frame first. Empty if none was recorded. */
   framesOf(row: Row): (Frame & { isKernel: boolean })[] {
     const ns = this.trace.events.time[row];

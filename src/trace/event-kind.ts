@@ -12,8 +12,9 @@ export const ABSENT = -0x8000_0000;
  */
 export type SlotKind = 'int' | 'word' | 'string' | 'state';
 
-/** What events of several kinds have in common. */
-export type Tag = 'scheduler' | 'wake' | 'identity' | 'lock' | 'call-entry' | 'call-exit';
+/** What events of several kinds have in common. A line of an `optional` kind is kept even if its fields cannot be read. */
+export type Tag =
+  'scheduler' | 'wake' | 'identity' | 'lock' | 'call-entry' | 'call-exit' | 'optional';
 
 /** The field's names across tracers, best first. `args[2]` is an element of an array. */
 type FieldSpec = readonly [kind: SlotKind, ...names: string[]];

@@ -16,7 +16,7 @@ import { strayRows } from './stray-events';
 import { StringTable, type StringId } from './string-table';
 import { orderByTime } from './time-order';
 import { UNKNOWN_CPU, UNKNOWN_TID } from './trace';
-import type { Notice, Row, TaskHint, Trace, TraceFacts } from './trace';
+import type { CgroupStay, Notice, Row, TaskHint, Trace, TraceFacts } from './trace';
 
 /** The kernel's own ceiling for NR_CPUS. */
 export const MAX_CPUS = 8192;
@@ -35,6 +35,7 @@ export class TraceSink {
   readonly strings = new StringTable();
   readonly stacks = new StackLog(this.strings);
   readonly facts: TraceFacts = {};
+  readonly cgroupStays: CgroupStay[] = [];
   readonly coverage = new CoverageLog();
   /** The next event's slots. `event` takes them and leaves ABSENT behind. */
   readonly args: Int32Array;
@@ -163,7 +164,7 @@ export class TraceSink {
     const firstNs = count > 0 ? time[order[0]] : 0;
     if (firstNs !== 0) subtract(time, count, firstNs);
     const { lost, taskHints } = this.withinRange();
-    for (const hint of taskHints) hint.time -= firstNs;
+    for (const hint of [...taskHints, ...this.cgroupStays]) hint.time -= firstNs;
     for (const edge of this.coverage.edges)
       if (edge.lastMissedAt !== undefined) edge.lastMissedAt -= firstNs;
     const durationNs = count > 0 ? time[order[count - 1]] : 0;
@@ -184,6 +185,7 @@ export class TraceSink {
         (cpu, edge) => this.eventFilter?.goesOn(cpu, edge) ?? false,
       ),
       taskHints,
+      cgroupStays: this.cgroupStays,
       facts: this.facts,
       notices: this.notices,
       stacks: this.stacks.finish(firstNs),

@@ -47,6 +47,14 @@ export interface TaskHint {
   time: number;
 }
 
+/** A thread was in a cgroup from a time on, for so many events. */
+export interface CgroupStay {
+  tid: number;
+  time: number;
+  path: string;
+  events: number;
+}
+
 /** The meaning of `prev_state`, from the `print fmt` of sched_switch. */
 export interface StateFormat {
   letters: [bit: number, letter: string][];
@@ -99,6 +107,7 @@ export interface Trace {
   lost: number;
   coverage: Coverage;
   taskHints: readonly TaskHint[];
+  cgroupStays: readonly CgroupStay[];
   facts: TraceFacts;
   notices: readonly Notice[];
   stacks: Stacks;

@@ -5,6 +5,7 @@ import type { Feature } from '../feature';
 import type { Lanes } from '../lanes';
 import { NO_SPAN } from '../span-log';
 import { interruptName, isHardInterrupt } from './interrupt-lanes';
+import { INTERRUPTS, interruptTable } from './interrupt-table';
 
 const LOOKS: Look[] = [
   NOTHING_LOOK,
@@ -38,5 +39,8 @@ export const interrupts: Feature<{ trace: Trace; lanes: Lanes } | undefined> = {
         return row === NO_SPAN ? [] : [`In ${interruptName(trace, row)} for ${length}`];
       },
     },
+  ],
+  tables: ({ trace, lanes }) => [
+    { ...INTERRUPTS, data: ({ range }) => interruptTable(trace, lanes, range) },
   ],
 };

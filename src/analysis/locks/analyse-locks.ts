@@ -28,6 +28,8 @@ export interface LockAnalysis {
   schedule: Schedule;
   /** Undefined for a trace with no waits. */
   contention: Contention | undefined;
+  /** It has lock or futex events, so a wait would show. */
+  seesWaits: boolean;
   deadlocks: Deadlock[];
   /** Heaviest first, and conditions after all real locks. */
   totals: LockSummary[];
@@ -54,9 +56,18 @@ function summaries(contention: Contention, tallies: Map<LockIndex, Tally>): Lock
 
 export function analyseLocks({ schedule, names }: Groundwork): LockAnalysis {
   const notices = [...futexExitNotices(schedule.trace)];
-  const contention = mostWaits(schedule.trace) > 0 ? new Contention(schedule, names) : undefined;
+  const seesWaits = mostWaits(schedule.trace) > 0;
+  const contention = seesWaits ? new Contention(schedule, names) : undefined;
   if (!contention || contention.waits.count === 0) {
-    return { schedule, contention: undefined, deadlocks: [], totals: [], findings: [], notices };
+    return {
+      schedule,
+      seesWaits,
+      contention: undefined,
+      deadlocks: [],
+      totals: [],
+      findings: [],
+      notices,
+    };
   }
   const tallies = tallyBy(
     contention,
@@ -66,6 +77,7 @@ export function analyseLocks({ schedule, names }: Groundwork): LockAnalysis {
   const deadlocks = findDeadlocks(contention);
   return {
     schedule,
+    seesWaits,
     contention,
     deadlocks,
     totals: summaries(contention, tallies),

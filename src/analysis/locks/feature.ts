@@ -1,8 +1,10 @@
-import { threadOfTrack } from '../../base/tracks';
+import { threadOfTrack, threadTrack } from '../../base/tracks';
 import type { Feature, Table } from '../feature';
 import type { Finding } from '../finding';
-import { touches, type Scope } from '../scope';
+import type { Latencies } from '../latencies';
+import { hasThread, touches, type Scope } from '../scope';
 import { analyseLocks, type LockAnalysis } from './analyse-locks';
+import type { Contention } from './contention';
 import { reportTable } from './report-table';
 import { totalsTable } from './totals-table';
 import { lockWaitsTrack } from './track';
@@ -16,6 +18,21 @@ function tables({ schedule, contention }: LockAnalysis): Table[] {
     totalsTable(contention, 'locks', { ...scope, conditions: true }, limit);
   return [{ ...locks, data }];
 }
+
+const waitLatencies = (contention: Contention): Latencies => ({
+  id: 'lock',
+  title: 'Lock waits',
+  noun: 'lock wait',
+  visit(scope, take) {
+    const { waits } = contention;
+    for (let wait = 0; wait < waits.count; wait++) {
+      const [thread, fromNs] = [waits.thread[wait], waits.beginNs(wait)];
+      if (thread < 0 || !waits.isFinished(wait) || contention.isCondition(wait)) continue;
+      if (hasThread(scope, thread) && touches(scope, { fromNs, toNs: fromNs }))
+        take(threadTrack(thread), fromNs, waits.endNs(wait));
+    }
+  },
+});
 
 /** Those about a lock that one of the scope's threads ever waits for. */
 function findingsIn({ contention, findings }: LockAnalysis, scope: Scope): Finding[] {
@@ -45,6 +62,7 @@ export const locks: Feature<LockAnalysis> = {
   analyse: analyseLocks,
   tracks: ({ contention }) => (contention ? [lockWaitsTrack(contention)] : []),
   tables,
+  latencies: ({ contention }) => (contention ? [waitLatencies(contention)] : []),
   findings: findingsIn,
   supersedes,
   notices: ({ notices }) => notices,

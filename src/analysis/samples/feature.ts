@@ -1,7 +1,9 @@
 import { sum } from 'd3';
+import { once } from '../../base/once';
 import { periodOf } from '../../trace/stacks';
 import type { Feature, Groundwork } from '../feature';
 import { LaneLog } from '../lane-log';
+import type { Lanes } from '../lanes';
 import type { Scope } from '../scope';
 import type { MarksTrack } from '../track';
 import { functionTable, functionWeights } from './function-weights';
@@ -13,11 +15,25 @@ export class Samples {
   readonly weighings: Weighing[];
   /** The samples on a CPU, if it has any. */
   readonly cpu: Weighing | undefined;
+  /** A lane for each thread, with a slice that starts at each of its samples. */
+  readonly sampleLanes = once(() => {
+    const { trace, threads } = this.groundwork.schedule;
+    const log = new LaneLog(0);
+    this.cpu?.visit(({ thread, row }) => {
+      if (thread >= 0) log.append(thread, row, row);
+    });
+    return log.finish(threads.all.length, trace);
+  });
   private plainProfile: Profile | undefined;
 
   constructor(readonly groundwork: Groundwork) {
     this.weighings = weighingsOf(groundwork, sampledEvents(groundwork.schedule.trace));
     this.cpu = this.weighings.find(({ id }) => id === 'cpu');
+  }
+
+  /** The same, if the samples measure time on the CPU. */
+  cpuTimeLanes(): Lanes | undefined {
+    return this.cpu?.isTimed && this.cpu.measuresTime ? this.sampleLanes() : undefined;
   }
 
   /** With the weight of all samples in scope. */
@@ -30,14 +46,13 @@ export class Samples {
   }
 }
 
-function densityTrack({ groundwork: { schedule, names } }: Samples, cpu: Weighing): MarksTrack {
-  const { trace, threads } = schedule;
-  const log = new LaneLog(0);
-  let lastRow = 0;
-  cpu.visit(({ thread, row }) => {
-    if (thread >= 0) log.append(thread, row, (lastRow = row));
-  });
-  const lanes = log.finish(threads.all.length, trace);
+function densityTrack(
+  { groundwork: { schedule, names }, sampleLanes }: Samples,
+  cpu: Weighing,
+): MarksTrack {
+  const { trace } = schedule;
+  const lanes = sampleLanes();
+  const lastRow = lanes.row.at(-1) ?? 0;
   return {
     kind: 'marks',
     id: 'samples',

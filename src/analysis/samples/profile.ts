@@ -1,5 +1,4 @@
-import { STATE_LOOKS } from '../../base/state-looks';
-import { State } from '../../base/thread-state';
+import { Cause, CAUSE_LOOKS } from '../../base/causes';
 import type { FunctionId } from '../../symbols/function-table';
 import { grown } from '../../trace/grow';
 import { ListTable, type Lists } from '../../trace/list-table';
@@ -18,8 +17,8 @@ export interface ProfileOptions {
   showsWakers?: boolean;
   /** The idle tasks' samples count, though they are nobody's work. */
   showsIdle?: boolean;
-  /** Only these moments count, or only these parts of them. */
-  select?: (moment: Moment, take: (part: Moment) => void) => void;
+  /** Only the moments with this cause count. */
+  cause?: Cause;
 }
 
 /** A recorded and an unwound part, for the thread and for its waker. */
@@ -38,15 +37,19 @@ class PathWriter {
     private readonly options: ProfileOptions,
   ) {}
 
-  pathOf({ thread, row, state, waker: findWaker }: Moment): number {
+  pathOf({ thread, row, reason, waker: findWaker }: Moment): number {
     const { paths, options, weighing } = this;
     const waker = options.showsWakers ? findWaker?.() : undefined;
     if (waker) {
       for (const id of this.functionsOf(waker.row).toReversed()) paths.push(id);
       paths.push(this.note(`woken by ${this.nameOfWaker(waker)}`));
-    } else if (weighing.notesWaits && state !== State.Running) {
+    } else if (weighing.notesWaits && reason?.cause !== Cause.Running) {
       paths.push(
-        this.note(state === State.Unknown ? 'off the CPU' : STATE_LOOKS[state].label.toLowerCase()),
+        this.note(
+          reason
+            ? CAUSE_LOOKS[reason.cause].label.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())
+            : 'off the CPU',
+        ),
       );
     }
     const own = this.functionsOf(row);
@@ -115,6 +118,7 @@ export class Profile {
   ) {
     const writer = new PathWriter(groundwork, weighing, options);
     const add = (moment: Moment) => {
+      if (options.cause !== undefined && moment.reason?.cause !== options.cause) return;
       if (moment.thread === IDLE_TASK && !options.showsIdle) {
         this.idleSamples++;
         return;
@@ -128,8 +132,7 @@ export class Profile {
       moments[at + PATH] = writer.pathOf(moment);
       this.length += STRIDE;
     };
-    const { select } = options;
-    weighing.visit(select ? (moment) => select(moment, add) : add);
+    weighing.visit(add);
     this.paths = writer.paths.lists();
   }
 

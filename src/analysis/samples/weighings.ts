@@ -1,8 +1,11 @@
 /** The ways in which stacks can be weighed: by samples, by time off the CPU, by both, or by lock waits. */
+import { Cause } from '../../base/causes';
 import { isAsleep, State } from '../../base/thread-state';
 import { SWITCH } from '../../trace/events/sched';
 import { periodOf } from '../../trace/stacks';
 import type { Row } from '../../trace/trace';
+import { causes } from '../causes/feature';
+import type { Reason } from '../causes/reason';
 import type { Groundwork } from '../feature';
 import { locks } from '../locks/feature';
 import { kindAt } from '../recorded-events';
@@ -22,8 +25,8 @@ export interface Moment {
   fromNs: number;
   toNs: number;
   weight: number;
-  /** Off the CPU, the thread's state; on it, Running. */
-  state: State;
+  /** Undefined where it is not known, or not worked out. */
+  reason?: Reason;
   waker?: () => Waker | undefined;
 }
 
@@ -36,6 +39,8 @@ export interface Weighing {
   /** What one of weight is: `ns`, `samples`, or an event's name. */
   unit: string;
   isOnCpu: boolean;
+  /** Its samples come in proportion to the time on the CPU. */
+  measuresTime?: boolean;
   /** Its moments have times, and so follow a range. */
   isTimed: boolean;
   /** The stacks name their own thread. */
@@ -45,6 +50,8 @@ export interface Weighing {
   hasWakers?: boolean;
   visit: (take: (moment: Moment) => void) => void;
 }
+
+const RUNNING: Reason = { cause: Cause.Running };
 
 function ofEvent({ trace, threads }: Schedule, { name, isOwn, sampling }: SampledEvent): Weighing {
   const { type, tid, time } = trace.events;
@@ -63,15 +70,23 @@ function ofEvent({ trace, threads }: Schedule, { name, isOwn, sampling }: Sample
         const thread =
           tid[row] === 0 ? IDLE_TASK : (threads.at(tid[row], time[row])?.index ?? NO_THREAD);
         const ns = isUntimed ? NaN : time[row];
-        const state = isOffCpu ? State.Unknown : State.Running;
-        take({ thread, row, fromNs: ns, toNs: ns, weight: periodOf(trace.stacks, row), state });
+        take({
+          thread,
+          row,
+          fromNs: ns,
+          toNs: ns,
+          weight: periodOf(trace.stacks, row),
+          reason: isOffCpu ? undefined : RUNNING,
+        });
       }
     },
   };
 }
 
 /** From each switch out until the thread runs again, for as long as its state is known. */
-function visitOffCpu(schedule: Schedule, take: (moment: Moment) => void): void {
+function visitOffCpu(groundwork: Groundwork, take: (moment: Moment) => void): void {
+  const { schedule } = groundwork;
+  const allCauses = groundwork.resultOf(causes)!;
   const { states, trace, threads } = schedule;
   for (const { index: thread, tid } of threads.all) {
     let row = NO_STACK;
@@ -85,7 +100,9 @@ function visitOffCpu(schedule: Schedule, take: (moment: Moment) => void): void {
       if (kindAt(trace, cause) === SWITCH && trace.events.tid[cause] === tid) row = cause;
       const [fromNs, toNs] = [states.startNs(slice), states.endNs(thread, slice)];
       const waker = isAsleep(state) ? () => wakerOf(schedule, thread, slice) : undefined;
-      if (toNs > fromNs) take({ thread, row, fromNs, toNs, weight: toNs - fromNs, state, waker });
+      allCauses.visit({ thread, fromNs, toNs }, (reason, from, to) =>
+        take({ thread, row, fromNs: from, toNs: to, weight: to - from, reason, waker }),
+      );
     }
   }
 }
@@ -118,7 +135,7 @@ function visitRunningTime(
     ) {
       if (states.value[slice] !== State.Running) continue;
       const [fromNs, toNs] = [states.startNs(slice), states.endNs(thread, slice)];
-      take({ thread, row: NO_STACK, fromNs, toNs, weight: toNs - fromNs, state: State.Running });
+      take({ thread, row: NO_STACK, fromNs, toNs, weight: toNs - fromNs, reason: RUNNING });
     }
   }
 }
@@ -138,7 +155,6 @@ function ofLockWaits(groundwork: Groundwork, events: SampledEvent[]): Weighing |
         fromNs,
         toNs,
         weight: toNs - fromNs,
-        state: State.Unknown,
       });
     }
   };
@@ -155,14 +171,14 @@ export function weighingsOf(groundwork: Groundwork, events: SampledEvent[]): Wei
   const cpu = main && {
     ...ofEvent(schedule, main),
     id: 'cpu',
-    ...(measuresCpuTime(main) && { title: `On the CPU (${main.name})` }),
+    ...(measuresCpuTime(main) && { title: `On the CPU (${main.name})`, measuresTime: true }),
   };
   const offCpu: Weighing | undefined = hasSwitchStacks
     ? {
         ...times,
         isTimed: true,
         hasWakers: events.some(({ name }) => name.startsWith('sched_wak')),
-        visit: (take) => visitOffCpu(schedule, take),
+        visit: (take) => visitOffCpu(groundwork, take),
       }
     : totals && { ...ofEvent(schedule, totals), ...times };
   const canAdd = main && measuresCpuTime(main) && (hasSwitchStacks || cpu?.unit === 'ns');

@@ -84,8 +84,13 @@ export function queuesOf(schedule: Schedule, thread: ThreadIndex, slice: Slice):
   const moves = schedule.migrations.of(tid, fromNs, toNs);
   const ran = !states.isLast(thread, slice) && states.value[slice + 1] === State.Running;
   const gotCpu = ran ? cpu[states.row[slice + 1]] : undefined;
+  // Where moves are recorded and there is none, it waited where it then ran.
   const firstCpu =
-    moves.at(0)?.fromCpu ?? firstQueue(schedule, tid, slice, toNs) ?? gotCpu ?? UNKNOWN_CPU;
+    moves.at(0)?.fromCpu ??
+    (schedule.migrations.recorded ? gotCpu : undefined) ??
+    firstQueue(schedule, tid, slice, toNs) ??
+    gotCpu ??
+    UNKNOWN_CPU;
   if (moves.length === 0 && ran && firstCpu !== gotCpu) return [];
   const starts = [
     { cpu: firstCpu, fromNs },

@@ -1,8 +1,9 @@
-import type { EventKind } from '../../trace/event-kind';
+import { bisector } from 'd3';
+import { once } from '../../base/once';
 import { MIGRATE } from '../../trace/events/sched';
 import type { Row, Trace } from '../../trace/trace';
-import { countOf, kindsByType } from '../recorded-events';
 import { orderIndexAt } from '../event-search';
+import { countOf, kindsByType } from '../recorded-events';
 
 export interface Migration {
   row: Row;
@@ -12,25 +13,36 @@ export interface Migration {
 
 /** Finds the sched_migrate_task events of one task. */
 export class Migrations {
-  private readonly kinds: EventKind[];
   readonly recorded: boolean;
+  /** Every task's rows, in time order. */
+  readonly rowsByTid = once(() => {
+    const rows = new Map<number, Row[]>();
+    this.visit(0, Infinity, (tid, row) => rows.get(tid)?.push(row) ?? rows.set(tid, [row]));
+    return rows;
+  });
+  /** How many events may still be looked through before an index of all is cheaper. */
+  private scanBudget: number;
 
   constructor(private readonly trace: Trace) {
-    this.kinds = kindsByType(trace);
     this.recorded = countOf(trace, MIGRATE) > 0;
+    this.scanBudget = trace.events.count;
   }
 
   of(tid: number, fromNs: number, toNs: number): Migration[] {
     const moves: Migration[] = [];
-    this.visit(fromNs, toNs, (moved, row) => moved === tid && moves.push(this.at(row)));
+    if (this.scanBudget > 0) {
+      this.visit(fromNs, toNs, (moved, row) => moved === tid && moves.push(this.at(row)));
+      return moves;
+    }
+    const { time } = this.trace.events;
+    const rows = this.rowsByTid().get(tid) ?? [];
+    for (
+      let at = bisector((row: Row) => time[row]).left(rows, fromNs);
+      at < rows.length && time[rows[at]] <= toNs;
+      at++
+    )
+      moves.push(this.at(rows[at]));
     return moves;
-  }
-
-  /** Every task's rows, in time order. */
-  rowsByTid(): Map<number, Row[]> {
-    const rows = new Map<number, Row[]>();
-    this.visit(0, Infinity, (tid, row) => rows.get(tid)?.push(row) ?? rows.set(tid, [row]));
-    return rows;
   }
 
   at(row: Row): Migration {
@@ -39,13 +51,16 @@ export class Migrations {
   }
 
   private visit(fromNs: number, toNs: number, take: (tid: number, row: Row) => unknown): void {
-    const { trace, kinds } = this;
-    const { type, time } = trace.events;
     if (!this.recorded) return;
-    for (let index = orderIndexAt(trace, fromNs); index < trace.order.length; index++) {
+    const { trace } = this;
+    const { type, time } = trace.events;
+    const kinds = kindsByType(trace);
+    const first = orderIndexAt(trace, fromNs);
+    let index = first;
+    for (; index < trace.order.length && time[trace.order[index]] <= toNs; index++) {
       const row = trace.order[index];
-      if (time[row] > toNs) break;
       if (kinds[type[row]] === MIGRATE) take(MIGRATE.tid.of(trace.events, row), row);
     }
+    this.scanBudget -= 100 + index - first;
   }
 }

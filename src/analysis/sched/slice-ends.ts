@@ -37,3 +37,19 @@ export function startIsSeen(
     kind === SWITCH_RECORD || (kind === SWITCH && trace.events.tid[row] !== threads.all[thread].tid)
   );
 }
+
+/** Whether all that the thread did in the time was recorded. With no thread, all that any CPU did. */
+export function sawAll(
+  { coverage, states }: Schedule,
+  thread: ThreadIndex,
+  fromNs: number,
+  toNs: number,
+): boolean {
+  if (!coverage.gapWithin(fromNs, toNs)) return true;
+  if (thread < 0) return false;
+  const [first, end] = states.within(thread, fromNs, toNs);
+  for (let slice = first; slice < end; slice++)
+    if (states.value[slice] === State.Unknown && states.overlapNs(thread, slice, fromNs, toNs) > 0)
+      return false;
+  return true;
+}

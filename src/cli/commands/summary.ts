@@ -1,27 +1,10 @@
 import type { Analysis } from '../../analysis/analyse';
-import type { Table } from '../../analysis/feature';
 import { wholeScope } from '../../analysis/scope';
-import { sortedRows } from '../../base/table';
-import { formatCount, formatDuration, plural } from '../../base/units';
+import { formatDuration, plural } from '../../base/units';
 import { cpuCount, eventCount, summarize } from '../../engine/summary';
-import type { Trace } from '../../trace/trace';
 import { loadPaths, type LoadFlags } from '../load';
 import { noticeLines, printJson, printLines } from '../output';
-import { linesOfTable } from '../table-lines';
-
-const ROWS_SHOWN = 20;
-
-const section = (title: string, lines: string[]) =>
-  lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
-
-function topOf(table: Table, trace: Trace): string[] {
-  const data = table.data(wholeScope(trace), ROWS_SHOWN);
-  const rows = sortedRows(data).slice(0, ROWS_SHOWN);
-  if (rows.length === 0) return [];
-  const hidden = data.total - rows.length;
-  const more = hidden > 0 ? [`and ${formatCount(hidden)} more`] : [];
-  return [...linesOfTable(data, rows, trace.baseNs), ...more];
-}
+import { ROWS_SHOWN, section, topOf } from '../table-lines';
 
 function report({ schedule: { trace, threads }, findings, tables, notices }: Analysis): string[] {
   const facts = [
@@ -38,7 +21,9 @@ function report({ schedule: { trace, threads }, findings, tables, notices }: Ana
       findings.map(({ message }, index) => `${index + 1}. ${message}`),
     ),
     ...tables.flatMap((table) =>
-      table.isInSummary ? section(table.title, topOf(table, trace)) : [],
+      table.isInSummary
+        ? section(table.title, topOf(table.data(wholeScope(trace), ROWS_SHOWN), trace.baseNs))
+        : [],
     ),
     ...section('Notices', noticeLines(notices)),
   ];

@@ -3,6 +3,7 @@ import { CallTree, ROOT, type CallNode } from '../../analysis/samples/call-tree'
 import { samples } from '../../analysis/samples/feature';
 import { Profile } from '../../analysis/samples/profile';
 import type { ScopeChoice } from '../../analysis/scope';
+import { causeOfKey } from '../../base/causes';
 import { frameKey, type FrameName } from '../../base/frame-names';
 import { InputError } from '../../base/input-error';
 import type { StacksView } from '../../scenario/stacks';
@@ -46,7 +47,8 @@ export class StackView {
     const weighing = all.find(({ id }) => id === settings.weight) ?? all.at(0);
     if (!weighing) throw new InputError('This recording has no stacks.');
     const { hidesKernel, foldsRecursion, mergesThreads, showsWakers, showsIdle } = settings;
-    const options = { hidesKernel, foldsRecursion, mergesThreads, showsWakers, showsIdle };
+    const cause = settings.cause && causeOfKey(settings.cause);
+    const options = { hidesKernel, foldsRecursion, mergesThreads, showsWakers, showsIdle, cause };
     const profile = profiles(
       analysis,
       [weighing.id, options],

@@ -1,5 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
-import type { Track } from '../../analysis/track';
+import type { OwnRows, Track } from '../../analysis/track';
 import { cpuOfTrack, threadOfTrack, type TrackId } from '../../base/tracks';
 
 /** One track's lane, in a row of the timeline. */
@@ -8,19 +8,17 @@ export interface Layer {
   lane: number;
 }
 
-const ownRowsByAnalysis = new WeakMap<Analysis, Map<TrackId, Layer[]>>();
+const lanesByOwner = new WeakMap<OwnRows, Map<TrackId, number>>();
 
-function ownRows(analysis: Analysis): Map<TrackId, Layer[]> {
-  let layersById = ownRowsByAnalysis.get(analysis);
-  if (layersById) return layersById;
-  layersById = new Map();
-  for (const track of analysis.tracks) {
-    if (typeof track.owner === 'string') continue;
-    for (const [lane, { id }] of track.owner.rows.entries())
-      layersById.set(id, [...(layersById.get(id) ?? []), { track, lane }]);
-  }
-  ownRowsByAnalysis.set(analysis, layersById);
-  return layersById;
+function ownLayers({ tracks }: Analysis, id: TrackId): Layer[] {
+  return tracks.flatMap((track) => {
+    const { owner } = track;
+    if (typeof owner === 'string') return [];
+    if (!lanesByOwner.has(owner))
+      lanesByOwner.set(owner, new Map(owner.rows.map((row, lane) => [row.id, lane])));
+    const lane = lanesByOwner.get(owner)!.get(id);
+    return lane === undefined ? [] : { track, lane };
+  });
 }
 
 export const hasSlices = ({ track: { lanes }, lane }: Layer) =>
@@ -36,7 +34,7 @@ export function layersOf(analysis: Analysis, id: TrackId, mainId?: string): Laye
       ? ofOwner('thread', thread)
       : cpu !== undefined
         ? ofOwner('cpu', cpu)
-        : (ownRows(analysis).get(id) ?? []);
+        : ownLayers(analysis, id);
   const mains = layers.filter(({ track }) => track.band === 'main');
   const main = mains.find(({ track }) => track.id === mainId) ?? mains.at(0);
   return layers
@@ -48,7 +46,7 @@ export type TrackInfo = ReturnType<typeof trackInfo>;
 
 /** What the page needs to lay a track out and to draw its pictures. */
 export function trackInfo(track: Track) {
-  const { id, title, kind, owner, band, lanes, legend = [], isFallback = false } = track;
+  const { id, title, kind, owner, band, legend = [], isFallback = false } = track;
   return {
     id,
     title,
@@ -59,7 +57,9 @@ export function trackInfo(track: Track) {
     isFallback,
     looks: 'looks' in track ? track.looks : [],
     unit: kind === 'counter' ? track.unit : undefined,
-    /** By lane: 1 if it has slices. */
-    isUsed: Uint8Array.from(lanes.first, (_, lane) => Number(!lanes.isEmpty(lane))),
+    /** For a line below its rows, by lane: 1 if it has slices. */
+    isUsed: Uint8Array.from(band === 'below' ? track.lanes.first : [], (_, lane) =>
+      Number(!track.lanes.isEmpty(lane)),
+    ),
   };
 }

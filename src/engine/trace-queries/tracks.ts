@@ -93,7 +93,7 @@ export function trackPictures(rows: readonly TrackId[], grid: Grid, mainId?: str
 export function overview(columns: number): Float32Array {
   const { schedule, tracks } = currentAnalysis();
   const { cpus, trace } = schedule;
-  const cpuUse = tracks.find(({ lanes }) => lanes === cpus);
+  const cpuUse = tracks.find(({ id }) => id === 'cpu-use');
   const grid = { fromNs: 0, stepNs: trace.durationNs / columns, columns };
   const busy = new Float32Array(columns);
   for (let cpu = 0; cpuUse?.kind === 'spans' && cpu < cpus.count; cpu++) {

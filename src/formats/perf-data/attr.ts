@@ -18,6 +18,10 @@ const Sample = {
   UserRegisters: 1 << 12,
   UserStack: 1 << 13,
   Identifier: 1 << 16,
+  Aux: 1 << 20,
+  Cgroup: 1 << 21,
+  DataPageSize: 1 << 22,
+  CodePageSize: 1 << 23,
 } as const;
 const Read = { TimeEnabled: 1, TimeRunning: 2, Id: 4, Group: 8, Lost: 16 } as const;
 /** Positions in the attr's bit fields. */
@@ -87,6 +91,8 @@ export class Attr {
   readonly isDummy: boolean;
   /** With `--call-graph dwarf`, the registers that come before each sample's copy of the stack. */
   readonly copiedRegisters: bigint | undefined;
+  /** How far before a sample's end its cgroup's id lies, or 0. */
+  readonly cgroupFromEnd: number;
   private readonly hasRaw: boolean;
   /** The bytes after the count of a branch stack and for each of its entries, or none. */
   private readonly branchBytes: [head: number, entry: number] | undefined;
@@ -120,6 +126,11 @@ export class Attr {
     this.writesBackward = flag(Flag.WriteBackward);
     this.isDummy = this.type === TYPE_SOFTWARE && this.config === SOFTWARE_DUMMY;
     this.hasRaw = (sampleType & Sample.Raw) !== 0;
+    const last = [Sample.Cgroup, Sample.DataPageSize, Sample.CodePageSize].filter(
+      (bit) => sampleType & bit,
+    );
+    this.cgroupFromEnd =
+      last[0] === Sample.Cgroup && !(sampleType & Sample.Aux) ? 8 * last.length : 0;
     const copies = Sample.UserRegisters | Sample.UserStack;
     const hasCopies = (sampleType & copies) === copies && bytes.length >= REGISTERS_OFFSET + 8;
     this.copiedRegisters = hasCopies ? view.getBigUint64(REGISTERS_OFFSET, little) : undefined;

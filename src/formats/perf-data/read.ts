@@ -4,6 +4,7 @@ import type { InputFile } from '../../trace/byte-source';
 import { MAX_CPUS } from '../../trace/sink';
 import type { Reader, ReaderInput } from '../format';
 import { getSize, wholeText } from '../tracepoint/cursor';
+import { Cgroups } from './cgroups';
 import { describeCoverage } from './coverage';
 import { cutPiece, damageMessage, unpackStream } from './compressed';
 import { readHeader, type Header } from './header';
@@ -144,7 +145,7 @@ export const read: Reader = async (input) => {
   const stored = new StoredRecords(header);
   const tasks = new Tasks();
   const tally = new Tally();
-  const reading = { sink, header, stored, tasks, tally };
+  const reading = { sink, header, stored, tasks, tally, cgroups: new Cgroups() };
   const records = new RecordReader(input, reading);
   await records.read(file, header.dataStart, header.dataEnd);
   for (const part of header.isFolder ? threadFiles(input) : []) {
@@ -153,6 +154,7 @@ export const read: Reader = async (input) => {
 
   for (const entry of header.buildIds) sink.stacks.buildIds.set(...entry);
   tasks.describeTo(sink);
+  reading.cgroups.describeTo(sink);
   const { kernel, host, arch, cpuCount = 0 } = header;
   Object.assign(sink.facts, { kernel, host, arch });
   sink.facts.s390Sampling = s390SamplingOf(reading, records.sideRecords);

@@ -18,6 +18,7 @@ export enum RecordType {
   Switch = 14,
   SwitchCpuWide = 15,
   Ksymbol = 17,
+  Cgroup = 19,
   LastOfKernel = 21,
   Attr = 64,
   TracingData = 66,

@@ -3,6 +3,7 @@ import type { EventType } from '../../trace/event-type';
 import { LEFT_OUT, MAX_CPUS, type TraceSink } from '../../trace/sink';
 import { unitOfEvent, type Sampling } from '../../trace/stacks';
 import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
+import { getSize } from '../tracepoint/cursor';
 import { FieldDecoder } from '../tracepoint/field-values';
 import type { Chunk } from '../tracepoint/offset-space';
 import { SlotFiller } from '../tracepoint/slot-filler';
@@ -10,6 +11,7 @@ import { Stage, STAGED_BYTES } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
 import { RECORD_HEADER_BYTES, type Attr } from './attr';
 import { NO_ATTR } from './attr-table';
+import type { Cgroups } from './cgroups';
 import { eventName } from './event-names';
 import type { Header } from './header';
 import { RecordType } from './record-walk';
@@ -28,6 +30,7 @@ export interface Reading {
   stored: StoredRecords;
   tasks: Tasks;
   tally: Tally;
+  cgroups: Cgroups;
 }
 
 /** How the samples of one attr become events. */
@@ -62,7 +65,7 @@ export class Samples {
 
   /** Reads the whole samples from `start` on, and returns where they end. */
   readonly readRun = (chunk: Chunk, start: number): number => {
-    const { sink, header, tasks, tally } = this.reading;
+    const { sink, header, tasks, tally, cgroups } = this.reading;
     const { attrs, little } = header;
     const { view, bytes } = this.stage;
     const { offset } = chunk;
@@ -123,6 +126,8 @@ export class Samples {
       );
       if (row === LEFT_OUT) continue;
       this.filler.fill(plan.type.id, raw, end);
+      if (attr.cgroupFromEnd > 0 && end - attr.cgroupFromEnd >= rawAt)
+        cgroups.sampled(tid, getSize(view, end - attr.cgroupFromEnd, little), time);
       plan.stacks?.write(row, view, chunk, at, rawAt, end);
     }
     return end;

@@ -19,6 +19,7 @@ const BODY_ENDS: Record<number, number | undefined> = {
   [RecordType.Mmap]: 40,
   [RecordType.Mmap2]: 72,
   [RecordType.Ksymbol]: 24,
+  [RecordType.Cgroup]: 24,
   [RecordType.Lost]: 24,
   [RecordType.LostSamples]: 16,
   [RecordType.Comm]: 16,
@@ -110,6 +111,9 @@ export class SideRecords {
       tasks.forked(pid, view.getInt32(at + 16, little), view.getInt32(at + 20, little), time);
       if (pid !== second && !Number.isNaN(time))
         sink.stacks.resets.push({ space: pid, time, parent: second });
+    } else if (type === RecordType.Cgroup) {
+      const path = sink.strings.get(sink.strings.internBytes(bytes, at + 16, end));
+      this.reading.cgroups.paths.set(getSize(view, at + 8, little), path);
     } else if (type === RecordType.Lost) {
       const count = getSize(view, at + 16, little);
       tally.lost += count;

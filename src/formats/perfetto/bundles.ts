@@ -41,7 +41,8 @@ export class Bundles {
   }
 
   /** The bundle is the packet's current field, and `base` the offset of its first byte. Returns the CPU. */
-  read(packet: Wire, base: number): number {
+  read(packet: Wire, base: number, kernelSymbols: ReadonlyMap<number, string>): number {
+    this.events.kernelSymbols = kernelSymbols;
     const bundle = packet.message();
     let cpu = 0;
     let hasLoss = false;

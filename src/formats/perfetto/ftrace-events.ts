@@ -15,6 +15,8 @@ const Descriptor = { name: 1, field: 2 } as const;
 const FieldDescriptor = { name: 1, number: 3, type: 5 } as const;
 const UINT64_TYPE = 4;
 const NEWLINE = 10;
+/** With `symbolize_ksyms`, these hold an index into the trace's kernel symbols. */
+const SYMBOL_FIELD = /^(caller|function|func)$/;
 
 interface Declared {
   type: EventType;
@@ -36,6 +38,11 @@ const isInterned = ({ field }: Slot, { high, low }: Wire) =>
 
 /** The FtraceEvent messages of a bundle: all but those in `compact_sched`. */
 export class FtraceEvents {
+  /** Those of the bundle that is being read. */
+  kernelSymbols: ReadonlyMap<number, string> = new Map();
+  /** By the offset of each event that has a symbol field. */
+  private readonly symbolsAt = new Map<number, ReadonlyMap<number, string>>();
+  private readonly typesWithSymbols = new Set<EventType>();
   private readonly byNumber = new Map<number, Declared>();
   /** By the StringId of the name. */
   private readonly generic = new Map<number, Declared>();
@@ -91,6 +98,8 @@ export class FtraceEvents {
   write(time: number, cpu: number, offset: number): void {
     const type = this.number === FtraceEvent.generic ? this.fillGeneric() : this.fillNumbered();
     this.sink.event(type, time, cpu, this.tid, this.context, offset);
+    if (this.kernelSymbols.size > 0 && this.typesWithSymbols.has(type))
+      this.symbolsAt.set(offset, this.kernelSymbols);
   }
 
   private fillNumbered(): EventType {
@@ -167,6 +176,7 @@ export class FtraceEvents {
       fieldNames: [...keys.keys()],
       fields: (offset) => this.fieldsAt(offset, decode),
     });
+    if ([...keys.keys()].some((field) => SYMBOL_FIELD.test(field))) this.typesWithSymbols.add(type);
     const zeroed = type.slots
       .filter((slot) => slot.kind !== 'string' && !mayBeLacking(type, slot))
       .flatMap(({ kind, at }) => (kind === 'word' ? [at, at + 1] : [at]));
@@ -191,7 +201,12 @@ export class FtraceEvents {
         if (event.type === BYTES) fields = decode(event.message());
       }
     });
-    return isSound ? fields : [{ name: 'payload', value: '(damaged)' }];
+    if (!isSound) return [{ name: 'payload', value: '(damaged)' }];
+    const symbols = this.symbolsAt.get(offset);
+    return fields.map(({ name, value }) => ({
+      name,
+      value: (SYMBOL_FIELD.test(name) && symbols?.get(Number(value))) || value,
+    }));
   }
 }
 

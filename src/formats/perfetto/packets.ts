@@ -132,7 +132,7 @@ export class Packets {
     while (packet.next()) {
       if (packet.type !== BYTES) continue;
       if (packet.field === Packet.bundle) {
-        const cpu = this.bundles.read(packet, base);
+        const cpu = this.bundles.read(packet, base, state.sequence.kernelSymbols);
         const cpus = this.cpusOf.get(sequence) ?? new Set<number>();
         if (cpu < MAX_CPUS) this.cpusOf.set(sequence, cpus.add(cpu));
       } else if (packet.field === Packet.processTree) readProcessTree(packet.message(), this.sink);

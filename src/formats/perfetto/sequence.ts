@@ -1,4 +1,4 @@
-import type { Wire } from './wire';
+import { fieldsOf, type Wire } from './wire';
 
 /** InternedData's tables. */
 export const Interned = {
@@ -11,6 +11,7 @@ export const Interned = {
   mapping: 19,
 } as const;
 const KEPT_TABLES = new Set<number>(Object.values(Interned));
+const KERNEL_SYMBOLS = 26;
 const Defaults = { clock: 58, trackEvent: 11, perfSample: 12 } as const;
 const SnapshotClock = { id: 1, time: 2, isIncremental: 3, unit: 4 } as const;
 const BOOT_CLOCK = 6;
@@ -36,6 +37,8 @@ export class Sequence {
   perfSampleDefaults: Uint8Array | undefined;
   /** What readers have made of interned entries, by a key of their own. */
   readonly resolved = new Map<string, unknown>();
+  /** By the index that ftrace events give in place of an address. A clear leaves the old map to its events. */
+  kernelSymbols = new Map<number, string>();
   private defaultClock = BOOT_CLOCK;
   private readonly entries = new Map<string, Uint8Array>();
   private readonly ownClocks = new Map<number, ClockState>();
@@ -45,11 +48,16 @@ export class Sequence {
   clear(): void {
     this.entries.clear();
     this.resolved.clear();
+    this.kernelSymbols = new Map();
   }
 
   /** Every entry has its id in field 1. */
   intern(data: Wire): void {
     while (data.next()) {
+      if (data.field === KERNEL_SYMBOLS) {
+        const symbol = fieldsOf(data.content);
+        this.kernelSymbols.set(symbol.get(1)?.low ?? 0, symbol.get(2)?.text ?? '');
+      }
       const entry = KEPT_TABLES.has(data.field) ? data.message() : undefined;
       if (entry?.find(1)) this.entries.set(`${data.field} ${entry.number}`, kept(data));
     }

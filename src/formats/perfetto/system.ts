@@ -1,12 +1,12 @@
 import type { TraceSink } from '../../trace/sink';
 import { UNKNOWN_TID } from '../../trace/trace';
-import type { Wire } from './wire';
+import { fieldsOf, type Wire } from './wire';
 
 const ProcessTree = { process: 1, thread: 2 } as const;
 const Process = { pid: 1, cmdline: 3 } as const;
 const Thread = { tid: 1, name: 2, tgid: 3 } as const;
 const SystemInfo = { utsname: 1, androidFingerprint: 2 } as const;
-const RELEASE = 3;
+const Utsname = { release: 3, machine: 4 } as const;
 
 function readProcess(process: Wire, sink: TraceSink): void {
   let pid = 0;
@@ -42,7 +42,9 @@ export function readProcessTree(tree: Wire, sink: TraceSink): void {
 export function readSystemInfo(info: Wire, sink: TraceSink): void {
   while (info.next()) {
     if (info.field === SystemInfo.androidFingerprint) sink.facts.isAndroid = true;
-    const utsname = info.field === SystemInfo.utsname ? info.message() : undefined;
-    if (utsname?.find(RELEASE)) sink.facts.kernel ??= utsname.text;
+    if (info.field !== SystemInfo.utsname) continue;
+    const utsname = fieldsOf(info.content);
+    sink.facts.kernel ??= utsname.get(Utsname.release)?.text;
+    sink.facts.arch ??= utsname.get(Utsname.machine)?.text;
   }
 }

@@ -7,7 +7,7 @@ import { highValue, intValue, numberEnd } from './numbers';
 import { bytesOf, Char, hasAt, isDigit, skipWord, textOf } from './scan';
 import { Literal, type Text } from './words';
 
-const Value = { int: 0, hex: 1, name: 2, text: 3, state: 4, flags: 5 } as const;
+const Value = { int: 0, hex: 1, name: 2, text: 3, state: 4, flags: 5, device: 6 } as const;
 type Value = (typeof Value)[keyof typeof Value];
 
 /** Capacity for a name that `trace-cmd report -R` prints as `ARRAY[64, 6f, ...]`. */
@@ -35,6 +35,12 @@ const nameOfSlot = ({ field, element }: Slot) =>
 function flagsEnd(bytes: Uint8Array, at: number, end: number): number {
   while (at < end && bytes[at] > Char.Comma) at++;
   return at;
+}
+
+/** `254,0` as the kernel's dev_t. */
+function deviceNumber(text: string): number {
+  const [major, minor] = text.split(',').map(Number);
+  return (major << 20) | minor;
 }
 
 function nameBytes(bytes: Uint8Array, start: number, end: number): Uint8Array {
@@ -88,6 +94,7 @@ export class BodyForm {
         args[at] = highValue(bytes, start, end, radix);
         args[at + 1] = intValue(bytes, start, end, radix);
       } else if (value === Value.flags) args[at] = flagsValue(text, start, end);
+      else if (value === Value.device) args[at] = deviceNumber(textOf(bytes, start, end));
       else if (value === Value.state && !isDigit(bytes[start])) {
         args[at] = ~strings.internBytes(bytes, start, end);
       } else args[at] = intValue(bytes, start, end, radix);
@@ -119,7 +126,7 @@ export class BodyForm {
       if (value === Value.name) return this.matchName(index, text, end);
       if (value === Value.int) at = numberEnd(bytes, at, end, 10);
       else if (value === Value.hex) at = numberEnd(bytes, at, end, 16);
-      else if (value === Value.state) at = skipWord(bytes, at, end);
+      else if (value === Value.state || value === Value.device) at = skipWord(bytes, at, end);
       else if (value === Value.flags) at = flagsEnd(bytes, at, end);
       else at = literal.length > 0 ? literal.findIn(text, at, end) : end;
       if (at < 0 || !literal.isAt(text, at, end)) return false;

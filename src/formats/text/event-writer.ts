@@ -119,7 +119,8 @@ export class EventWriter {
   /** An event that has forms and fits none was likely cut, so it must show all its fields. */
   private storeByName(type: EventType, forms: BodyForm[], body: string): boolean {
     const found = storeNamedFields(type, splitFields(body), this.sink);
-    if (found >= (forms.length > 0 ? type.kind.fields.length : 1)) return true;
+    const { fields, tags } = type.kind;
+    if (found >= (forms.length > 0 ? fields.length : 1) || tags.includes('optional')) return true;
     this.sink.discardArgs();
     return false;
   }

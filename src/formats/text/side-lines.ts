@@ -46,6 +46,7 @@ const RULES: Rule[] = [
   // perf script --header
   [/^# hostname : (.+)/, ([host], { facts }) => (facts.host = host)],
   [/^# os release : (.+)/, ([kernel], { facts }) => (facts.kernel = kernel)],
+  [/^# arch : (\w+)/, ([arch], { facts }) => (facts.arch = arch)],
   [/^# nrcpus avail : (\d+)/, setCpuCount],
   [/^# event : .*, enable_on_exec = 1/, setPerTask],
   [/^# event : .*, write_backward = 1/, setOverwritten],

@@ -41,7 +41,7 @@ export class TracerWriter {
       const type = this.typeOf(this.nameOf(form, values, line.offset), form.pattern, values);
       for (const { field, kind, at } of type.slots) {
         const value = values[field];
-        if (kind === 'int') sink.args[at] = Number(value);
+        if (kind === 'int') sink.args[at] = parseInt(value, 10);
         else if (kind === 'state') sink.args[at] = ~sink.strings.intern(value);
         else sink.args[at] = value === UNKNOWN_NAME ? 0 : sink.strings.intern(value);
       }

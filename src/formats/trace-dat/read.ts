@@ -40,8 +40,8 @@ function describeRecording(
   { uname, cpuCount, taskNames, clocks, times }: Contents,
   sink: TraceSink,
 ) {
-  const [, host, kernel] = uname.split(' ');
-  Object.assign(sink.facts, { host, kernel, cpuCount: cpuCount || undefined });
+  const [, host, kernel, arch] = uname.split(' ');
+  Object.assign(sink.facts, { host, kernel, arch, cpuCount: cpuCount || undefined });
   for (const [, tid, name] of taskNames.matchAll(/^(\d{1,9}) (.+)$/gm)) {
     if (name !== '<...>')
       sink.describeTask(Number(tid), UNKNOWN_TID, sink.strings.intern(name), NaN);

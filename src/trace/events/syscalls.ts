@@ -22,3 +22,19 @@ export const RAW_CALL_EXIT = declareEvent({
   fields: { ret: ['int', 'ret'], call: ['int', 'id'] },
   forms: ['NR {id} = {ret}'],
 });
+
+/** An event of its own for each call. LTTng before 2.6 named the entries `sys_read`, and all exits alike. */
+export const CALL_ENTER = declareEvent({
+  name: 'sys_enter_read',
+  aliases: /(compat_)?(syscall_entry_\w+|sys_exit_group|sys_(?!enter$|exit$|exit_)\w+)/,
+  tags: ['call-entry'],
+});
+
+export const CALL_EXIT = declareEvent({
+  name: 'sys_exit_read',
+  aliases:
+    /(compat_)?(sys|syscall)_exit_(?!group$|futex(_time32|_wait|_waitv|_wake)?$)\w+|exit_syscall/,
+  tags: ['call-exit', 'optional'],
+  fields: { ret: ['int', 'ret'] },
+  forms: ['{}ret={ret}', '{ret:hex}'],
+});

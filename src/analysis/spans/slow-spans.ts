@@ -1,0 +1,62 @@
+import { greatest, mean } from 'd3';
+import { Cause, CAUSES } from '../../base/causes';
+import { waitWords } from '../../base/cause-words';
+import { formatDuration } from '../../base/units';
+import { byCulprit, detailsOf } from '../causes/breakdown';
+import type { Causes, ThreadTime } from '../causes/causes';
+import type { Interval, Intervals } from '../intervals';
+
+const MOST_SLOW = 10;
+/** With fewer, the slowest is no more than one of a few. */
+export const LEAST_SPANS = 4;
+
+/** An async span belongs to no thread, and so has no causes. */
+export const timesOf = (spans: Intervals, chosen: readonly Interval[]): ThreadTime[] =>
+  chosen
+    .filter((span) => spans.threadOf(span) >= 0)
+    .map((span) => ({
+      thread: spans.threadOf(span),
+      fromNs: spans.beginNs(span),
+      toNs: spans.endNs(span),
+    }));
+
+/** The slowest twentieth of some spans, at most ten, beside as many from around the median. All figures are means. */
+export function slowAgainstTypical(causes: Causes, spans: Intervals, chosen: readonly Interval[]) {
+  const sorted = timesOf(spans, chosen).sort((a, b) => a.toNs - a.fromNs - (b.toNs - b.fromNs));
+  if (sorted.length < LEAST_SPANS) return undefined;
+  const count = Math.min(Math.ceil(sorted.length / 20), MOST_SLOW);
+  const middle = Math.floor((sorted.length - count) / 2);
+  const [slow, typical] = [sorted.slice(-count), sorted.slice(middle, middle + count)].map(
+    (times) => ({
+      times,
+      lengthNs: mean(times, ({ fromNs, toNs }) => toNs - fromNs)!,
+      causesNs: causes.totalsOf(times).map((ns) => ns / count),
+    }),
+  );
+  const cause =
+    greatest(CAUSES, (each) => slow.causesNs[each] - typical.causesNs[each]) ?? Cause.Unknown;
+  const [slowDetails, typicalDetails] = [slow, typical].map(({ times }) =>
+    byCulprit(detailsOf(causes, times, cause)),
+  );
+  const detail = greatest(
+    slowDetails,
+    ({ culprit, ns }) => ns - (typicalDetails.find((each) => each.culprit === culprit)?.ns ?? 0),
+  );
+  const [extraNs, causeExtraNs] = [
+    slow.lengthNs - typical.lengthNs,
+    slow.causesNs[cause] - typical.causesNs[cause],
+  ];
+  const share =
+    causeExtraNs >= extraNs
+      ? `${formatDuration(causeExtraNs)} more`
+      : `${formatDuration(causeExtraNs)} of that`;
+  return {
+    count,
+    slow: { lengthNs: slow.lengthNs, causesNs: slow.causesNs },
+    typical: { lengthNs: typical.lengthNs, causesNs: typical.causesNs },
+    cause,
+    /** Where the extra time went. */
+    sentence: `${count === 1 ? 'It spends' : 'They spend'} ${share} ${waitWords(cause, detail)}.`,
+    extraNs,
+  };
+}

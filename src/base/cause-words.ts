@@ -1,0 +1,33 @@
+import { Cause } from './causes';
+
+/** What stands out within a cause: "held by indexer", "in fdatasync", "behind backup". */
+export interface Culprit {
+  culprit: string;
+  lockKind?: string;
+}
+
+/** Each completes "it spends the time …". */
+const WORDS: Record<number, string> = {
+  [Cause.Running]: 'running',
+  [Cause.Interrupts]: 'in interrupts',
+  [Cause.Throttled]: 'throttled',
+  [Cause.CpuWait]: 'waiting for a CPU',
+  [Cause.Lock]: 'waiting for a lock',
+  [Cause.Disk]: 'waiting for the disk',
+  [Cause.Network]: 'waiting for the network',
+  [Cause.Thread]: 'waiting for another thread',
+  [Cause.Timer]: 'waiting for a timer',
+  [Cause.Other]: 'asleep',
+  [Cause.Unknown]: 'in ways that the recording does not show',
+};
+
+/** "waiting for the futex that indexer holds", "running, in mix_block". */
+export function waitWords(cause: Cause, detail?: Culprit): string {
+  const holder =
+    cause === Cause.Lock ? /^held by (.*)$/s.exec(detail?.culprit ?? '')?.[1] : undefined;
+  if (holder && detail?.lockKind && !/^(readers|many in turn)$/.test(holder))
+    return `waiting for the ${detail.lockKind} that ${holder} holds`;
+  return detail?.culprit
+    ? `${WORDS[cause]}${cause === Cause.Throttled ? '' : ','} ${detail.culprit}`
+    : WORDS[cause];
+}
