@@ -1,5 +1,7 @@
+import { group } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { analyse } from '../../src/analysis/analyse';
+import { locks } from '../../src/analysis/locks/feature';
 import { State } from '../../src/base/thread-state';
 import { unpackFixture } from '../support/events';
 import { fixturePath, readContent, readPaths } from '../support/read';
@@ -83,6 +85,43 @@ describe('text that does not say what it lacks', () => {
   });
 });
 
+describe.each(['ftrace-6.12/trace', 'perf-lock-stacks-6.12/script-ns'])(
+  'some CPUs of %s',
+  async (name) => {
+    const [bytes] = Object.values(await unpackFixture(`recorded/${name}.txt.xz`));
+    const lines = new TextDecoder().decode(bytes).split('\n');
+    const open = async (cpus) => {
+      const pattern = RegExp(`\\[00[${cpus}]\\] +(\\S+ +)?\\d+\\.\\d{6}`);
+      return analyse(await readContent(lines.filter((line) => pattern.test(line)).join('\n')));
+    };
+    function finishedLockWaits(analysis) {
+      const { waits, schedule } = analysis.resultOf(locks).contention;
+      const baseNs = Number(schedule.trace.baseNs);
+      return Array.from({ length: waits.count }, (_, wait) => wait)
+        .filter((wait) => waits.isFinished(wait))
+        .map((wait) => `${baseNs + waits.beginNs(wait)} ${baseNs + waits.endNs(wait)}`);
+    }
+    const full = await open('0-3');
+
+    test.each(['1', '2', '01', '023'])(
+      '%s have only the sleeps and lock waits of all',
+      async (cpus) => {
+        const partial = await open(cpus);
+        const [trueWaits, trueLockWaits] = [
+          group(waitsOf(full), ({ tid }) => tid),
+          new Set(finishedLockWaits(full)),
+        ];
+        const isTrue = ({ tid, from, to }) =>
+          trueWaits.get(tid).some((wait) => wait.from <= from && wait.to >= to);
+        expect(waitsOf(partial).length).toBeGreaterThan(100);
+        expect(waitsOf(partial).filter((wait) => !isTrue(wait))).toEqual([]);
+        expect(finishedLockWaits(partial).length).toBeGreaterThan(0);
+        expect(finishedLockWaits(partial).filter((wait) => !trueLockWaits.has(wait))).toEqual([]);
+      },
+    );
+  },
+);
+
 describe('beside a CPU that is not recorded', () => {
   async function open(lines) {
     const trace = await readContent(sketch(lines));
@@ -113,8 +152,23 @@ describe('beside a CPU that is not recorded', () => {
     expect(statsOf(analysis)[threadOf(analysis, 7).index].latency.maxNs).toBe(30e6);
   });
 
+  test('an isolated CPU has its latencies from sched_wakeup, without the sleep before', async () => {
+    const analysis = await open(`
+      0 3 7 switch S 0
+      1000 3 0h wakeup 7 3
+      1040 3 0 switch R 7
+      1100 3 7 switch S 0`);
+    expect(statesOf(analysis, 7)).toEqual([
+      'unknown 0-1000',
+      'runnable 1000-1040',
+      'running 1040-1100',
+    ]);
+    expect(statsOf(analysis)[threadOf(analysis, 7).index].latency.maxNs).toBe(40e3);
+  });
+
   test.each([
     ['a sleep whose waking is not seen', '0 3 7 switch D 8 \n 50000 3 8 switch S 7'],
+    ['a sleep that only a sched_wakeup ends', '0 3 7 switch D 0 \n 50000 3 0h wakeup 7 3'],
     ['a sleep whose waking names another CPU', '0 3 7 switch D 8 \n 50000 3 8 waking 7 5'],
     [
       'a wait on a CPU that goes idle',

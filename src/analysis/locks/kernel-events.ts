@@ -46,12 +46,14 @@ export class KernelEvents {
     );
     // A mutex begins again each time that it goes from spinning to sleeping, or back.
     let wait = tracker.openOn(waiter, lock);
-    if (wait !== NO_WAIT && tracker.lossIn(wait, row)) {
+    const followsLoss = wait !== NO_WAIT && tracker.lossIn(wait, row) !== undefined;
+    if (followsLoss) {
       tracker.abandon(waiter, wait, row);
       wait = NO_WAIT;
     }
     if (wait === NO_WAIT) {
       wait = tracker.begin(waiter, lock, flags, row);
+      if (followsLoss && lock.kind === 'mutex') tracker.resumed.add(wait);
       if (flags === SPINNING_MUTEX)
         tracker.mark(Mark.Spinning, lock.index, row, Holder.Unknown, wait);
       if (lock.kind === 'rwsem' && waiter.mmapWait !== undefined) waiter.mmapWait = wait;

@@ -1,7 +1,7 @@
 import { State } from '../../base/thread-state';
 import type { Row } from '../../trace/trace';
 import type { Schedule } from '../sched/schedule';
-import { Flag, SPINNING_MUTEX } from './lock-kinds';
+import { Flag, kindOfFlags, SPINNING_MUTEX } from './lock-kinds';
 import { hasAddress, LockTable, type Lock } from './lock-table';
 import { Mark, Marks } from './marks';
 import { Holder } from './claim';
@@ -13,12 +13,19 @@ const MAX_NESTING = 8;
 /** Keeps the pass linear, however often a mutex's wait begins again. */
 const MAX_SLICES_CHECKED = 256;
 
+/** A woken waiter of a mutex begins again within microseconds, or a little more on a virtual CPU. */
+const RETRY_NS = 500e3;
+
+const onlySpins = (flags: number) => flags > 0 && (flags & SPINNING_MUTEX) === Flag.Spin;
+
 /** A thread, or the idle task of one CPU, and where the pass over the events has got to with it. */
 export class Waiter {
   /** Outermost first. */
   readonly open: Wait[] = [];
   /** Its latest contention_begin. */
   beginRow: Row = -1;
+  /** The latest end of one of its waits that can sleep. It was in no mutex's wait then. */
+  freeRow: Row = -1;
   /** An owner word that came before its contention_begin, or -1. */
   earlyWord: Row = -1;
   /** The latest futex wait that it returned from. */
@@ -40,6 +47,8 @@ export class WaitTracker {
   readonly waits: Waits;
   private readonly threadWaiters: (Waiter | undefined)[];
   private readonly idleWaiters = new Map<number, Waiter>();
+  /** Waits for a mutex that may have begun earlier, in a gap. */
+  readonly resumed = new Set<Wait>();
   /** By lock. */
   private readonly queued: number[] = [];
   readonly lastMarkNs: number[] = [];
@@ -75,6 +84,7 @@ export class WaitTracker {
   begin(waiter: Waiter, lock: Lock, flags: number, row: Row): Wait {
     if (waiter.open.length === MAX_NESTING) this.abandon(waiter, waiter.open[0], row);
     const wait = this.waits.add(lock.index, waiter.thread, flags, row);
+    if (this.mayResume(waiter, flags, row)) this.resumed.add(wait);
     waiter.open.push(wait);
     const isFirst = lock.index === this.queued.length;
     if (isFirst) this.queued.push(0);
@@ -85,8 +95,9 @@ export class WaitTracker {
 
   /** After a loss, this end may be that of a later wait. */
   end(waiter: Waiter, wait: Wait, outcome: number, row: Row): void {
+    if (!onlySpins(this.waits.flags[wait])) waiter.freeRow = row;
     if (this.lossIn(wait, row)) this.abandon(waiter, wait, row);
-    else this.close(waiter, wait, outcome, row);
+    else this.close(waiter, wait, this.resumed.has(wait) ? Outcome.Lost : outcome, row);
   }
 
   /** Its end is missing, and came before `row`. */
@@ -108,8 +119,7 @@ export class WaitTracker {
     const { time, cpu } = trace.events;
     const gap = coverage.gapWithin(waits.beginNs(wait), time[row]);
     if (!gap) return undefined;
-    const staysOnCpu = waits.flags[wait] > 0 && (waits.flags[wait] & SPINNING_MUTEX) === Flag.Spin;
-    if (staysOnCpu)
+    if (onlySpins(waits.flags[wait]))
       return coverage.gapOn(cpu[waits.beginRow[wait]], waits.beginNs(wait), time[row]);
     return this.isAccountedFor(waits.thread[wait], waits.beginNs(wait), time[row])
       ? undefined
@@ -135,6 +145,29 @@ export class WaitTracker {
         else this.close(waiter, wait, Outcome.Open, lastRow);
       }
     }
+  }
+
+  /**
+   * A mutex's wait first begins as a spin. It begins again before it sleeps, and as a spin just after
+   * it is woken, so the first begin that is seen after a gap may be one of those.
+   */
+  private mayResume({ thread, freeRow }: Waiter, flags: number, row: Row): boolean {
+    if (kindOfFlags(flags) !== 'mutex') return false;
+    const { states, coverage, trace } = this.schedule;
+    const [freeNs, ns] = [trace.events.time[freeRow] ?? 0, trace.events.time[row]];
+    if (!coverage.gapWithin(freeNs, ns)) return false;
+    if (flags !== SPINNING_MUTEX || thread === NO_THREAD) return true;
+    const last = states.sliceAt(thread, ns);
+    const first = Math.max(states.first[thread], last - MAX_SLICES_CHECKED);
+    let ranNs = 0;
+    for (let slice = last; slice >= first; slice--) {
+      const startNs = states.startNs(slice);
+      if (states.value[slice] === State.Unknown) return true;
+      if (states.value[slice] === State.Running)
+        ranNs += Math.min(states.endNs(thread, slice), ns) - startNs;
+      if (ranNs > RETRY_NS || startNs <= freeNs) return false;
+    }
+    return true;
   }
 
   /** The thread's state is known throughout, so it ran on no CPU that was not being recorded. */

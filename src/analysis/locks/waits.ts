@@ -16,7 +16,7 @@ export const Outcome = {
   Ended: 1,
   /** Gave up: a signal or a timeout. */
   Failed: 2,
-  /** Its end is not in the trace. It is known to last until `endRow`. */
+  /** Its end, or its true begin, is not in the trace. It is known to last until `endRow`. */
   Lost: 3,
 } as const;
 export const OUTCOME_KEYS = ['open', 'ended', 'failed', 'lost'] as const;

@@ -55,7 +55,10 @@ class Witness {
     return moves.length === 0 && this.sawSleep(slice);
   }
 
-  /** sched_waking names the CPU that the thread last ran on, so a run elsewhere would show. */
+  /**
+   * sched_waking names the CPU that the thread last ran on, so a run elsewhere would show. sched_wakeup
+   * names only its new queue: a thread that seems pinned may have been anywhere before it.
+   */
   private sawSleep(slice: Slice): boolean {
     const { states, trace, coverage } = this.schedule;
     const cpu = trace.events.cpu[states.row[slice]];
@@ -63,7 +66,7 @@ class Witness {
     return (
       isWakeupOf(trace, wakeRow, this.thread.tid) &&
       targetCpuOf(trace, wakeRow) === cpu &&
-      (this.kindAt(wakeRow) === WAKING || states.startNs(slice) >= this.settledNs) &&
+      this.kindAt(wakeRow) === WAKING &&
       !coverage.gapOn(cpu, states.startNs(slice), states.startNs(slice + 1))
     );
   }
