@@ -83,13 +83,22 @@ export class Lines implements Text {
 
   /** The line with its margin and trailing blanks. Not for the hot path. */
   get whole(): string {
-    if (this.tooLong) return '';
+    const { wholeBytes } = this;
+    return textOf(wholeBytes, 0, wholeBytes.length);
+  }
+
+  /** They hold until `next`. */
+  get wholeBytes(): Uint8Array {
+    if (this.tooLong) return NO_TEXT.bytes;
     const { bytes } = this.chunk;
     const end = Math.min(this.nextAt, this.chunkLength);
     const plain = this.isDecorated
       ? undecorated(bytes, this.offset - this.chunkOffset, end)
       : bytes.subarray(this.offset - this.chunkOffset, end);
-    return textOf(plain, 0, plain.length).replace(/[\r\n]+$/, '');
+    return plain.subarray(
+      0,
+      plain.findLastIndex((byte) => byte !== Char.Newline && byte !== Char.Return) + 1,
+    );
   }
 
   next(): boolean {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { describeForeign } from '../../../src/formats/foreign-files';
 import { sourceOfBytes } from '../../../src/trace/byte-source';
@@ -110,6 +111,22 @@ describe.each([
     expect(everything(trace)).toEqual(everything(await readContent(clean)));
     expect(trace.notices.map(({ kind }) => kind)).toEqual(['wrapped-lines']);
   });
+});
+
+test.each([
+  ['perf-sched-6.12/script-ns', ['-s', '-w72']],
+  ['perf-sched-6.12/script-ns', ['-s', '-w76']],
+  ['ftrace-6.12/trace', ['-w80']],
+  ['ftrace-6.12/trace', ['-s', '-w78']],
+  ['ftrace-6.12/trace', ['-w76']],
+  ['ftrace-6.12/trace', ['-w81']],
+])('%s, through fold %j, which counts bytes, is whole', async (name, options) => {
+  const clean = (await recordedText(name)).replace(/^#.*\n/gm, '');
+  const folded = execFileSync('fold', ['-b', ...options], { input: clean, maxBuffer: 1e8 });
+  expect(summaryOf(await readContent(folded)).threads).toEqual(
+    summaryOf(await readContent(clean)).threads,
+  );
+  expect((await readContent(folded)).events.count).toBe(clean.trim().split('\n').length);
 });
 
 test('a wrap that shows no width is named', async () => {
