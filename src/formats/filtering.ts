@@ -38,13 +38,13 @@ function partOf({ fromSeconds, toSeconds, schedulerOnly }: LoadFilter): string {
 function rangeHint(filter: LoadFilter, { earliest, latest }: EventFilter, baseNs: bigint): string {
   const lengthNs = Math.max(latest - earliest, 0);
   const rule = ` It is ${formatDuration(lengthNs)} long, and a range counts from its first event`;
-  if (lengthNs === 0 || filter.fromSeconds === undefined) return `${rule}.`;
+  if (lengthNs === 0) return `${rule}.`;
   const startSeconds = (Number(baseNs) + earliest) / 1e9;
-  const [from, to] = [filter.fromSeconds, filter.toSeconds ?? Infinity].map(
+  const [from, to] = [filter.fromSeconds ?? 0, filter.toSeconds ?? Infinity].map(
     (seconds) => seconds - startSeconds,
   );
   const start = `${rule}, which is at ${formatTimestamp(baseNs, earliest, 6)} s on its own clock.`;
-  if (to < 0 || from > lengthNs / 1e9) return start;
+  if (to < 0 || from > lengthNs / 1e9 || (from <= 0 && to >= lengthNs / 1e9)) return start;
   const digits = (seconds: number) => +Math.max(seconds, 0).toFixed(6);
   const range = `from ${digits(from)} s${to < Infinity ? ` to ${digits(to)} s` : ''}`;
   return `${start} If your times are on that clock, give the range ${range}.`;
@@ -62,12 +62,18 @@ export function filterNotice(
     const hint = eventFilter.hasRange ? rangeHint(filter, eventFilter, baseNs) : '';
     throw new InputError(`This recording has no ${partOf(filter)}.${hint}`);
   }
+  const endsLate = (filter.toSeconds ?? 0) * 1e9 > eventFilter.latest - eventFilter.earliest;
+  const late = endsLate
+    ? ` The range ends after the recording does.${rangeHint(filter, eventFilter, baseNs)}`
+    : '';
+  if (eventFilter.leftOut === 0 && endsLate)
+    return { kind: 'whole-range', message: `Nothing was left out.${late}` };
   const effects = [
     filter.schedulerOnly ? ' Locks, interrupts and markers are not shown.' : '',
     eventFilter.hasRange ? ' Waits and runs that cross an end of the range are incomplete.' : '',
   ];
   return {
     kind: 'filtered',
-    message: `Loaded only the ${partOf(filter)} of this ${length} recording, and left out ${formatCount(eventFilter.leftOut)} of its ${plural(total, 'event')}.${effects.join('')}`,
+    message: `Loaded only the ${partOf(filter)} of this ${length} recording, and left out ${formatCount(eventFilter.leftOut)} of its ${plural(total, 'event')}.${effects.join('')}${late}`,
   };
 }

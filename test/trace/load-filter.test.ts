@@ -35,6 +35,14 @@ describe('a load filter', () => {
     );
   });
 
+  it("says so when the range's end seems to be on the recording's own clock", async () => {
+    const trace = await readContent(waking(10, 0) + waking(11, 0), { filter: { toSeconds: 10.5 } });
+    expect(noticesOf(trace, 'filtered')).toEqual([]);
+    expect(noticesOf(trace, 'whole-range')[0]).toMatch(
+      /^Nothing was left out.* give the range from 0 s to 0.5 s/,
+    );
+  });
+
   it('keeps the losses that touch the range, and no others', async () => {
     const text = [10, 11, 12, 13, 14, 15]
       .map((s) => waking(s, 0) + lost(0, 2 ** (s - 10)))
