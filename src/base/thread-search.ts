@@ -16,12 +16,12 @@ function termTest(term: string): (thread: ThreadNames) => boolean {
     /[*?]/.test(term) ? matchesPattern(term, name) : name.includes(term);
   const number = /^\d+$/.test(term) ? Number(term) : NaN;
   // As perf, ftrace and the page's own labels print a thread: name[12], name[12/10], name-12, name 12.
-  const [, labelName, ...tids] = /^(.+?)(?:\[(\d+)(?:\/\d+)?\]|[-: ](\d+))$/.exec(term) ?? [];
+  const [, labelName, ...tids] = /^(.*?)(?:\[(\d+)(?:\/\d+)?\]|[-: ](\d+))$/.exec(term) ?? [];
   const labelTid = Number(tids.find(Boolean));
   return ({ name, tid, pid, processName, earlierNames = [] }) => {
     if (tid === number || pid === number) return true;
     const own = [name, ...earlierNames].map((each) => each.toLowerCase());
-    if (tid === labelTid && own.includes(labelName.trim())) return true;
+    if (tid === labelTid && (labelName === '' || own.includes(labelName.trim()))) return true;
     if (own.some(hasName)) return true;
     // A pattern names a group of threads, so it does not reach the rest of their process.
     return processName !== undefined && processName.toLowerCase().includes(term);

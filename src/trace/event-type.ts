@@ -1,3 +1,4 @@
+import type { Sieve } from './byte-finder';
 import type { EventKind, SlotKind } from './event-kind';
 import { kindOfName } from './event-kinds';
 
@@ -29,6 +30,8 @@ export interface EventTypeDeclaration {
   hasOnlyNamedFields?: boolean;
   /** Decodes the event that lies at `offset`, on demand. */
   fields: (offset: number) => Field[];
+  /** For a text in lower-case ASCII, with no blank or `=`, in a field's name or value. Undefined if any event may show it. */
+  sieveFor?: (text: string) => Sieve | undefined;
 }
 
 export interface EventType {
@@ -42,6 +45,7 @@ export interface EventType {
   /** How many numbers each event of this type keeps in `args`. */
   readonly width: number;
   readonly fields: (offset: number) => Field[];
+  readonly sieveFor: EventTypeDeclaration['sieveFor'];
 }
 
 /** `args[2]` is the element 2 of the field `args`. */
@@ -52,7 +56,7 @@ export function splitFieldName(name: string): Pick<Slot, 'field' | 'element'> {
 
 /** One field fills one slot only. */
 export function eventType(id: number, declaration: EventTypeDeclaration): EventType {
-  const { name, fieldNames, hasOnlyNamedFields = false, fields } = declaration;
+  const { name, fieldNames, hasOnlyNamedFields = false, fields, sieveFor } = declaration;
   const kind = kindOfName(name);
   const slots: Slot[] = [];
   const isFree = ({ field, element }: Pick<Slot, 'field' | 'element'>) =>
@@ -62,5 +66,15 @@ export function eventType(id: number, declaration: EventTypeDeclaration): EventT
     const source = declared.names.map(splitFieldName).find(isFree);
     if (source) slots.push({ ...source, kind: declared.kind, at: declared.at });
   }
-  return { id, name, kind, fieldNames, hasOnlyNamedFields, slots, width: kind.width, fields };
+  return {
+    id,
+    name,
+    kind,
+    fieldNames,
+    hasOnlyNamedFields,
+    slots,
+    width: kind.width,
+    fields,
+    sieveFor,
+  };
 }

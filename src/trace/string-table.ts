@@ -25,6 +25,10 @@ export class StringTable {
     return this.strings[id];
   }
 
+  some(test: (text: string) => boolean): boolean {
+    return this.strings.some(test);
+  }
+
   intern(text: string): StringId {
     let id = this.ids.get(text);
     if (id === undefined) {

@@ -1,9 +1,13 @@
 /** Turns a search's terms into one test for each type of event, which decodes an event only where it must. */
 import { fieldsOf, fieldsText } from '../../analysis/event-fields';
 import type { Schedule } from '../../analysis/sched/schedule';
+import type { Thread } from '../../analysis/sched/threads';
+import { matchesPattern } from '../../base/name-pattern';
 import { ABSENT } from '../../trace/event-kind';
 import type { EventType, Slot } from '../../trace/event-type';
-import type { Row } from '../../trace/trace';
+import { SWITCH } from '../../trace/events/sched';
+import { lettersOf } from '../../trace/prev-state';
+import { UNKNOWN_CPU, UNKNOWN_TID, type Row } from '../../trace/trace';
 import type { Comparison, SearchTerms } from './search-terms';
 
 type RowTest = (row: Row) => boolean;
@@ -11,24 +15,96 @@ type RowTest = (row: Row) => boolean;
 /** Slots whose number is the field's own in every format. Flags and operations may be shown by name. */
 const PLAIN_NUMBER = /(pid|tid|prio|cpu)$/;
 
-/** A slot's few values come again and again, so each is tested once. */
+/** What every event has. A field of the same name comes first, as in ftrace's filters. */
+export const COLUMNS = new Map<string, 'cpu' | 'tid' | 'task'>([
+  ['cpu', 'cpu'],
+  ['common_cpu', 'cpu'],
+  ['tid', 'tid'],
+  ['common_pid', 'tid'],
+  ['task', 'task'],
+]);
+
+/** A few values come again and again, so each is tested once. */
+function remembered<Key>(keyOf: (row: Row) => Key, test: (key: Key) => boolean): RowTest {
+  const known = new Map<Key, boolean>();
+  return (row) => {
+    const key = keyOf(row);
+    let result = known.get(key);
+    if (result === undefined) known.set(key, (result = test(key)));
+    return result;
+  };
+}
+
 function slotTest(
   { trace, decoder }: Schedule,
   { kind, at }: Slot,
-  { holds }: Comparison,
+  comparison: Comparison,
 ): RowTest {
   const { args, argStart } = trace.events;
-  const known = new Map<number, boolean>([[ABSENT, false]]);
-  const test = (value: number) => {
-    if (kind === 'state') return holds(decoder.decode(value).letters);
-    return holds(kind === 'string' ? trace.strings.get(value) : String(value));
+  const named =
+    kind === 'state' && comparison.byName?.((value) => lettersOf(value, decoder.encoding));
+  const holds = named || comparison.holds;
+  const textOf = (value: number) => {
+    if (kind === 'state') return decoder.decode(value).letters;
+    return kind === 'string' ? trace.strings.get(value) : String(value);
   };
+  return remembered(
+    (row) => args[argStart[row] + at],
+    (value) => value !== ABSENT && holds(textOf(value)),
+  );
+}
+
+function taskTest(
+  { trace, threads }: Schedule,
+  holds: (task: Thread | undefined) => boolean,
+): RowTest {
+  const { tid, time } = trace.events;
+  const known = new Int8Array(threads.all.length + 1);
   return (row) => {
-    const value = args[argStart[row] + at];
-    let result = known.get(value);
-    if (result === undefined) known.set(value, (result = test(value)));
-    return result;
+    const task = threads.at(tid[row], time[row]);
+    return (known[task ? task.index + 1 : 0] ||= holds(task) ? 1 : -1) > 0;
   };
+}
+
+function columnTest(schedule: Schedule, { field, holds }: Comparison): RowTest | undefined {
+  const { trace, threads } = schedule;
+  const column = COLUMNS.get(field);
+  if (!column) return undefined;
+  if (column === 'task') {
+    const isNamed = taskTest(schedule, (task) => task !== undefined && holds(threads.nameOf(task)));
+    return (row) => (trace.events.tid[row] === 0 ? holds('idle') : isNamed(row));
+  }
+  const unknown = column === 'cpu' ? UNKNOWN_CPU : UNKNOWN_TID;
+  const values = trace.events[column];
+  return remembered(
+    (row) => values[row],
+    (value) => value !== unknown && holds(String(value)),
+  );
+}
+
+/** Also as perf and tracefs name it, `sched:sched_switch` and `sched/*`. A trace does not keep the subsystem. */
+function namesType(word: string, { name }: EventType): boolean {
+  const own = name.toLowerCase();
+  const [, subsystem, event] = /^(\w+)[:/]([\w*?]+):?$/.exec(word) ?? [];
+  if (own.includes(word) || own === event) return true;
+  if (event === undefined) return false;
+  const isPattern = /[*?]/.test(event);
+  const fits = isPattern ? matchesPattern(event, own) : own.startsWith(event);
+  return fits && (own.startsWith(subsystem) || (isPattern && event.includes('_')));
+}
+
+/** Fails most of the events that lack the word, by the longest part of it that must lie in one name or value. */
+function sieveTest(schedule: Schedule, type: EventType, word: string): RowTest | undefined {
+  const { trace, threads, decoder } = schedule;
+  const [part] = word.split(/[^!-<>-~]/).sort((a, b) => b.length - a.length);
+  const sieve = part && type.sieveFor?.(part);
+  if (!sieve) return undefined;
+  const has = (text: string) => text.toLowerCase().includes(part);
+  if (type.kind === SWITCH && decoder.exits.some(({ letters }) => has(letters))) return undefined;
+  const { offset } = trace.events;
+  if (!threads.all.some((task) => has(threads.labelOf(task)))) return (row) => sieve(offset[row]);
+  const isInTask = taskTest(schedule, (task) => task !== undefined && has(threads.labelOf(task)));
+  return (row) => sieve(offset[row]) || isInTask(row);
 }
 
 /** Undefined if no event of the type can match. */
@@ -39,31 +115,41 @@ export function testOfType(
 ): RowTest | undefined {
   const { threads, trace } = schedule;
   const quick: RowTest[] = [];
-  const decoded: Comparison[] = [];
+  const decoded: (Comparison & { otherwise: RowTest | undefined })[] = [];
   for (const comparison of terms.comparisons) {
     const slot = type.slots.find(
       ({ field, element }) => field === comparison.field && element === undefined,
     );
     const isPlain =
       slot && (slot.kind === 'int' ? PLAIN_NUMBER.test(slot.field) : slot.kind !== 'word');
+    const otherwise = columnTest(schedule, comparison);
+    const isNamed = type.fieldNames?.some((name) => name.toLowerCase() === comparison.field);
+    const lacksField = comparison.field.startsWith('common_') || !isNamed;
     if (isPlain && type.fieldNames) quick.push(slotTest(schedule, slot, comparison));
-    else if (
-      type.hasOnlyNamedFields &&
-      !type.fieldNames?.some((name) => name.toLowerCase() === comparison.field)
-    )
-      return undefined;
-    else decoded.push(comparison);
+    else if (otherwise && lacksField && type.fieldNames) quick.push(otherwise);
+    else if (type.hasOnlyNamedFields && !isNamed) return undefined;
+    else {
+      const sieve = otherwise ? undefined : sieveTest(schedule, type, comparison.field);
+      if (sieve) quick.push(sieve);
+      decoded.push({ ...comparison, otherwise });
+    }
   }
-  const words = terms.words.filter((word) => !type.name.toLowerCase().includes(word));
+  const words = terms.words.filter((word) => !namesType(word, type));
+  quick.push(...words.flatMap((word) => sieveTest(schedule, type, word) ?? []));
   const slow: RowTest = (row) => {
     const fields = fieldsOf(schedule, row);
-    const holds = ({ field, holds: test }: Comparison) =>
-      fields.some(({ name, value }) => name.toLowerCase() === field && test(value));
-    if (!decoded.every(holds)) return false;
+    const isMet = decoded.every(({ field, holds, otherwise }) => {
+      const own = fields.filter(({ name }) => name.toLowerCase() === field);
+      return own.length > 0 ? own.some(({ value }) => holds(value)) : otherwise?.(row);
+    });
+    if (!isMet) return false;
     const task = threads.at(trace.events.tid[row], trace.events.time[row]);
     const text = `${task ? threads.labelOf(task) : ''} ${fieldsText(fields)}`.toLowerCase();
     return words.every((word) => text.includes(word));
   };
   const tests = decoded.length + words.length > 0 ? [...quick, slow] : quick;
-  return (row) => tests.every((test) => test(row));
+  return (row) => {
+    for (const test of tests) if (!test(row)) return false;
+    return true;
+  };
 }

@@ -9,6 +9,7 @@ import { formatCount } from '../../base/units';
 import type { Row } from '../../trace/trace';
 import { currentAnalysis, currentScope } from '../open-analysis';
 import { EventSearch, type EventQuery } from './event-filter';
+import { searchHint } from './search-hint';
 
 const TURN_MS = 60;
 const CONTEXT_NAMES = ['', 'task', 'softirq', 'hardirq', 'nmi'];
@@ -61,10 +62,14 @@ export function eventPage(filter: EventQuery, offset: number, count: number, _tu
   const search = searchFor(filter);
   search.advance(TURN_MS);
   const { rows, shareSearched } = search;
+  const foundNothing = shareSearched === 1 && rows.length === 0;
   return {
     offset,
     table: eventTable(rows.subarray(offset, offset + count), rows.length),
     shareSearched,
+    hint: foundNothing
+      ? searchHint(currentAnalysis().schedule, filter.text ?? '', filter.name)
+      : undefined,
   };
 }
 

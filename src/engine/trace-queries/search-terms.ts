@@ -6,6 +6,8 @@ export interface Comparison {
   field: string;
   /** `text` is the field as it is shown. */
   holds: (text: string) => boolean;
+  /** For `=` and `!=` with a number: the same comparison with that number's name, as `D` for 2. */
+  byName?: (nameOf: (value: number) => string) => Comparison['holds'];
 }
 
 export interface SearchTerms {
@@ -14,7 +16,10 @@ export interface SearchTerms {
   comparisons: Comparison[];
 }
 
-const TERM = /(?:([a-z_][\w.[\]]*) ?(!=|[<>]=?|=(?!=)) ?(?![\w.]+[=<>]))?(?:"([^"]*)"?|(\S+))/g;
+/** `==`, `~` and `&&` are how ftrace's filters are written. `==>` is part of a printed switch. */
+const TERM =
+  /(?:([a-z_][\w.[\]]*) ?(!=|[<>]=?|==?(?![=>])|~) ?(?![\w.]+[=<>]))?(?:"([^"]*)"?|(\S+))/g;
+const AND = /("[^"]*"?)|&&/g;
 
 const ORDERS: Record<string, (one: number | bigint, other: number | bigint) => boolean> = {
   '<': (one, other) => one < other,
@@ -37,13 +42,21 @@ function testOf(operator: string, wanted: string): Comparison['holds'] {
   const equals = (text: string) =>
     (typeof number !== 'string' && fieldValue(text) === number) ||
     [text, ...text.split('|')].some((part) => matchesPattern(wanted, part.toLowerCase()));
-  return operator === '=' ? equals : (text) => !equals(text);
+  return operator === '!=' ? (text) => !equals(text) : equals;
+}
+
+function comparisonOf(field: string, operator: string, wanted: string): Comparison {
+  const number = fieldValue(wanted);
+  const holds = testOf(operator, wanted);
+  if (operator in ORDERS || typeof number !== 'number') return { field, holds };
+  return { field, holds, byName: (nameOf) => testOf(operator, nameOf(number).toLowerCase()) };
 }
 
 export function parseSearch(search: string): SearchTerms {
   const terms: SearchTerms = { words: [], comparisons: [] };
-  for (const [, field, operator, quoted, bare] of search.toLowerCase().matchAll(TERM)) {
-    if (field) terms.comparisons.push({ field, holds: testOf(operator, quoted ?? bare) });
+  const plain = search.toLowerCase().replace(AND, (_, quoted?: string) => quoted ?? ' ');
+  for (const [, field, operator, quoted, bare] of plain.matchAll(TERM)) {
+    if (field) terms.comparisons.push(comparisonOf(field, operator, quoted ?? bare));
     else if (quoted ?? bare) terms.words.push(quoted ?? bare);
   }
   return terms;

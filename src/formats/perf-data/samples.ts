@@ -14,7 +14,7 @@ import { eventName } from './event-names';
 import type { Header } from './header';
 import { RecordType } from './record-walk';
 import { SampleStacks } from './sample-stacks';
-import type { StoredRecords } from './stored-records';
+import { mayBeInSample, type StoredRecords } from './stored-records';
 import type { Tally } from './tally';
 import type { Tasks } from './tasks';
 
@@ -138,8 +138,10 @@ export class Samples {
     const attr = header.attrs.list[index];
     const tracepoint = attr.isTracepoint ? this.tracepointOf(attr) : undefined;
     const fields = (offset: number) => stored.sampleFields(attr, offset);
+    const sieveFor = (text: string) => (mayBeInSample(text) ? undefined : () => false);
     const type =
-      tracepoint?.type ?? sink.declareType({ name: eventName(attr), fieldNames: [], fields });
+      tracepoint?.type ??
+      sink.declareType({ name: eventName(attr), fieldNames: [], fields, sieveFor });
     if (attr.isTracepoint && !tracepoint) tally.withoutFormat.push(type.name);
     if (attr.isSampled && tracepoint) tally.thinned.push(type.name);
     if (!attr.isTracepoint) sink.stacks.samplings.set(type.id, samplingOf(attr, type.name));
@@ -164,6 +166,8 @@ export class Samples {
     if (!format) return undefined;
     const decoder = new FieldDecoder(format, tracing);
     const fields = (offset: number) => decoder.decode(stored.raw(attr, offset));
-    return new Tracepoint(format, this.filler, fields);
+    const sieveFor = (text: string) =>
+      decoder.canCompose(text) ? undefined : stored.offsets.sieveFor(text);
+    return new Tracepoint(format, this.filler, { fields, sieveFor });
   }
 }

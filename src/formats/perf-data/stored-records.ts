@@ -12,6 +12,10 @@ const MISC_SWITCH_PREEMPT = 1 << 14;
 export const isSwitchOut = (misc: number): number => Number((misc & MISC_SWITCH_OUT) !== 0);
 export const isPreemption = (misc: number): number => Number((misc & MISC_SWITCH_PREEMPT) !== 0);
 
+/** Whether `sampleFields` can show the text. */
+export const mayBeInSample = (text: string): boolean =>
+  'ip addr period raw'.includes(text) || /^[\da-fx]+$/.test(text);
+
 /** Decodes records again, on demand. The main pass has checked their sizes. */
 export class StoredRecords {
   readonly offsets = new OffsetSpace();

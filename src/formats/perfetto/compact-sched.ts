@@ -128,6 +128,14 @@ export class CompactSched {
       fieldNames: shown.map(([field]) => field),
       hasOnlyNamedFields: true,
       fields: (offset) => this.fieldsAt(offset, shown),
+      sieveFor: (text) => {
+        const { strings } = this.sink;
+        const mayShow =
+          /^-?\d*$/.test(text) ||
+          shown.some(([field]) => field.includes(text)) ||
+          strings.some((name) => name.toLowerCase().includes(text));
+        return mayShow ? undefined : () => false;
+      },
     });
   }
 

@@ -1,3 +1,4 @@
+import { ByteFinder } from '../../trace/byte-finder';
 import type { ByteSource } from '../../trace/byte-source';
 import type { EventType, Field } from '../../trace/event-type';
 import { kindOfName } from '../../trace/event-kinds';
@@ -41,6 +42,9 @@ const SLOTS = 8;
 /** `<...>`, `<idle>` and `<123>` from ftrace, and `:123` from perf, stand for a name not known. */
 const PLACEHOLDER = /^(<(\.\.\.|idle|\d+)>|:-?\d+)$/;
 
+/** Lines with these are shown otherwise than they are stored: a name as a list of bytes, and a terminal's colours. */
+const RESPELLED = ['array[', '\x1b'];
+
 /** What ftrace, trace-cmd and perf have in common: bodies printed from the same formats. */
 export class EventWriter {
   private readonly kinds = new Map<string, PrintedEvent>();
@@ -50,20 +54,30 @@ export class EventWriter {
   private readonly seenBodies = new SeenBytes(BODY_SLOT_BITS, MAX_BODY_BYTES);
   private readonly seenSlots = new Int32Array(SLOTS << BODY_SLOT_BITS);
 
+  private readonly finder: ByteFinder;
+
   /** `source` is for reading single lines again. */
   constructor(
     private readonly sink: TraceSink,
     private readonly source: ByteSource,
     private readonly parseHeading: HeadingParser,
-  ) {}
+  ) {
+    this.finder = new ByteFinder(source);
+  }
 
   kind(name: string, split: (body: string) => Field[] = splitFields): PrintedEvent {
     let kind = this.kinds.get(name);
     if (!kind) {
       const templates = kindOfName(name).formsOf(name);
+      const fieldNames = templates.length > 0 ? templates.flatMap(fieldNamesOf) : undefined;
+      const unprinted = ['text', ...(fieldNames ?? [])];
       const type = this.sink.declareType({
         name,
-        fieldNames: templates.length > 0 ? templates.flatMap(fieldNamesOf) : undefined,
+        fieldNames,
+        sieveFor: (text) =>
+          split !== splitFields || unprinted.some((field) => field.includes(text))
+            ? undefined
+            : this.finder.sieveFor(text, ...RESPELLED),
         fields: (offset) => this.fieldsAt(offset, forms, split),
       });
       const forms: BodyForm[] = templates.map((template) => new BodyForm(template, type.slots));

@@ -146,7 +146,7 @@ export class Entries {
     const { tracing, filler, stored } = this;
     const format = tracing.formats.get(id);
     if (!format) return 0;
-    const tracepoint = new Tracepoint(format, filler, stored.fieldsOf(format));
+    const tracepoint = new Tracepoint(format, filler, stored.displayOf(format));
     return (this.indexes[id] = this.tracepoints.push(tracepoint));
   }
 }

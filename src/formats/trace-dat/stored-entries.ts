@@ -6,6 +6,7 @@ import { wholeText } from '../tracepoint/cursor';
 import type { EventFormat } from '../tracepoint/event-format';
 import { FieldDecoder, type SymbolLookup } from '../tracepoint/field-values';
 import { OffsetSpace } from '../tracepoint/offset-space';
+import type { RecordDisplay } from '../tracepoint/tracepoint';
 import type { TracingData } from '../tracepoint/tracing-data';
 import { recordBounds } from './pages';
 
@@ -30,13 +31,19 @@ export class StoredEntries {
       .at(0);
   };
 
-  fieldsOf(format: EventFormat): (offset: number) => Field[] {
+  displayOf(format: EventFormat): RecordDisplay {
     const decoder = new FieldDecoder(format, this.tracing, this.symbolOf);
-    return (offset) => {
-      const fields = decoder.decode(this.record(offset));
+    const fields = (offset: number): Field[] => {
+      const own = decoder.decode(this.record(offset));
       const instance = this.instances.find(({ start, end }) => start <= offset && offset < end);
-      return instance ? [...fields, { name: 'instance', value: instance.name }] : fields;
+      return instance ? [...own, { name: 'instance', value: instance.name }] : own;
     };
+    const sieveFor = (text: string) =>
+      decoder.canCompose(text) ||
+      this.instances.some(({ name }) => `instance ${name}`.toLowerCase().includes(text))
+        ? undefined
+        : this.offsets.sieveFor(text);
+    return { fields, sieveFor, addedNames: ['instance'] };
   }
 
   private record(offset: number): Uint8Array {

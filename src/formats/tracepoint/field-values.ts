@@ -67,6 +67,28 @@ export class FieldDecoder {
       }));
   }
 
+  /** Whether `decode` can show the text, which is in lower case, although the record's bytes lack it. */
+  canCompose(text: string): boolean {
+    const shown = this.format.fields.filter(({ name }) => !name.startsWith('common_'));
+    return (
+      this.format.name === 'bprint' ||
+      shown.some((field) => field.name.toLowerCase().includes(text) || this.canPrint(field, text))
+    );
+  }
+
+  private canPrint(
+    { name, type, size, signed, isText, isArray }: FieldFormat,
+    text: string,
+  ): boolean {
+    if (isText) return false;
+    const conversion = this.conversions.get(name) ?? '';
+    if (/char ?\*$/.test(type) || /^p[SsFf]/.test(conversion)) return true;
+    const isHex = ADDRESS_NAME.test(name) || /^[pxX]/.test(conversion);
+    const isDecimal =
+      !isArray && INTEGER_SIZES.includes(size) && !type.includes('*') && (signed || !isHex);
+    return (isDecimal ? /^-?\d*$/ : /^[-\da-fx,[\]]+$/).test(text);
+  }
+
   private printkMessage(record: Uint8Array): string | undefined {
     const { little, longBytes, strings } = this.tracing;
     const [fmt, buf] = ['fmt', 'buf'].map((name) =>

@@ -1,5 +1,5 @@
 import { Context, contextOfFlags } from '../../base/event-context';
-import type { EventType, Field } from '../../trace/event-type';
+import type { EventType, EventTypeDeclaration } from '../../trace/event-type';
 import { SWITCH } from '../../trace/events/sched';
 import { UNKNOWN_TID } from '../../trace/trace';
 import type { EventFormat } from './event-format';
@@ -7,6 +7,11 @@ import type { SlotFiller } from './slot-filler';
 import { stateFormatOf } from './state-format';
 
 const CONTEXTS = Uint8Array.from({ length: 256 }, (_, flags) => contextOfFlags(flags));
+
+/** How stored records are shown and searched. `addedNames` are fields that the format lacks. */
+export type RecordDisplay = Pick<EventTypeDeclaration, 'fields' | 'sieveFor'> & {
+  addedNames?: string[];
+};
 
 /** One event type, and where its records hold what the sink wants. */
 export class Tracepoint {
@@ -19,15 +24,15 @@ export class Tracepoint {
   constructor(
     readonly format: EventFormat,
     filler: SlotFiller,
-    fields: (offset: number) => Field[],
+    { addedNames = [], ...display }: RecordDisplay,
   ) {
     const { sink } = filler;
     const byName = new Map(format.fields.map((field) => [field.name, field]));
     this.type = sink.declareType({
       name: format.name,
-      fieldNames: [...byName.keys()],
+      fieldNames: [...byName.keys(), ...addedNames],
       hasOnlyNamedFields: true,
-      fields,
+      ...display,
     });
     this.tidAt = byName.get('common_pid')?.offset ?? -1;
     this.flagsAt = byName.get('common_flags')?.offset ?? -1;

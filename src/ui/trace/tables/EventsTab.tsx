@@ -35,7 +35,7 @@ function Filters() {
         type="search"
         label="Search events"
         placeholder="Words, prev_state=D, prio<100"
-        title='Words are found anywhere. field=value takes the whole value, or a pattern with *; also !=, < and >. Put "two words" in quotes.'
+        title='Words are found anywhere. field=value takes the whole value, or a pattern with *; also !=, < and >, and cpu, tid and task for any event. Put "two words" in quotes.'
         maxLength={1000}
         value={text}
         onChange={(next) => change({ text: next })}
@@ -164,7 +164,7 @@ function EventList({ filter }: { filter: EventQuery }) {
           </HeaderCell>
         ))}
         rowCount={Math.max(Math.min(total - start, PAGE_ROWS), 0)}
-        empty={matches?.shareSearched === 1 && 'No event matches.'}
+        empty={matches?.shareSearched === 1 && `No event matches. ${matches.hint ?? ''}`}
         {...{ cells, selected, onSelect, onVisibleRows }}
       />
       {selected >= 0 && textAt(selected, 'event') && (
