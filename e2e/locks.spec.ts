@@ -74,6 +74,24 @@ test('a row brings its lock and its thread into view, and exports mark open wait
   await expect(graphOf(page).getByRole('button', { name: 'table writer' }).last()).toBeInViewport();
 });
 
+test('a new order is shown from its top, and the tabs stay where they are', async ({ page }) => {
+  await openSample(page, 'A lock chain and a deadlock');
+  await choose(page, 'Waits');
+  const waits = page.getByRole('grid', { name: 'Lock waits' });
+  const heading = waits.getByRole('columnheader').first();
+  await expect(heading).toHaveAttribute('aria-sort', 'descending');
+  await waits.getByRole('row').nth(1).click();
+  await heading.getByRole('button').click();
+  await expect(heading).toHaveAttribute('aria-sort', 'ascending');
+  await expect(waits.getByRole('row').nth(1)).toHaveAttribute('aria-rowindex', '2');
+
+  const threads = page.getByRole('tab', { name: /^Threads/ });
+  const place = await threads.boundingBox();
+  await threads.click();
+  await expect(page.getByRole('grid', { name: 'Threads' })).toBeVisible();
+  expect(await threads.boundingBox()).toEqual(place);
+});
+
 test('the inversion finding leads to the preempted owner', async ({ page }) => {
   await openSample(page, 'A convoy and an inversion');
   await choose(page, 'Locks');

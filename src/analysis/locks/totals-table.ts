@@ -3,7 +3,7 @@ import { threadTrack, type TrackId } from '../../base/tracks';
 import { holderOf } from './claim';
 import type { Contention } from './contention';
 import { keyOf } from './lock-table';
-import { tallyBy, type Tally } from './totals';
+import { blameOf, blockedBySlice, tallyBy, type Tally } from './totals';
 import { passes, targetOf, typeOf, type WaitFilter } from './wait-filter';
 import type { Wait } from './waits';
 
@@ -56,24 +56,52 @@ const finished = (id: string, title: string, ns: (tally: Tally) => number): Colu
   id,
   title,
   unit: 'duration',
+  omitIn: ['page'],
   value: (tally) => (tally.contended > 0 ? ns(tally) : undefined),
 });
 
+/** Open waits count, as in the graph. With none, these are perf's figures. */
+const withOpen = (id: string, title: string, ns: (tally: Tally) => number): Column<Tally> => ({
+  id,
+  title,
+  hint: 'With ≥, open waits count with their time so far.',
+  unit: 'duration',
+  omitIn: ['terminal'],
+  value: ns,
+  isLowerBound: ({ unfinished }) => unfinished > 0,
+});
+
+const TOTAL = { ...withOpen('all_wait_ns', 'Total', ({ allNs }) => allNs), hasBars: true };
+const AVERAGE: Column<Tally> = {
+  ...finished('avg_wait_ns', 'Average', ({ waitNs, contended }) => waitNs / contended),
+  hint: 'Of the finished waits.',
+  omitIn: undefined,
+};
+
 const FIGURES: Column<Tally>[] = [
+  {
+    id: 'waits',
+    title: 'Waits',
+    unit: 'count',
+    omitIn: ['terminal'],
+    value: (tally) => tally.contended + tally.unfinished,
+  },
+  TOTAL,
+  withOpen('longest_wait_ns', 'Max', ({ longestNs }) => longestNs),
   {
     id: 'contended',
     title: 'Contended',
-    hint: 'Finished waits, as perf counts them.',
     unit: 'count',
+    omitIn: ['page'],
     value: ({ contended }) => contended,
   },
-  { ...finished('total_wait_ns', 'Total', ({ waitNs }) => waitNs), hasBars: true },
+  finished('total_wait_ns', 'Total', ({ waitNs }) => waitNs),
   finished('max_wait_ns', 'Max', ({ maxWaitNs }) => maxWaitNs),
-  finished('avg_wait_ns', 'Average', ({ waitNs, contended }) => waitNs / contended),
+  AVERAGE,
   {
     id: 'unfinished',
     title: 'Open',
-    hint: 'Waits that are open when the trace ends, or whose end was lost. The columns before leave them out.',
+    hint: 'Waits that are open when the trace ends, or that were not seen whole. perf leaves them out.',
     unit: 'count',
     value: ({ unfinished }) => unfinished,
   },
@@ -86,6 +114,28 @@ const FIGURES: Column<Tally>[] = [
     isLowerBound: () => true,
   },
 ];
+
+/** The graph splits a wait among the lock's holders, so an owner has its figure too. */
+function ownerFigures(contention: Contention, filter: WaitFilter): Column<Tally>[] {
+  const blockedNs = blockedBySlice(contention, filter);
+  const heldNs = new Map<number, number>();
+  for (const { index, kind } of contention.locks) {
+    if (kind === 'condition' || index !== (filter.lock ?? index)) continue;
+    for (const { holder, ns } of blameOf(contention, blockedNs, index))
+      heldNs.set(holder, (heldNs.get(holder) ?? 0) + ns);
+  }
+  const whileHeld: Column<Tally> = {
+    id: 'while_held_ns',
+    title: 'While held',
+    hint: 'The time that others waited while it held the lock, as in the graph. Total has whole waits, by who held the lock as they began.',
+    unit: 'duration',
+    value: ({ longest }) => heldNs.get(holderOf(contention.waits.owner[longest])),
+  };
+  return FIGURES.flatMap((column) => {
+    if (column === AVERAGE) return { ...column, omitIn: ['page'] as const };
+    return column === TOTAL ? [column, whileHeld] : column;
+  });
+}
 
 /** Wait time by lock, caller, waiter or owner, heaviest first, and conditions after all real locks. A row leads to its longest wait. */
 export function totalsTable(
@@ -113,7 +163,12 @@ export function totalsTable(
     {
       id: grouping,
       title: `Wait time by ${grouping}`,
-      columns: [{ ...text(title, name), hint }, ...(type ? [text('Type', type)] : []), ...FIGURES],
+      columns: [
+        { ...text(title, name), hint },
+        ...(type ? [text('Type', type)] : []),
+        ...(grouping === 'owners' ? ownerFigures(contention, filter) : FIGURES),
+      ],
+      sortBy: rows.some(([, tally]) => rank(tally) > 0) ? undefined : TOTAL.id,
       target: ({ longest }) => ({ ...targetOf(contention, filter, longest), ...track?.(longest) }),
     },
     rows.map(([, tally]) => tally),

@@ -15,7 +15,7 @@ export class Tally {
   unfinishedNs = 0;
   /** Finished or not. */
   longest: Wait = -1;
-  private longestNs = -1;
+  longestNs = -1;
 
   get allNs(): number {
     return this.waitNs + this.unfinishedNs;

@@ -18,6 +18,7 @@ export function waitsTable(
   filter: WaitFilter,
   rows: readonly Wait[],
   total?: number,
+  sortBy?: string,
 ): TableData {
   const { waits } = contention;
   const target = (wait: Wait) => targetOf(contention, filter, wait);
@@ -38,7 +39,7 @@ export function waitsTable(
     {
       id: 'wait_ns',
       title: 'Wait',
-      hint: 'With ≥, it was still open at the end, or its end was lost.',
+      hint: 'With ≥, it was still open at the end, or it was not seen whole.',
       unit: 'duration',
       value: (wait) => target(wait).toNs - target(wait).fromNs,
       isLowerBound: (wait) => !waits.isFinished(wait) && waits.endNs(wait) <= filter.range.toNs,
@@ -52,7 +53,7 @@ export function waitsTable(
     ),
     { ...text('Outcome', (wait) => OUTCOME_KEYS[waits.outcome[wait]]), omitIn: ['page'] },
   ];
-  return tableOf({ id: 'waits', title: 'Lock waits', columns, target }, rows, total);
+  return tableOf({ id: 'waits', title: 'Lock waits', columns, target, sortBy }, rows, total);
 }
 
 /** The waits with the most time in the range, longest first, and how many there are in all. */

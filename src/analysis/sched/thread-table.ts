@@ -19,7 +19,7 @@ const stateColumn = (state: State): Column<ThreadRow> => ({
   hint: STATE_LOOKS[state].hint,
   unit: 'duration',
   hasBars: state === State.Running,
-  omitIn: state === State.Dead ? PAGE_ONLY : undefined,
+  omitIn: state === State.Dead ? ['page', 'terminal'] : undefined,
   value: ({ stats }) => stats.stateNs[state],
 });
 

@@ -98,7 +98,7 @@ export function table(
     return { ...totalsTable(contention, name, filter, limit), words: undefined };
   const { rows, total } = longestWaits(contention, filter, limit);
   return {
-    ...waitsTable(contention, filter, rows, total),
+    ...waitsTable(contention, filter, rows, total, 'wait_ns'),
     lockKeys: undefined,
     waits: rows,
     words: rows.map((wait) => ownerWordOf(contention, wait)),

@@ -19,15 +19,15 @@ export type PlacedEdge = GraphEdge & {
   labelY: number;
 };
 
-const MARGIN = 10;
+const MARGIN = 7;
 const PART_GAP = 14;
-const LAYER_GAP = 72;
+const LAYER_GAP = 66;
 const ROW_GAP = 5;
 const BACK_EDGE_GAP = 15;
 const LABEL_WIDTH = 47;
 const ARROW_ROOM = 6;
 const MAX_LABEL_CHARS = 22;
-const LOCK_WIDTH = 136;
+const LOCK_WIDTH = 112;
 
 function sized(node: GraphNode) {
   const letters = Array.from(node.label);

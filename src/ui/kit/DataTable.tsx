@@ -9,6 +9,8 @@ import { Cell, HeaderCell, TableFrame } from './TableFrame';
 const [LETTER_REM, HEADING_LETTER_REM, PADDING_REM] = [0.53, 0.4, 0.85];
 /** Text is cut no shorter than this, and asks for no more room than that. */
 const [LEAST_LETTERS, MOST_LETTERS] = [11, 60];
+/** A column asks for the room that this share of its different texts need, so that a few long ones do not cut its neighbours. */
+const USUAL_SHARE = 0.7;
 const COMM_LETTERS = 15;
 const DURATION_LETTERS = 6.3;
 
@@ -39,12 +41,15 @@ function widthOf(column: ColumnData, baseNs: bigint, isSorted: boolean): string 
   const rem = (letters: number) => `${Math.max(LETTER_REM * letters, headingRem) + PADDING_REM}rem`;
   if (unit === 'duration')
     return `minmax(${rem(DURATION_LETTERS + (lowerBounds?.includes(true) ? 1.5 : 0))}, 8fr)`;
-  const letters = values.reduce<number>(
-    (most, _, row) => Math.max(most, cellText(column, row, baseNs)?.length ?? 0),
-    1,
+  const texts = new Set(values.map((_, row) => cellText(column, row, baseNs) ?? ''));
+  const lengths = Uint32Array.from(texts, ({ length }) => length).sort();
+  const letters = Math.max(lengths.at(-1) ?? 0, 1);
+  const usualLetters = Math.max(
+    lengths[Math.floor(USUAL_SHARE * lengths.length)] ?? 0,
+    Math.min(letters, COMM_LETTERS),
   );
   if (isFigure(column)) return `minmax(${rem(letters)}, ${letters}fr)`;
-  return `minmax(${rem(letters <= COMM_LETTERS ? 0.92 * letters : LEAST_LETTERS)}, ${3 * Math.min(letters, MOST_LETTERS)}fr)`;
+  return `minmax(${rem(letters <= COMM_LETTERS ? 0.92 * letters : LEAST_LETTERS)}, ${3 * Math.min(usualLetters, MOST_LETTERS)}fr)`;
 }
 
 /** Where the width is short, what tells the text from its neighbours stays: a tid, or the end of an address. */
@@ -138,6 +143,7 @@ export function DataTable(props: DataTableProps) {
       label={table.title}
       widths={columns.map(({ width }) => width)}
       rowCount={rows.length}
+      order={sort && `${sort.column} ${sort.descending}`}
       selected={isSelected && rows.findIndex((row) => isSelected(row))}
       onSelect={onSelect && ((index) => onSelect(rows[index]))}
     />

@@ -16,6 +16,8 @@ interface TableFrameProps {
   cells: (index: number) => ReactNode;
   /** It is scrolled into view when it changes. */
   selected?: number;
+  /** Names the order of the rows. A new order is shown from its top, wherever the selected row went. */
+  order?: string;
   onSelect?: (index: number) => void;
   onVisibleRows?: (first: number, last: number) => void;
   empty?: ReactNode;
@@ -42,9 +44,13 @@ export function TableFrame(props: TableFrameProps) {
   const first = items[0]?.index ?? 0;
   const last = items.at(-1)?.index ?? 0;
   useEffect(() => onVisibleRows?.(first, last), [onVisibleRows, first, last]);
+  const { order } = props;
+  const shownOrder = useRef(order);
   useEffect(() => {
-    if (selected >= 0) virtualizer.scrollToIndex(selected);
-  }, [virtualizer, selected]);
+    if (order !== shownOrder.current) virtualizer.scrollToOffset(0);
+    else if (selected >= 0) virtualizer.scrollToIndex(selected);
+    shownOrder.current = order;
+  }, [virtualizer, selected, order]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const moves: Record<string, number> = {

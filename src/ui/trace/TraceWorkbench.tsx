@@ -85,7 +85,9 @@ function Panes() {
   const wantsWindow = TABS[tab].percent === 100;
   const isMaximised = useTraceView(({ maximised }) => maximised ?? wantsWindow);
   const showsTimeline = hasTimeline(info);
-  const asked = wantsWindow ? undefined : TABS[tab].percent;
+  // The room that one tab asked for stays, so that the tabs do not move from under the pointer.
+  const [asked, setAsked] = useState(wantsWindow ? undefined : TABS[tab].percent);
+  if (!wantsWindow && (TABS[tab].percent ?? 0) > (asked ?? 0)) setAsked(TABS[tab].percent);
   const percent =
     chosenPercent ?? (showsTimeline ? (asked ?? TABS_PERCENT.usual) : TABS_PERCENT.withoutTimeline);
   const [firstPercent] = useState(percent);

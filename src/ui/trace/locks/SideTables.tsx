@@ -36,6 +36,8 @@ function noteOn({ id, columns, rowCount, total }: TableData, { hasStacks }: Over
   if (id === 'callers' && !hasStacks) return 'Callers need stacks: record with -g.';
   if (id === 'callers' && columns[0].values.every((name) => name === 'unknown'))
     return "Drop that boot's /proc/kallsyms here for names.";
+  if (id === 'owners' && total === rowCount)
+    return 'Total goes by the owner as a wait began. The graph shows While held.';
   const first = id === 'waits' ? 'longest' : 'heaviest';
   return total > rowCount && `The ${first} ${formatCount(rowCount)} of ${formatCount(total)}`;
 }
