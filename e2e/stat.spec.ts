@@ -33,6 +33,14 @@ test('a failing command is explained, and its plan makes every event count', asy
   await expect(table(page).getByText('100.00%')).toHaveCount(5);
 });
 
+test('a message leaves the command in view', async ({ page }) => {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.getByRole('button', { name: 'Share' }).click();
+  const message = await page.getByText('Link copied.').boundingBox();
+  const { y, height } = await field(page).boundingBox();
+  expect(message.y).toBeGreaterThan(y + height);
+});
+
 test('a mistake is marked and mended, and names are completed', async ({ page }) => {
   await field(page).fill('perf stat -e instrctions,');
   await field(page).pressSequentially('l1d.rep');

@@ -108,12 +108,11 @@ function runLines({
 export function planLines(plan: Plan): string[] {
   if (plan.events === '') return ['', 'No event can count here.', ...bullets(plan.changes)];
   const share = `every ${plan.hasUnmodelled ? 'modelled ' : ''}event counts ${plan.smallestShare < 1 ? 'at least ' : ''}${formatPercent(plan.smallestShare, 2)}`;
+  const kept =
+    plan.smallestShare < 1 ? ' (nothing better was found than your list)' : ' (your own list)';
   return [
     '',
-    assuming(
-      plan.assumptions,
-      `one run, in which ${share}${plan.unchanged ? ' (nothing better was found than your list)' : ''}:`,
-    ),
+    assuming(plan.assumptions, `one run, in which ${share}${plan.unchanged ? kept : ''}:`),
     `  ${plan.command}`,
     ...bullets([...(plan.metrics ? [plan.metrics.verdict] : []), ...plan.changes]),
     ...(plan.smallestShare < 1 ? runLines(plan) : []),

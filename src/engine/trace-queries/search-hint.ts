@@ -13,7 +13,7 @@ function fieldNamesIn(schedule: Schedule, eventName: string | undefined): Set<st
     .flatMap(({ id, fieldNames = [] }) =>
       fieldsOf(schedule, events.type.indexOf(id))
         .map(({ name }) => name)
-        .concat(fieldNames.filter((name) => name !== 'instance')),
+        .concat(fieldNames),
     );
   return new Set([...COLUMNS.keys(), ...names].map((name) => name.toLowerCase()));
 }

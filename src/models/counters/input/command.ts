@@ -29,6 +29,8 @@ export interface Command {
   enabledOnExec: boolean;
   /** The options that may change the answer, but are not modelled. */
   unmodelled: { option: string; effect: string }[];
+  /** The text goes on to another perf command, which is not read. */
+  runsPerfAgain?: boolean;
   /** Sentences on how the text was read. */
   remarks: string[];
 }
@@ -167,5 +169,5 @@ export function parseCommand(typed: string): Command {
   const command = commandOf(tool, all, frame, { start, end: end + fed.length });
   if (launcher.note) command.remarks.push(launcher.note);
   if (later.length > 0) command.remarks.push('Only the first perf command is read.');
-  return command;
+  return { ...command, runsPerfAgain: later.length > 0 };
 }

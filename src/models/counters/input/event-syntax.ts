@@ -136,6 +136,11 @@ class ListReader {
   }
 
   private expected(what: string): never {
+    const variable = this.take(/\$(\w+|\{\w+\}|\([^)]{0,200}\))/y);
+    if (variable) {
+      const message = `The shell fills in ${quoted(variable.text)}, so its events are not known. Put them in its place.`;
+      throw new SpanError(message, variable.span);
+    }
     const found = this.take(NAME) ?? this.take(/./suy);
     if (found) throw new SpanError(`Expected ${what} here, not ${quoted(found.text)}.`, found.span);
     const end = this.source.text.trimEnd().length;

@@ -93,6 +93,11 @@ function unknownName({ text, span }: Token, machine: Machine, others: Iterable<s
     const message = `Without fixed3, this machine has no topdown metrics, and so no ${quoted(text)}.`;
     return new SpanError(message, span);
   }
+  if (machine.metrics.matching(text).length > 0)
+    return new SpanError(
+      `${quoted(text)} is a metric or a group of them. Give it with -M, not -e.`,
+      span,
+    );
   const suggestions = closestNames(text, [...knownNames(pmus), ...others]);
   const cure =
     pmus[0].catalog.size === 0

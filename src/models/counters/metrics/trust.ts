@@ -45,7 +45,10 @@ function judge(metric: SessionMetric, placed: readonly Placed[], running: number
   const foreign = metric.events.find(({ kind }) => kind === 'foreign');
   if (foreign) return ['unknown', `${foreign.typed} is on a PMU that is not modelled.`];
   if (running === 1) {
-    return ['exact', placed.length > 0 ? 'Its events count all the time.' : 'It needs no counter.'];
+    return [
+      'exact',
+      placed.length > 0 ? 'Its events count all the time.' : 'perf opens no counter for it here.',
+    ];
   }
   return placed.length > 1
     ? ['together', `Its events count in the same ${share} of the time, so they fit each other.`]

@@ -30,6 +30,8 @@ function notModelled({
       optionsNamed(command, 'C', 'cpu').length > 0 &&
       optionsNamed(command, 'a', 'all-cpus').length > 0 &&
       'If -C names whole cores, perf takes other events for some metrics. It is taken to name single threads.',
+    metrics.some(({ name }) => name.includes('_pmm_')) &&
+      'The machine is taken to have no persistent memory. With it, perf takes more events for some metrics.',
     events.some(({ kind }) => kind === 'foreign') &&
       'Uncore and other PMUs are not modelled: their events take no core counter, but may be multiplexed among themselves.',
   ];

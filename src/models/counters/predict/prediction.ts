@@ -1,7 +1,7 @@
 import { assuming, type Status } from '../../../base/stat-words';
 import { countersOf } from '../assign/constraint';
 import { nameOfCounter } from '../cpu/pmu';
-import type { NamedEvent } from '../input/resolve';
+import type { MetricEvent } from '../metrics/metric-events';
 import type { Session } from '../input/session';
 import { type MetricPrediction, predictMetrics, summaryOfMetrics } from '../metrics/trust';
 import type { Claim } from './claim';
@@ -107,9 +107,13 @@ function verdictOn(session: Session, answers: Map<number, Answer>[], { abort }: 
 export function predictionOf(session: Session, simulation: Simulation): Prediction {
   const { pmus } = session.machine;
   const answers = simulation.runs.map((run) => answersOn(session, run, simulation));
-  const rowOf = (event: NamedEvent, home: number): EventPrediction => {
+  const rowOf = (event: MetricEvent, home: number): EventPrediction => {
     const name = event.typed;
     const answer = answers[home].get(event.index);
+    if (event.unknown) {
+      const reason = 'perf does not know this event on this machine.';
+      return { name, status: 'not-supported', running: 0, reason, counters: [] };
+    }
     if (!answer) {
       const reason = 'On another PMU, which is not modelled: it takes no core counter.';
       const assumed = answerOf(session.fault ? 0 : simulation.running[event.index], reason);

@@ -12,14 +12,21 @@ interface Outcome {
 
 /** Clauses in lower case: what must hold for the answer to hold, and is not known. */
 export function assumptionsOf({ machine, command, events }: Session): string[] {
-  const { pmus, guest, assumesCounters } = machine;
+  const { cpu, pmus, guest, assumesCounters } = machine;
   const usesCounters = events.some(({ kind }) => kind === 'core');
   const usesTopdown = events.some(({ meanings }) =>
     pmus.some((pmu, at) => topdownMetricOf(meanings[at], pmu) !== undefined),
   );
   const options = [...new Set(command.unmodelled.map(({ option }) => option))].slice(0, 5);
+  const [own, other] = pmus.map(describeCounters);
+  // Given numbers are those of one half, so a hybrid with fewer than usual leaves the other half in doubt.
+  const doubtsOtherHalf = pmus.length > 1 && (guest || pmus[0].general !== cpu.model.general);
   return [
-    assumesCounters && usesCounters && `this guest has ${describeCounters(pmus[0])}`,
+    assumesCounters &&
+      usesCounters &&
+      `this guest has ${own}${pmus.length > 1 ? ` on ${pmus[0].cores}` : ''}`,
+    doubtsOtherHalf && usesCounters && `its ${pmus[1].cores} have ${other}`,
+    command.runsPerfAgain === true && 'only the first perf command matters',
     guest && usesTopdown && 'its hypervisor passes on the topdown metrics',
     options.length > 0 &&
       `${listOf(options)} (not modelled) ${options.length > 1 ? 'change' : 'changes'} nothing`,

@@ -140,3 +140,46 @@ describe('the chart', () => {
     expect(await fits(failures[5])).toBe(false);
   });
 });
+
+describe('what is not known is not certified', () => {
+  test('persistent memory', async () => {
+    const { notes } = await predict(
+      'perf stat -M tma_pmm_bound,tma_dram_bound ./a',
+      'sapphirerapids',
+    );
+    expect(notes.map(({ message }) => message).join()).toContain('no persistent memory');
+  });
+
+  test('a second perf command', async () => {
+    const { verdict } = await predict(`perf stat -e cycles ./a; perf stat -e ${FOUR},r151 ./b`);
+    expect(verdict).toMatch(/^Assuming that only the first perf command matters: /);
+  });
+
+  test("the other half of a hybrid whose counters were given, or are a guest's", async () => {
+    const other = 'its E-cores have 6 general and 3 fixed counters';
+    const assumed = async (more) => (await predict('cycles', 'alderlake', more)).assumptions;
+    expect(await assumed({ counters: { general: 4 } })).toEqual([other]);
+    expect(await assumed({ guest: true })).toEqual([expect.stringContaining('on P-cores'), other]);
+    expect(await assumed({ counters: { general: 8, fixed: 4 } })).toEqual([]);
+  });
+
+  test("a metric's event that the machine lacks is on no other PMU", async () => {
+    const { events } = await predict('perf stat --topdown ./a', 'icelakex', {
+      counters: { general: 4, fixed: 3 },
+    });
+    expect(events.find(({ name }) => name === 'topdown-retiring')).toMatchObject({
+      status: 'not-supported',
+      reason: 'perf does not know this event on this machine.',
+    });
+  });
+});
+
+test.each([
+  ['perf stat -e $EVENTS ./a', 'The shell fills in "$EVENTS"'],
+  ['perf stat -e "cycles,${MORE}" ./a', 'The shell fills in "${MORE}"'],
+  ['TopdownL1', 'Give it with -M'],
+  ['perf stat -M IPC ./a', 'tma_info_thread_ipc'],
+])('%s is refused with its cure', async (events, cure) => {
+  const { message, suggestions } = (await explain(scenario(events))).problem;
+  expect([message, ...suggestions].join()).toContain(cure);
+});
