@@ -1,5 +1,7 @@
 /** The command line's link to files that it serves: `#open=KEY` lists them at `files/KEY/`. */
 export const OPEN_PARAMETER = 'open';
+/** Beside it: the thread search to open them with. */
+export const SEARCH_PARAMETER = 'search';
 export const servedFolder = (key: string) => `files/${encodeURIComponent(key)}/`;
 
 /** Under that folder, followed by a `WantedFile` as JSON: the names that the command can find for it. */

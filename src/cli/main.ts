@@ -1,12 +1,13 @@
 #!/usr/bin/env node
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { isInputError } from '../base/input-error';
+import type { ServeOptions } from './commands/serve';
 import { refuseMistypedCommand } from './mistyped';
 import { addModelCommands } from './model-commands';
-import { DEFAULT_PORT, examples, parsePort, symbolsOption } from './options';
+import { examples, portOption, symbolsOption } from './options';
 import { printable } from './output';
+import { addRecordCommand } from './record-command';
 import { addTraceCommands } from './trace-commands';
 
 const REFUSED = 2;
@@ -23,11 +24,7 @@ const program = new Command('perfloupe')
   })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : REFUSED))
   .argument('[path...]', 'a trace to open in the app: a file, an archive or a CTF folder')
-  .option(
-    '--port <number>',
-    `the port to serve on (default: ${DEFAULT_PORT}, or any free one)`,
-    parsePort,
-  )
+  .addOption(portOption())
   .option('--no-open', 'print the address, but do not open a browser')
   .addOption(symbolsOption())
   .addHelpText(
@@ -39,17 +36,11 @@ const program = new Command('perfloupe')
       "perfloupe counters --cpu skylake -e '{cycles,instructions},branches' --regroup",
     ),
   )
-  .action(
-    async (
-      paths: string[],
-      { port, ...options }: { port?: number; open: boolean; symbols?: string[] },
-    ) => {
-      const appFolder = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));
-      const ports = port === undefined ? [DEFAULT_PORT, 0] : [port];
-      await (await import('./commands/serve')).serve(paths, { appFolder, ports, ...options });
-    },
+  .action(async (paths: string[], options: ServeOptions) =>
+    (await import('./commands/serve')).serve(paths, options),
   );
 
+addRecordCommand(program);
 addTraceCommands(program);
 addModelCommands(program);
 

@@ -4,12 +4,18 @@ import { formatCount, parseSeconds } from '../base/units';
 
 export const DEFAULT_PORT = 7357;
 
-export function parsePort(text: string): number {
+function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65535) {
     throw new InvalidArgumentError('A port is a number from 0 to 65535.');
   }
   return Number(text);
 }
+
+export const portOption = () =>
+  new Option(
+    '--port <number>',
+    `the port to serve on (default: ${DEFAULT_PORT}, or any free one)`,
+  ).argParser(parsePort);
 
 export function parseTime(text: string): number {
   const seconds = parseSeconds(text);

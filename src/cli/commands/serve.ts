@@ -1,21 +1,28 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { InputError, messageOf } from '../../base/input-error';
+import { SEARCH_PARAMETER } from '../../base/served-files';
 import { openFilesToServe, outsideLinkMessage } from '../input-files';
 import { writeLaunchPage } from '../launch-page';
+import { DEFAULT_PORT } from '../options';
 import { printable, printLines } from '../output';
 import { createServer } from '../server';
 import { openSymbolFiles } from '../symbol-files';
 
 export interface ServeOptions {
-  appFolder: string;
-  /** Tried in turn; 0 is any free port. */
-  ports: readonly number[];
+  /** 0 is any free one. */
+  port?: number;
   open: boolean;
   symbols?: string[];
+  /** The thread search that the page opens with. */
+  search?: string;
 }
+
+/** This module is built into dist/cli/assets. */
+const APP_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../../app', import.meta.url));
 
 async function listen(server: Server, [port, ...others]: readonly number[]): Promise<number> {
   try {
@@ -39,11 +46,16 @@ function privateUrl(url: string, keyUsed: Promise<void>): string {
 export async function serve(paths: string[], options: ServeOptions): Promise<void> {
   const { files, outsideLinks } = openFilesToServe(paths);
   const { server, fragment, keyUsed } = createServer(
-    options.appFolder,
+    APP_FOLDER,
     files,
     await openSymbolFiles(options.symbols),
   );
-  const url = `http://127.0.0.1:${await listen(server, options.ports)}/${fragment}`;
+  const port = await listen(
+    server,
+    options.port === undefined ? [DEFAULT_PORT, 0] : [options.port],
+  );
+  const search = options.search ? `&${SEARCH_PARAMETER}=${encodeURIComponent(options.search)}` : '';
+  const url = `http://127.0.0.1:${port}/${fragment}${search}`;
   for (const link of outsideLinks) {
     process.stderr.write(`${printable(outsideLinkMessage(link))}\n`);
   }

@@ -1,6 +1,7 @@
 import type { Analysis } from '../../analysis/analyse';
 import { samples } from '../../analysis/samples/feature';
 import { InputError } from '../../base/input-error';
+import { perfloupeCommand } from '../../base/record-presets';
 import { formatPercent, plural } from '../../base/units';
 import { foldedLines, pprofOf, svgOf } from '../../engine/stack-queries/exports';
 import { StackView } from '../../engine/stack-queries/stack-view';
@@ -20,8 +21,6 @@ export interface StacksOptions extends LoadFlags {
 
 const LINES_AT_ONCE = 2000;
 const FILES_LISTED = 5;
-const RECORD_BOTH =
-  'sudo perf record -a -g -e cpu-clock -e sched:sched_switch -e sched:sched_waking -- sleep 5';
 
 function weightOf(analysis: Analysis, { kind, event }: StacksOptions): string {
   const all = analysis.resultOf(samples)?.weighings ?? [];
@@ -36,7 +35,9 @@ function weightOf(analysis: Analysis, { kind, event }: StacksOptions): string {
     all.length === 0
       ? 'This recording has no stacks.'
       : `This recording has no stacks for ${event ?? kind}. It has them for ${choices.join(', ')}.`;
-  throw new InputError(`${lack} To record those on and off the CPU: ${RECORD_BOTH}`);
+  throw new InputError(
+    `${lack} To record those on and off the CPU: ${perfloupeCommand('everything')}`,
+  );
 }
 
 function noticesOf(view: StackView): Notice[] {

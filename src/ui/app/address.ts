@@ -1,4 +1,4 @@
-import { OPEN_PARAMETER } from '../../base/served-files';
+import { OPEN_PARAMETER, SEARCH_PARAMETER } from '../../base/served-files';
 import type { Place } from '../../scenario/link';
 import type { Kind } from '../../scenario/scenario';
 import { dismissMessage, showError } from '../shell/messages';
@@ -67,7 +67,9 @@ async function follow(fragment: string): Promise<void> {
   arriveAt(place);
   isArriving = false;
   // Arriving cancels any load, so this one starts after it.
-  if (served !== null) openServedFiles(served).catch(showError);
+  if (served !== null) {
+    openServedFiles(served, parts.get(SEARCH_PARAMETER) ?? undefined).catch(showError);
+  }
   const source = place.scenario?.kind === 'trace' ? place.scenario.source : undefined;
   if (source?.type === 'file' && !known) void reopenServedFile(source.name);
 }

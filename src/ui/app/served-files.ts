@@ -27,7 +27,7 @@ async function fetchFiles(key: string, signal: AbortSignal): Promise<NamedBlob[]
 }
 
 /** Opens the files that were named on the command line that serves this page. */
-export async function openServedFiles(key: string): Promise<void> {
+export async function openServedFiles(key: string, search?: string): Promise<void> {
   // Back passes this address again, and must be able to get past it.
   if (key === openedKey) return;
   const fetching = new AbortController();
@@ -40,7 +40,7 @@ export async function openServedFiles(key: string): Promise<void> {
   try {
     const files = await fetchFiles(key, fetching.signal);
     rememberServedKey(key);
-    openFiles(files);
+    openFiles(files, search);
     openedKey = key;
   } catch {
     if (fetching.signal.aborted) return;

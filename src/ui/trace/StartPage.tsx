@@ -3,24 +3,15 @@ import { use, useEffect, useState } from 'react';
 import { formatBytes } from '../../base/units';
 import type { NamedBlob } from '../../engine/areas/trace';
 import { Button } from '../kit/Button';
-import { CopyBlock } from '../kit/CopyBlock';
 import { Dialog } from '../kit/Dialog';
 import { TextArea } from '../kit/fields';
 import { openScenario } from '../shell/workspace';
 import { openFiles, pickFiles, useRefusedFiles } from './opening/open-files';
 import { showSession, START_PAGE } from './opening/publish';
 import { SAMPLES } from './opening/samples';
+import { RecordYourOwn } from './recording/RecordYourOwn';
 import { SessionContext } from './session/context';
 import styles from './StartPage.module.css';
-
-const RECIPES = [
-  ['With perf', 'sudo perf sched record -- sleep 5\nsudo chown "$USER" perf.data'],
-  ['With trace-cmd, and interrupts too', 'sudo trace-cmd record -e sched -e irq sleep 5'],
-  [
-    'With kernel lock waits and stacks (Linux 5.19 on)',
-    `sudo perf sched record -g -e 'lock:contention_*' -- sleep 5\nsudo chown "$USER" perf.data`,
-  ],
-];
 
 const openText = (text: string) => openFiles([{ name: 'pasted text', blob: new Blob([text]) }]);
 
@@ -125,19 +116,7 @@ export function StartPage({ awaited }: { awaited?: Awaited }) {
           ))}
         </div>
       </section>
-      <section>
-        <h2>Record your own</h2>
-        <dl className={styles.recipes}>
-          {RECIPES.map(([title, command]) => (
-            <div key={title}>
-              <dt>{title}</dt>
-              <dd>
-                <CopyBlock text={command} />
-              </dd>
-            </div>
-          ))}
-        </dl>
-      </section>
+      <RecordYourOwn />
       {isPasting && <PasteDialog onClose={() => setIsPasting(false)} />}
     </div>
   );

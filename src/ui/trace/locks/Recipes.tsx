@@ -3,13 +3,12 @@ import { useState } from 'react';
 import eprobe from '../../../../recipes/lock-owner-eprobe.sh?raw';
 import kprobe from '../../../../recipes/lock-owner-kprobe.sh?raw';
 import bpftrace from '../../../../recipes/lock-owner.bt?raw';
+import { perfCommand } from '../../../base/record-presets';
 import { Button } from '../../kit/Button';
 import { CopyBlock, CopyButton } from '../../kit/CopyBlock';
 import { download } from '../../kit/download';
 import { Segmented } from '../../kit/fields';
 import styles from './Locks.module.css';
-
-const SCHED = 'sched:sched_switch,sched:sched_waking';
 
 const RECIPES = [
   {
@@ -36,8 +35,8 @@ const RECIPES = [
   {
     label: 'Without a script',
     about:
-      'The first records kernel locks, with their callers, and the second the locks of programs. Owners are then inferred.',
-    command: `sudo perf record -a -g -e 'lock:contention_*,${SCHED}' -- sleep 5\nsudo perf record -a -e 'syscalls:sys_*_futex,${SCHED}' -- sleep 5`,
+      'This records kernel locks (Linux 5.19 or later) and the locks of programs, with their callers. Owners are then inferred.',
+    command: perfCommand('locks'),
   },
 ];
 const OPTIONS = RECIPES.map(({ label }, value) => ({ label, value }));

@@ -41,7 +41,7 @@ async function addAsSymbols(
 /** Files that were given for a link, and are not its recording. */
 export const useRefusedFiles = create<{ files?: NamedBlob[] }>(() => ({}));
 
-async function openTrace(files: NamedBlob[]): Promise<void> {
+async function openTrace(files: NamedBlob[], search?: string): Promise<void> {
   const open = useMainSession.getState();
   const shown = shownScenario();
   const wanted = shown?.source;
@@ -50,7 +50,7 @@ async function openTrace(files: NamedBlob[]): Promise<void> {
   if (named && (await addAsSymbols(named, files, false))) return;
   const placeFor = (source: TraceSource) => {
     if (shown && isSameSource(wanted, source)) return { ...shown, source };
-    if (!isAwaited) return { ...START_PAGE, source };
+    if (!isAwaited) return { ...START_PAGE, source, search };
     useRefusedFiles.setState({ files });
     const isAlike = source.type === 'file' && source.size === wanted.size;
     throw new InputError(
@@ -66,17 +66,19 @@ async function openTrace(files: NamedBlob[]): Promise<void> {
   }
 }
 
-async function open(files: NamedBlob[]): Promise<void> {
+async function open(files: NamedBlob[], search?: string): Promise<void> {
   if (files.length === 0) return;
   dismissMessage();
   useRefusedFiles.setState({ files: undefined });
   if (files.length === 1 && (await openAsText(files[0]))) return;
-  await openTrace(files);
+  await openTrace(files, search);
 }
 
-/** Opens scenarios, text for the current view, and traces alike. */
-export function openFiles(files: NamedBlob[] | Promise<NamedBlob[]>): void {
-  Promise.resolve(files).then(open).catch(showError);
+/** Opens scenarios, text for the current view, and traces alike. A trace opens with the thread `search`. */
+export function openFiles(files: NamedBlob[] | Promise<NamedBlob[]>, search?: string): void {
+  Promise.resolve(files)
+    .then((all) => open(all, search))
+    .catch(showError);
 }
 
 export const pickFiles = ({ folder = false } = {}) => openFiles(chooseFiles(folder));

@@ -1,4 +1,4 @@
-import { CopyBlock } from '../../kit/CopyBlock';
+import { PresetCommands } from '../recording/PresetCommands';
 import { useTabView, useTrace } from '../session/context';
 import { CallTreeView } from './CallTreeView';
 import { FlameView } from './FlameView';
@@ -35,7 +35,7 @@ export default function StacksTab() {
     <div className={styles.sheet}>
       <h3>This recording has no stacks</h3>
       <p>This records what each thread did on the CPU, and where it waited:</p>
-      <CopyBlock text="sudo perf record -a -g -e cpu-clock -e sched:sched_switch -e sched:sched_waking -- sleep 5" />
+      <PresetCommands preset="everything" />
     </div>
   );
 }
