@@ -23,11 +23,19 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
   );
 }
 
-/** A command, ready to copy. `label` completes "Copy …". */
-export function CopyBlock({ text, label = 'the command' }: { text: string; label?: string }) {
+interface CopyBlockProps {
+  text: string;
+  /** Completes "Copy …". */
+  label?: string;
+  /** Lines scroll sideways, for a command that would wrap into a wall of text. */
+  scrolls?: boolean;
+}
+
+/** A command, ready to copy. */
+export function CopyBlock({ text, label = 'the command', scrolls = false }: CopyBlockProps) {
   return (
     <div className={styles.block}>
-      <pre>
+      <pre data-scrolls={scrolls} tabIndex={scrolls ? 0 : undefined}>
         {text
           .split(OPTION)
           .map((part, index) => (index % 2 === 0 ? part : <span key={index}>{part}</span>))}

@@ -12,7 +12,7 @@ export function PresetCommands({ preset }: { preset: PresetName }) {
       </dd>
       <dt>With perf alone</dt>
       <dd>
-        <CopyBlock text={perfCommand(preset)} label="perf's command" />
+        <CopyBlock text={perfCommand(preset)} label="perf's command" scrolls />
       </dd>
     </dl>
   );
