@@ -121,6 +121,17 @@ test('a trace from the command line survives a reload, and Back leaves it', asyn
   }
 });
 
+test('the search that record --pid puts in the address picks that process', async ({ page }) => {
+  const { url, stop } = await serve([SAMPLE]);
+  try {
+    await page.goto(`${url.href}&search=195`);
+    await expect(page.getByPlaceholder('Search names or tids')).toHaveValue('195');
+    await expect(page.getByRole('tabpanel').getByText('pool-1-thread-1').last()).toBeVisible();
+  } finally {
+    await stop();
+  }
+});
+
 test('the address of a command that has ended says so', async ({ page }) => {
   await page.goto('./#open=an-earlier-key');
   await expect(alert(page)).toContainText('Run the command again');

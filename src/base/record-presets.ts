@@ -72,6 +72,7 @@ export const PRESETS: Record<PresetName, Preset> = {
 export interface Abilities {
   hasTracepoint: (name: string) => boolean;
   hasCgroups: boolean;
+  hasKernelStacks: boolean;
 }
 
 /** Only Android's kernels, or only x86, have these. */
@@ -81,6 +82,7 @@ const UNCOMMON = new Set([BLOCKED_REASON, ...X86_TIMER]);
 export const USUAL_ABILITIES: Abilities = {
   hasTracepoint: (name) => !UNCOMMON.has(name),
   hasCgroups: true,
+  hasKernelStacks: true,
 };
 
 export function tracepointsOf(preset: PresetName): string[] {
@@ -137,6 +139,9 @@ export function perfArguments(recording: Recording, abilities = USUAL_ABILITIES)
     'record',
     ...(isSystemWide(recording) ? everyTask : ownTasks),
     ...(callGraph === 'dwarf' ? ['--call-graph', 'dwarf'] : ['-g']),
+    ...(abilities.hasKernelStacks ? [] : ['--user-callchains']),
+    // Otherwise perf notes a file's build id only if a sample's innermost frame lies in it.
+    '--buildid-all',
     // The clock that programs read, so that their logs and bpftrace's output line up.
     '-k',
     'mono',

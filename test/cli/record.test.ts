@@ -6,19 +6,21 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { PRESET_NAMES, tracepointsOf } from '../../src/base/record-presets';
 import { BIN, perfloupe, scratchFolder, startServer } from '../support/command';
 
-const BUILD_ID = 'ab'.repeat(20);
+/** `perfloupe record --preset cpu` of node --perf-basic-prof, with its pid and libc's build id from `perf buildid-list`. */
+const NODE_PROFILE = path.resolve('test/fixtures/record/node.perf.data.xz');
+const [NODE_PID, BUILD_ID] = [516, '93ac61ec5a8eb1396f9fbd350e3169a558528a40'];
 /** Stands in for perf: it runs the command, or waits for SIGINT, and passes on the status as perf does. */
 const MOCK_PERF = `#!/bin/sh
 case "$1 $2" in
 '--version '*) [ -z "$NO_PERF" ] || { echo "$NO_PERF" >&2; exit 2; }; exit 0 ;;
 'record --dry-run') exit "\${OLD_PERF:-0}" ;;
-'buildid-list '*) printf '%s\\n' '${BUILD_ID} /opt/my shop' '${'cd'.repeat(20)} /opt/uncached'; exit 0 ;;
+'record -o') [ -z "$NO_KERNEL" ] || case $* in *--user-callchains*) ;; *) exit 255 ;; esac; exit 0 ;;
 esac
 printf '%s\\n' "$@" > words
 while [ $# -gt 0 ] && [ "$1" != -- ]; do [ "$1" != -o ] || out=$2; shift; done
 if [ -n "$REFUSAL" ]; then : > "$out"; echo "$REFUSAL" >&2; exit 255; fi
 if [ -n "$KILLED" ]; then head -c 200 /dev/zero > "$out"; kill -KILL $$; fi
-finish() { printf 'PERFILE2%096d' 1 > "$out"; }
+finish() { if [ -n "$RECORDING" ]; then cp "$RECORDING" "$out"; else printf 'PERFILE2%096d' 1 > "$out"; fi; }
 if [ $# -eq 0 ]; then
   trap 'finish; trap - INT; kill -INT $$' INT
   echo started
@@ -83,12 +85,21 @@ describe('the command for perf', () => {
     expect(machine({ OLD_PERF: '129' }).record('--print').stdout).not.toContain('cgroups');
   });
 
+  test("leaves out the kernel's frames where they are refused", () => {
+    const printed = (settings) => machine(settings).record('--print', '--preset', 'cpu', 'true');
+    expect(printed({}).stdout).not.toContain('--user-callchains');
+    expect(printed({ NO_KERNEL: '1' })).toMatchObject({
+      stdout: expect.stringContaining(' --user-callchains '),
+      stderr: expect.stringContaining('needs root'),
+    });
+  });
+
   test('records every task for a pid, unless it takes only samples', () => {
     const { record } = machine();
     const printed = (preset) => record('--print', '--pid', '42', '--preset', preset).stdout;
     expect(printed('locks')).toMatch(/^perf record -a (?!.* -p )/);
     expect(printed('CPU')).toBe(
-      'perf record -p 42 -g -k mono -o perf.data -e cpu-clock/freq=499/\n',
+      'perf record -p 42 -g --buildid-all -k mono -o perf.data -e cpu-clock/freq=499/\n',
     );
   });
 
@@ -169,15 +180,17 @@ describe('a recording', () => {
   });
 
   test('gets the cached binaries and the JIT maps beside it', ({ onTestFinished }) => {
-    const { record, at, read } = machine();
-    const cached = at(`.debug/.build-id/ab/${BUILD_ID.slice(2)}`);
+    const { record, at, read } = machine({ RECORDING: NODE_PROFILE });
+    const cached = at(`.debug/.build-id/93/${BUILD_ID.slice(2)}`);
     fs.mkdirSync(cached, { recursive: true });
     fs.writeFileSync(`${cached}/elf`, 'the binary', { mode: 0o4755 });
-    const map = `perf-${process.pid}.map`;
-    fs.writeFileSync(`/tmp/${map}`, '1000 10 compiled\n');
+    const map = `perf-${NODE_PID}.map`;
+    fs.writeFileSync(`/tmp/${map}`, '1000 10 compiled\n', { flag: 'wx' });
     onTestFinished(() => fs.rmSync(`/tmp/${map}`));
-    expect(record('true').stderr).toMatch(/1 binary, [^]*perf.data --symbols perf.data.symbols\n$/);
-    const copy = `perf.data.symbols/opt/my shop/${BUILD_ID}/elf`;
+    expect(record('true').stderr).toMatch(
+      /1 binary, 1 JIT map[^]*perf.data --symbols perf.data.symbols\n$/,
+    );
+    const copy = `perf.data.symbols/usr/lib/x86_64-linux-gnu/libc.so.6/${BUILD_ID}/elf`;
     expect([read(copy), read(`perf.data.symbols/${map}`)]).toEqual([
       'the binary',
       '1000 10 compiled\n',

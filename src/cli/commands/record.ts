@@ -43,6 +43,7 @@ const say = (...lines: string[]) =>
 function sayWhatIsLeftOut({ preset }: Recording, abilities: Abilities): void {
   const missing = missingTracepoints(preset, abilities);
   if (missing.length > 0) say(`Left out, as this kernel lacks them: ${missing.join(', ')}.`);
+  if (!abilities.hasKernelStacks) say('Time in the kernel is left out, since that needs root.');
 }
 
 function printCommand(recording: Recording): void {
@@ -102,25 +103,42 @@ function checkResult(recording: Recording, output: string): void {
 }
 
 /** Returns the folder, unless there was nothing to save. A failure here must not cost the recording. */
-function keepSymbols(output: string, startMs: number, user?: SudoUser): string | undefined {
+async function keepSymbols(output: string, user?: SudoUser): Promise<string | undefined> {
   const folder = symbolsFolderOf(output);
+  say('Collecting symbols.');
   try {
-    const { kallsyms, binaries, jitMaps } = saveSymbols(output, folder, startMs);
+    // For its owner alone, as kallsyms tells where the kernel lies.
+    fs.mkdirSync(folder, { mode: 0o700 });
+    const { hasKallsyms, binaries, jitMaps } = await saveSymbols(output, folder);
     const saved = [
-      kallsyms > 0 && 'kallsyms',
+      hasKallsyms && 'kallsyms',
       binaries > 0 && plural(binaries, 'binary', 'binaries'),
       jitMaps > 0 && plural(jitMaps, 'JIT map'),
     ].filter(Boolean);
-    if (saved.length === 0) return void fs.rmdirSync(folder);
-    if (user) handOver(folder, user);
-    say(`Saved ${saved.join(', ')} in ${folder}. Another machine needs that folder for names.`);
-    return folder;
+    if (saved.length > 0) {
+      say(`Saved in ${folder}, which another machine needs for names: ${saved.join(', ')}.`);
+    }
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === undefined) throw error;
-    say(`Not all symbols were saved in ${folder} (${messageOf(error)}).`);
-    return undefined;
+    if (!isInputError(error) && (error as NodeJS.ErrnoException).code === undefined) throw error;
+    say(`Not all symbols were saved in ${folder}: ${messageOf(error)}`);
+  }
+  if (!fs.existsSync(folder)) return undefined;
+  if (fs.readdirSync(folder).length === 0) return void fs.rmdirSync(folder);
+  giveTo(user, folder);
+  return folder;
+}
+
+/** Some file systems have no owners to change. */
+function giveTo(user: SudoUser | undefined, name: string): void {
+  try {
+    if (user && fs.existsSync(name)) handOver(name, user);
+  } catch (error) {
+    say(`${name} still belongs to root (${messageOf(error)}).`);
   }
 }
+
+/** A bare word could be taken for a command, and a dash for an option. */
+const asPath = (name: string) => (/^([a-z]+$|-)/i.test(name) ? `./${name}` : name);
 
 export async function record(command: string[], options: RecordOptions): Promise<void> {
   const { duration: seconds, print, open, port, ...rest } = options;
@@ -135,21 +153,16 @@ export async function record(command: string[], options: RecordOptions): Promise
   if (output !== (options.output ?? DEFAULT_OUTPUT)) say(`${DEFAULT_OUTPUT} is taken.`);
   say(`Recording into ${output} ${endOf(recording)}.`);
 
-  const startMs = Date.now();
   const { status, signal, stoppedBy } = await runPerf(perfArguments(recording, abilities));
   const user = sudoUser();
-  try {
-    if (user && fs.existsSync(output)) handOver(output, user);
-  } catch (error) {
-    say(`${output} still belongs to root (${messageOf(error)}).`);
-  }
+  giveTo(user, output);
   checkResult(recording, output);
   const isCutShort = stoppedBy !== undefined || (seconds !== undefined && status === TIMED_OUT);
   if (command.length > 0 && status !== 0 && !isCutShort) {
     say(`${command[0]} ended with ${signal ?? `status ${status}`}. The recording is kept.`);
   }
 
-  const folder = keepSymbols(output, startMs, user);
+  const folder = await keepSymbols(output, user);
   const reopen = ['perfloupe', asPath(output), ...(folder ? ['--symbols', folder] : [])];
   say('To open it, here or elsewhere:', `  ${shellLine(reopen)}`);
   const isEnded = stoppedBy !== undefined && stoppedBy !== 'SIGINT';
@@ -162,6 +175,3 @@ export async function record(command: string[], options: RecordOptions): Promise
     search: options.pid?.toString(),
   });
 }
-
-/** A bare word could be taken for a command, and a dash for an option. */
-const asPath = (name: string) => (/^([a-z]+$|-)/i.test(name) ? `./${name}` : name);

@@ -19,7 +19,7 @@ const PARANOID = '/proc/sys/kernel/perf_event_paranoid';
 
 export const isRoot = () => process.geteuid?.() === 0;
 
-export const askPerf = (...words: string[]) =>
+const askPerf = (...words: string[]) =>
   spawnSync('perf', words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
 
 function checkPerf(): void {
@@ -70,6 +70,13 @@ function eventsFolder(): string {
 In a container, record on its host.`);
 }
 
+/** At perf_event_paranoid 2, recent kernels refuse stacks outright unless the kernel's part is left out. */
+function takesOnlyUserStacks(): boolean {
+  const trial = ['record', '-o', os.devNull, '--no-buildid', '-g', '-e', 'cpu-clock'];
+  const works = (...options: string[]) => askPerf(...trial, ...options, '--', 'true').status === 0;
+  return !works() && works('--user-callchains');
+}
+
 /** Refuses, with the cure, if the machine cannot be asked. */
 export function abilitiesFor(recording: Recording): Abilities {
   checkPerf();
@@ -82,7 +89,8 @@ export function abilitiesFor(recording: Recording): Abilities {
   // A dry run fails both for a perf and for a kernel from before 5.7.
   const hasCgroups =
     isSystemWide(recording) && askPerf('record', '--dry-run', '--all-cgroups').status === 0;
-  return { hasTracepoint, hasCgroups };
+  const hasKernelStacks = isSystemWide(recording) || !takesOnlyUserStacks();
+  return { hasTracepoint, hasCgroups, hasKernelStacks };
 }
 
 /** For a perf that recorded nothing. Asked only then, since perf may have capabilities of its own. */
@@ -91,7 +99,7 @@ export function rightsCure(recording: Recording): string | undefined {
   if (isRoot()) return undefined;
   const level = Number(fs.readFileSync(PARANOID, 'utf8'));
   const needed = tracepointsOf(recording.preset).length > 0 ? -1 : isSystemWide(recording) ? 0 : 2;
-  if (level <= needed) return `If it lacked rights: ${asRoot()}`;
+  if (level <= needed) return `It may lack rights. ${asRoot()}`;
   return `kernel.perf_event_paranoid is ${level}, and this needs ${needed} or less. ${asRoot()}
 Or allow it to every user, until the next boot:
   sudo sysctl kernel.perf_event_paranoid=${needed}`;

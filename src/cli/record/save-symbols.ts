@@ -2,66 +2,66 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { readTrace } from '../../formats/read-trace';
 import { pidOfJitMap } from '../../symbols/jit-map';
-import { askPerf } from './machine';
+import { loadNames } from '../../symbols/load-names';
+import type { WantedFile } from '../../symbols/wanted';
+import { openFiles } from '../input-files';
+import { nodeHost } from '../node-host';
 
-const JIT_FOLDER = '/tmp';
 const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
-/** Kernel modules are left out, since kallsyms names them. */
-const LISTED_BINARY = /^([\da-f]{16,64}) +(\[vdso\]|\/(?!.*\.ko(?:\.\w+)?$).*)$/gm;
 
-function saveKallsyms(folder: string): number {
+/** `perf archive` takes only the files that hold a sample's innermost frame, and so none of a program that only sleeps. */
+async function filesWithFrames(recording: string): Promise<WantedFile[]> {
+  const wanted: WantedFile[] = [];
+  const note = (file: WantedFile) => {
+    wanted.push(file);
+    return [];
+  };
+  await loadNames(await readTrace(openFiles([recording]), { host: nodeHost }), [], note, false);
+  return wanted;
+}
+
+/** Copies the bytes alone, since the copy of a setuid program must not be one. */
+function copyPlainFile(from: string, to: string): boolean {
+  if (!fs.lstatSync(from, { throwIfNoEntry: false })?.isFile()) return false;
+  // Anyone may write to /tmp, so a link there must not choose what root copies.
+  const descriptor = fs.openSync(from, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+  fs.mkdirSync(path.dirname(to), { recursive: true });
+  fs.writeFileSync(to, fs.readFileSync(descriptor));
+  fs.closeSync(descriptor);
+  return true;
+}
+
+/** From perf's cache, which has those of containers too, into the same layout. */
+function saveBinary({ path: name, buildId = '' }: WantedFile, folder: string): boolean {
+  if (!/^[\da-f]{16,64}$/.test(buildId)) return false;
+  const cached = path.join(os.homedir(), '.debug/.build-id', buildId.slice(0, 2), buildId.slice(2));
+  const copy = path.join(folder, path.join('/', name), buildId);
+  const copied = ['elf', 'debug', 'vdso'].filter((kind) =>
+    copyPlainFile(path.join(cached, kind), path.join(copy, kind)),
+  );
+  return copied.length > 0;
+}
+
+const saveJitMap = ({ path: name }: WantedFile, folder: string) =>
+  pidOfJitMap(name) !== undefined && copyPlainFile(name, path.join(folder, path.basename(name)));
+
+function saveKallsyms(folder: string): boolean {
   const text = fs.existsSync('/proc/kallsyms') ? fs.readFileSync('/proc/kallsyms', 'utf8') : '';
   // Without rights, every address reads as zero.
-  if (!/^0*[1-9a-f][\da-f]* /m.test(text)) return 0;
+  if (!/^0*[1-9a-f][\da-f]* /m.test(text)) return false;
   fs.writeFileSync(path.join(folder, 'kallsyms'), text);
-  return 1;
+  return true;
 }
 
-/** The files that `perf archive` packs, in its layout. Unpacked, they open without a wait for bzip2. */
-function saveBinaries(recording: string, folder: string): number {
-  const listed = askPerf('buildid-list', '-i', recording).stdout ?? '';
-  let count = 0;
-  for (const [, id, name] of listed.matchAll(LISTED_BINARY)) {
-    const cached = path.join(os.homedir(), '.debug', '.build-id', id.slice(0, 2), id.slice(2));
-    const kinds = ['elf', 'debug', 'vdso'].filter((kind) => fs.existsSync(path.join(cached, kind)));
-    const copy = path.join(folder, path.join('/', name), id);
-    for (const kind of kinds) {
-      fs.mkdirSync(copy, { recursive: true });
-      // A copy of a setuid program must not be one.
-      fs.writeFileSync(path.join(copy, kind), fs.readFileSync(path.join(cached, kind)));
-    }
-    if (kinds.length > 0) count++;
-  }
-  return count;
-}
-
-/** Those of processes that still run, or that wrote to theirs since `startMs`. */
-function saveJitMaps(folder: string, startMs: number): number {
-  const names = fs.readdirSync(JIT_FOLDER).filter((name) => {
-    const pid = pidOfJitMap(name);
-    if (pid === undefined) return false;
-    const stats = fs.lstatSync(path.join(JIT_FOLDER, name), { throwIfNoEntry: false });
-    const mayRead = [0, stats?.uid].includes(process.geteuid?.());
-    return (
-      stats?.isFile() && mayRead && (stats.mtimeMs >= startMs || fs.existsSync(`/proc/${pid}`))
-    );
-  });
-  for (const name of names) {
-    // Anyone may write to /tmp, so a link there must not choose what root copies.
-    const descriptor = fs.openSync(path.join(JIT_FOLDER, name), O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
-    fs.writeFileSync(path.join(folder, name), fs.readFileSync(descriptor));
-    fs.closeSync(descriptor);
-  }
-  return names.length;
-}
-
-/** Returns how many of each were saved. The folder is its owner's alone, as kallsyms gives the kernel's place away. */
-export function saveSymbols(recording: string, folder: string, startMs: number) {
-  fs.mkdirSync(folder, { mode: 0o700 });
+/** Tells what it saved. kallsyms comes first, as it outlives no reboot and needs no reading of the trace. */
+export async function saveSymbols(recording: string, folder: string) {
+  const hasKallsyms = saveKallsyms(folder);
+  const files = await filesWithFrames(recording);
   return {
-    kallsyms: saveKallsyms(folder),
-    binaries: saveBinaries(recording, folder),
-    jitMaps: saveJitMaps(folder, startMs),
+    hasKallsyms,
+    binaries: files.filter((file) => saveBinary(file, folder)).length,
+    jitMaps: files.filter((file) => saveJitMap(file, folder)).length,
   };
 }

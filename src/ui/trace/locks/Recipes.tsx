@@ -3,11 +3,11 @@ import { useState } from 'react';
 import eprobe from '../../../../recipes/lock-owner-eprobe.sh?raw';
 import kprobe from '../../../../recipes/lock-owner-kprobe.sh?raw';
 import bpftrace from '../../../../recipes/lock-owner.bt?raw';
-import { perfCommand } from '../../../base/record-presets';
 import { Button } from '../../kit/Button';
 import { CopyBlock, CopyButton } from '../../kit/CopyBlock';
 import { download } from '../../kit/download';
 import { Segmented } from '../../kit/fields';
+import { PresetCommands } from '../recording/PresetCommands';
 import styles from './Locks.module.css';
 
 const RECIPES = [
@@ -36,7 +36,6 @@ const RECIPES = [
     label: 'Without a script',
     about:
       'This records kernel locks (Linux 5.19 or later) and the locks of programs, with their callers. Owners are then inferred.',
-    command: perfCommand('locks'),
   },
 ];
 const OPTIONS = RECIPES.map(({ label }, value) => ({ label, value }));
@@ -48,7 +47,7 @@ export function Recipes() {
     <div className={styles.recipes}>
       <Segmented label="Recorder" options={OPTIONS} value={chosen} onChange={setChosen} />
       <p>{about}</p>
-      <CopyBlock text={command} />
+      {command ? <CopyBlock text={command} /> : <PresetCommands preset="locks" />}
       {script && (
         <div className={styles.script}>
           <div>

@@ -50,7 +50,7 @@ async function openTrace(files: NamedBlob[], search?: string): Promise<void> {
   if (named && (await addAsSymbols(named, files, false))) return;
   const placeFor = (source: TraceSource) => {
     if (shown && isSameSource(wanted, source)) return { ...shown, source };
-    if (!isAwaited) return { ...START_PAGE, source, search };
+    if (!isAwaited) return { ...START_PAGE, source, ...(search && { search }) };
     useRefusedFiles.setState({ files });
     const isAlike = source.type === 'file' && source.size === wanted.size;
     throw new InputError(
