@@ -13,6 +13,7 @@ const LAYERS = [
   'kit',
   'trace/session',
   'trace/common',
+  'trace/recording',
   'trace/opening',
   'trace/timeline',
   'trace/*',

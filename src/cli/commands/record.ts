@@ -123,7 +123,10 @@ async function keepSymbols(output: string, user?: SudoUser): Promise<string | un
     say(`Not all symbols were saved in ${folder}: ${messageOf(error)}`);
   }
   if (!fs.existsSync(folder)) return undefined;
-  if (fs.readdirSync(folder).length === 0) return void fs.rmdirSync(folder);
+  if (fs.readdirSync(folder).length === 0) {
+    fs.rmdirSync(folder);
+    return undefined;
+  }
   giveTo(user, folder);
   return folder;
 }

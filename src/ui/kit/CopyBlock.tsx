@@ -35,6 +35,7 @@ interface CopyBlockProps {
 export function CopyBlock({ text, label = 'the command', scrolls = false }: CopyBlockProps) {
   return (
     <div className={styles.block}>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- keys must be able to scroll it */}
       <pre data-scrolls={scrolls} tabIndex={scrolls ? 0 : undefined}>
         {text
           .split(OPTION)
