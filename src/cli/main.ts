@@ -40,8 +40,8 @@ const program = new Command('perfloupe')
     (await import('./commands/serve')).serve(paths, options),
   );
 
-addRecordCommand(program);
 addTraceCommands(program);
+addRecordCommand(program);
 addModelCommands(program);
 
 function refuse(message: string): void {
