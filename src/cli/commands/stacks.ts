@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analysis/analyse';
 import { samples } from '../../analysis/samples/feature';
+import { RECORD_STACKS } from '../../base/frame-names';
 import { InputError } from '../../base/input-error';
-import { perfloupeCommand } from '../../base/record-presets';
 import { formatPercent, plural } from '../../base/units';
 import { foldedLines, pprofOf, svgOf } from '../../engine/stack-queries/exports';
 import { StackView } from '../../engine/stack-queries/stack-view';
@@ -35,9 +35,7 @@ function weightOf(analysis: Analysis, { kind, event }: StacksOptions): string {
     all.length === 0
       ? 'This recording has no stacks.'
       : `This recording has no stacks for ${event ?? kind}. It has them for ${choices.join(', ')}.`;
-  throw new InputError(
-    `${lack} To record those on and off the CPU: ${perfloupeCommand('everything')}`,
-  );
+  throw new InputError(`${lack} To record those on and off the CPU: ${RECORD_STACKS}`);
 }
 
 function noticesOf(view: StackView): Notice[] {
