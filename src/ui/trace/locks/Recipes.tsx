@@ -7,9 +7,8 @@ import { Button } from '../../kit/Button';
 import { CopyBlock, CopyButton } from '../../kit/CopyBlock';
 import { download } from '../../kit/download';
 import { Segmented } from '../../kit/fields';
+import { PresetCommands } from '../recording/PresetCommands';
 import styles from './Locks.module.css';
-
-const SCHED = 'sched:sched_switch,sched:sched_waking';
 
 const RECIPES = [
   {
@@ -36,8 +35,7 @@ const RECIPES = [
   {
     label: 'Without a script',
     about:
-      'The first records kernel locks, with their callers, and the second the locks of programs. Owners are then inferred.',
-    command: `sudo perf record -a -g -e 'lock:contention_*,${SCHED}' -- sleep 5\nsudo perf record -a -e 'syscalls:sys_*_futex,${SCHED}' -- sleep 5`,
+      'This records kernel locks (Linux 5.19 or later) and the locks of programs, with their callers. Owners are then inferred.',
   },
 ];
 const OPTIONS = RECIPES.map(({ label }, value) => ({ label, value }));
@@ -49,7 +47,7 @@ export function Recipes() {
     <div className={styles.recipes}>
       <Segmented label="Recorder" options={OPTIONS} value={chosen} onChange={setChosen} />
       <p>{about}</p>
-      <CopyBlock text={command} />
+      {command ? <CopyBlock text={command} /> : <PresetCommands preset="locks" />}
       {script && (
         <div className={styles.script}>
           <div>

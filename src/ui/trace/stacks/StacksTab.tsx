@@ -1,5 +1,4 @@
-import { RECORD_STACKS } from '../../../base/frame-names';
-import { CopyBlock } from '../../kit/CopyBlock';
+import { PresetCommands } from '../recording/PresetCommands';
 import { useTabView, useTrace } from '../session/context';
 import { CallTreeView } from './CallTreeView';
 import { FlameView } from './FlameView';
@@ -36,7 +35,7 @@ export default function StacksTab() {
     <div className={styles.sheet}>
       <h3>This recording has no stacks</h3>
       <p>This records what each thread did on the CPU, and where it waited:</p>
-      <CopyBlock text={RECORD_STACKS} />
+      <PresetCommands preset="everything" />
     </div>
   );
 }
