@@ -58,9 +58,12 @@ async function startDemangler(): Promise<Demangler> {
   return (name) => {
     if (!MANGLED.test(name) || name.length > MAX_MANGLED) return name;
     try {
-      const plain = glue.demangle_any(name);
+      const [, symbol, stub] = /^(.*?)(@plt)?$/s.exec(name)!;
+      const plain = glue.demangle_any(symbol);
       // The library drops the underscore of a name that it cannot read.
-      return plain === name.slice(1) ? name : withoutSignature(plain).slice(0, MAX_DEMANGLED);
+      return plain === symbol.slice(1)
+        ? name
+        : withoutSignature(plain).slice(0, MAX_DEMANGLED) + (stub ?? '');
     } catch {
       // A name that makes the demangler trap stays as it is.
       return name;

@@ -61,6 +61,7 @@ test.each([
   ['_ZNK4shop4CartclEv', 'shop::Cart::operator()'],
   ['_ZN4core3fmt5write17h0123456789abcdefE', 'core::fmt::write'],
   ['_RNvNtCs1234_4shop4cart5total', 'shop::cart::total'],
+  ['_ZN4shop5totalEv@plt', 'shop::total@plt'],
   ['_Zbroken', '_Zbroken'],
 ])('%s is %s', async (mangled, name) => {
   expect((await loadDemangler())(mangled)).toBe(name);

@@ -1,13 +1,14 @@
 /** The kernel has no tracepoint for throttling. Its sign is a CPU that idles while a thread on it could run. */
-import { bisector } from 'd3';
+import { bisector, group, max, rollup } from 'd3';
 import { CPU_IDLE, State } from '../../base/thread-state';
 import type { TimeRange } from '../../base/tracks';
-import { SWITCH } from '../../trace/events/sched';
+import { SWITCH, WAKING } from '../../trace/events/sched';
 import type { Groundwork } from '../feature';
 import type { Slice } from '../lanes';
 import { kindAt } from '../recorded-events';
 import { queuesOf } from '../sched/cpu-usage';
 import type { Schedule } from '../sched/schedule';
+import { isWake } from '../sched/wake-events';
 
 /** A part of a wait for a CPU. */
 export interface Throttle extends TimeRange {
@@ -65,24 +66,27 @@ class IdleWaits {
     return ns < LEAST_IDLE_NS ? undefined : { cpu, ns, firstNs, lastNs };
   }
 
-  /** The same for the queue that the thread waited on first. */
+  /**
+   * The same for the queue that the thread waited on first. Where moves are not recorded, it may have
+   * waited elsewhere and come back: that is ruled out only if the CPU went idle as the thread left it.
+   */
   of(thread: number, slice: Slice) {
-    const { states, trace } = this.schedule;
+    const { states, trace, migrations } = this.schedule;
     const [fromNs, toNs] = [states.startNs(slice), states.endNs(thread, slice)];
-    const leftCpu = trace.events.cpu[states.row[slice]];
     const isPreempted = states.value[slice] === State.Preempted;
-    if (isPreempted && !this.within(leftCpu, fromNs, toNs)) return undefined;
-    const [queued] = queuesOf(this.schedule, thread, slice);
-    if (queued) return this.within(queued.cpu, queued.fromNs, queued.toNs);
-    // It moved at a time that is not known, so both CPUs must have idled for most of the wait.
-    const [own, next] = [leftCpu, trace.events.cpu[states.row[slice + 1]]].map((cpu) =>
-      this.within(cpu, fromNs, toNs),
-    );
-    return isPreempted && own && next && own.ns + next.ns - (toNs - fromNs) >= LEAST_IDLE_NS
-      ? own
+    const own = isPreempted
+      ? this.within(trace.events.cpu[states.row[slice]], fromNs, toNs)
       : undefined;
+    if (isPreempted && !own) return undefined;
+    if (own?.firstNs === fromNs && !migrations.recorded) return { ...own, isSure: true };
+    const [queued] = queuesOf(this.schedule, thread, slice);
+    const idle = queued && this.within(queued.cpu, queued.fromNs, queued.toNs);
+    const isLikely = idle && (migrations.recorded || 2 * idle.ns >= toNs - fromNs);
+    return isLikely ? { ...idle, isSure: migrations.recorded && isPreempted } : undefined;
   }
 }
+
+type Candidate = NonNullable<ReturnType<IdleWaits['of']>> & { thread: number; slice: Slice };
 
 function eachLongWait(
   { states }: Schedule,
@@ -103,80 +107,58 @@ function eachLongWait(
 function limitAt(groundwork: Groundwork, thread: number, slice: Slice): string {
   const { trace, states } = groundwork.schedule;
   const row = states.row[slice];
-  const raw = kindAt(trace, row) === SWITCH ? SWITCH.prevPrio.of(trace.events, row) : NaN;
+  const field =
+    kindAt(trace, row) === SWITCH ? SWITCH.prevPrio : isWake(trace, row) ? WAKING.prio : undefined;
+  const raw = field?.of(trace.events, row) ?? NaN;
   const priority = raw + (trace.facts.lttng ? LTTNG_PRIORITY_OFFSET : 0);
   if (priority === -1) return 'its deadline budget';
   return priority >= 0 && priority < 100 ? 'the real-time limit' : quotaOf(groundwork, thread);
 }
 
 export function throttlesByIdleCpus(groundwork: Groundwork): Throttle[] {
-  const { schedule } = groundwork;
+  const { schedule, threads } = groundwork;
   const { states } = schedule;
   const waits = new IdleWaits(schedule);
-  const found: Throttle[] = [];
-  // Of threads that wait through the same idle time, the last to run spent the quota. Until then the others only waited.
-  const spentAt = new Map<string, number>();
-  const keys: string[] = [];
-  for (let thread = 0; thread < states.count; thread++)
-    eachLongWait(schedule, thread, State.Preempted, (slice) => {
+  const candidatesOf = (thread: number, state: State) => {
+    const found: Candidate[] = [];
+    eachLongWait(schedule, thread, state, (slice) => {
       const idle = waits.of(thread, slice);
-      if (!idle) return;
-      const key = `${idle.cpu} ${idle.firstNs}`;
-      spentAt.set(key, Math.max(spentAt.get(key) ?? 0, states.startNs(slice)));
-      keys.push(key);
-      found.push({
-        thread,
-        slice,
-        cpu: idle.cpu,
-        fromNs: 0,
-        toNs: idle.lastNs,
-        limit: limitAt(groundwork, thread, slice),
-        isProbed: false,
-      });
+      if (idle) found.push({ ...idle, thread, slice });
     });
-  found.forEach((throttle, at) => (throttle.fromNs = spentAt.get(keys[at])!));
-  return found.length === 0 ? found : [...found, ...wokenWhileThrottled(groundwork, waits, found)];
-}
-
-/**
- * A guest's CPU can also be slow to notice a wakeup. So a woken thread counts only if it is let go
- * together with one of its cgroup, or else of its process, that was seen to be throttled.
- */
-function wokenWhileThrottled(
-  groundwork: Groundwork,
-  waits: IdleWaits,
-  sure: Throttle[],
-): Throttle[] {
-  const { schedule, threads } = groundwork;
+    return found;
+  };
   const familyOf = (thread: number) => threads[thread].cgroup ?? threads[thread].pid ?? -1 - thread;
-  const refills = new Map<string | number, Throttle[]>();
-  for (const throttle of sure.toSorted((a, b) => a.toNs - b.toNs))
-    if (!refills.get(familyOf(throttle.thread))?.push(throttle))
-      refills.set(familyOf(throttle.thread), [throttle]);
-  const byEnd = bisector(({ toNs }: Throttle) => toNs);
-  const found: Throttle[] = [];
-  for (const { index: thread } of threads) {
-    const known = refills.get(familyOf(thread));
-    if (!known) continue;
-    eachLongWait(schedule, thread, State.Runnable, (slice) => {
-      const idle = waits.of(thread, slice);
-      const sibling = idle && known.at(byEnd.left(known, idle.lastNs - SAME_REFILL_NS));
-      if (
-        !idle ||
-        !sibling ||
-        sibling.toNs > idle.lastNs + SAME_REFILL_NS ||
-        !sibling.limit.includes('quota')
-      )
-        return;
-      found.push({
-        ...sibling,
-        thread,
-        slice,
-        cpu: idle.cpu,
-        fromNs: schedule.states.startNs(slice),
-        toNs: idle.lastNs,
-      });
-    });
-  }
-  return found;
+  const preempted = threads.flatMap(({ index }) => candidatesOf(index, State.Preempted));
+  const sure = preempted.filter(({ isSure }) => isSure).sort((a, b) => a.lastNs - b.lastNs);
+  const refills = group(sure, ({ thread }) => familyOf(thread));
+  const sureThreads = new Set(sure.map(({ thread }) => thread));
+  const byEnd = bisector(({ lastNs }: Candidate) => lastNs);
+  const isLetGoWithFamily = ({ thread, lastNs }: Candidate) => {
+    const known = refills.get(familyOf(thread)) ?? [];
+    return (
+      (known.at(byEnd.left(known, lastNs - SAME_REFILL_NS))?.lastNs ?? Infinity) <=
+      lastNs + SAME_REFILL_NS
+    );
+  };
+  // A guest's CPU can also be slow to notice a wakeup, so a woken thread needs a witness.
+  const woken = threads.flatMap(({ index }) =>
+    refills.has(familyOf(index)) ? candidatesOf(index, State.Runnable) : [],
+  );
+  const kept = preempted.filter((each) => sureThreads.has(each.thread) || isLetGoWithFamily(each));
+  // Of threads that wait through the same idle time, the last to run spent the quota. Until then the others only waited.
+  const keyOf = ({ cpu, firstNs }: Candidate) => `${cpu} ${firstNs}`;
+  const spentAt = rollup(kept, (same) => max(same, ({ slice }) => states.startNs(slice))!, keyOf);
+  return [...kept, ...woken.filter(isLetGoWithFamily)].map((candidate) => {
+    const { thread, slice, cpu, lastNs: toNs } = candidate;
+    const fromNs = Math.max(states.startNs(slice), spentAt.get(keyOf(candidate)) ?? 0);
+    return {
+      thread,
+      slice,
+      cpu,
+      fromNs,
+      toNs,
+      limit: limitAt(groundwork, thread, slice),
+      isProbed: false,
+    };
+  });
 }
