@@ -2,12 +2,22 @@ import { formatCount } from '../base/units';
 import { cellText, columnsIn, isFigure, sortedRows, type TableData } from '../base/table';
 import { tableLines } from './output';
 
+/** A longer text would push the columns after it out of sight. */
+const MAX_CELL_LETTERS = 64;
+
+const clipped = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most - 1)}…` : text;
+
 /** The given rows of a table, as a terminal shows them. Times count from `baseNs`. */
 export function linesOfTable(table: TableData, rows: readonly number[], baseNs: bigint): string[] {
-  const columns = columnsIn('terminal', table, rows).map((column) => ({
+  const columns = columnsIn('terminal', table, rows).map((column, at, all) => ({
     title: column.title.toLowerCase(),
     figure: isFigure(column),
-    cell: (row: number) => cellText(column, row, baseNs) ?? '-',
+    cell: (row: number) =>
+      clipped(
+        cellText(column, row, baseNs) ?? '-',
+        at === all.length - 1 ? Infinity : MAX_CELL_LETTERS,
+      ),
   }));
   return tableLines(columns, rows);
 }

@@ -49,7 +49,7 @@ describe("the stacks are perf script's", () => {
     const reference = referenceOf('causes-perf');
     const ours = ownWeights(await openShop('causes-perf'), 'off-cpu', reference);
     for (const [stack, ns] of Object.entries(reference.offCpuNs))
-      expect(Math.abs(ours[stack] - ns), stack).toBeLessThan(total(reference.offCpuNs) / 100);
+      expect(Math.abs(ours[stack] - ns)).toBeLessThan(total(reference.offCpuNs) / 100);
   });
 
   test("unwound from .eh_frame, and marked as cut where libc's is missing", async () => {

@@ -82,7 +82,11 @@ export class Causes {
   explain(reason: Reason, thread: number, stateSlice: Slice): string {
     const { groundwork } = this;
     const completion =
-      reason.device && this.sleeps.completionOf(wakerOf(groundwork.schedule, thread, stateSlice));
+      reason.device &&
+      this.sleeps.completionOf(
+        wakerOf(groundwork.schedule, thread, stateSlice),
+        groundwork.schedule.states.value[stateSlice],
+      );
     const requests = groundwork.resultOf(disks)?.requests;
     const request =
       typeof completion === 'number' ? requests?.byCompletion.get(completion) : undefined;

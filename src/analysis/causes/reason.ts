@@ -73,6 +73,8 @@ export function culpritOf(reason: Reason, nameOf: ThreadLabel): string {
   const { cause, within, blockedIn, device, thread, interrupt, note } = reason;
   if (thread !== undefined && (cause === Cause.Lock || cause === Cause.Thread))
     return phraseOf({ cause, thread }, nameOf);
+  if (thread !== undefined && cause === Cause.Other && !within && !blockedIn)
+    return phraseOf({ cause, thread, note }, nameOf);
   const [part = {}] = Object.entries({ within, device, blockedIn, interrupt, note })
     .filter(([, value]) => value)
     .map((entry) => Object.fromEntries([entry]));

@@ -27,6 +27,8 @@ const SYNC_CALL = /^(f(data)?sync|m?sync|syncfs|(arm_)?sync_file_range2?)$/;
 const SLEEP_CALL = /^(clock_)?nanosleep(_time(32|64))?$/;
 /** These return 0 when their time is up. */
 const POLL_CALL = /^(p?poll|_?(new|p)?select6?|epoll_p?wait2?)(_time64)?$/;
+/** Unless their time is up, only a thread ends these. */
+const THREAD_CALL = /^(wait4|waitid|waitpid|futex(_\w+)?|vfork|clone3?)$/;
 const ETIMEDOUT = -110;
 const TIMER_INTERRUPT = /^softirq (HR)?TIMER$|timer/;
 /** The timer's interrupt wakes these to do work, and not because a timer of theirs is up. */
@@ -75,7 +77,9 @@ export class Sleeps {
   }
 
   /** The block completion that ended the sleep, if one did. */
-  completionOf(waker: Waker | undefined): Row | undefined {
+  completionOf(waker: Waker | undefined, state: State): Row | undefined {
+    // Outside a recorded interrupt, only nearness ties the two, and most waits for I/O are uninterruptible.
+    if (!waker?.interrupt && state !== State.Uninterruptible) return undefined;
     const row =
       waker && this.uses.has('block requests') ? this.triggers().get(waker.row) : undefined;
     return row !== undefined && kindAt(this.schedule.trace, row) === BLOCK_COMPLETE
@@ -95,7 +99,7 @@ export class Sleeps {
   reasonOf(thread: number, slice: Slice): Reason {
     const { schedule, uses, calls } = this;
     const { states, trace } = schedule;
-    const state = states.value[slice];
+    const state = states.value[slice] as State;
     if (state === State.Idle) return { cause: Cause.Other, note: 'a kernel thread with no work' };
     if (state === State.Stopped)
       return { cause: Cause.Other, note: 'stopped by a signal or a debugger' };
@@ -121,7 +125,7 @@ export class Sleeps {
 
     const waker = uses.has('wakeups') ? wakerOf(schedule, thread, slice) : undefined;
     const interrupt = uses.has('interrupts') ? waker?.interrupt : undefined;
-    const completion = this.completionOf(waker);
+    const completion = this.completionOf(waker, state);
     const source = completion === undefined ? this.sourceOf(thread, waker, interrupt) : Cause.Disk;
     const by = source === Cause.Thread ? waker?.onCpu?.index : undefined;
     const reason: Reason = {
@@ -142,11 +146,12 @@ export class Sleeps {
       reason.cause = Cause.Network;
     else if (this.timedOut(thread, slice, call, within, source))
       return { cause: Cause.Timer, within, blockedIn };
-    else if (source === Cause.Other && !interrupt)
-      reason.note =
-        waker?.source === 'unsure'
-          ? 'woken by a thread or an interrupt: the file does not tell'
-          : 'woken by an interrupt';
+    else if (source === Cause.Other && waker?.source === 'unsure') {
+      const isOnlyThreads = call !== NONE && THREAD_CALL.test(within!);
+      reason.thread = waker.onCpu?.index;
+      if (isOnlyThreads) reason.cause = Cause.Thread;
+      else reason.note = 'or by an interrupt while that ran';
+    } else if (source === Cause.Other && !interrupt) reason.note = 'woken by an interrupt';
     else if (source === Cause.Unknown && (within ?? blockedIn)) reason.cause = Cause.Other;
     return reason;
   }

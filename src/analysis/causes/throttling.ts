@@ -1,5 +1,5 @@
 /** The kernel has no tracepoint for throttling. Its sign is a CPU that idles while a thread on it could run. */
-import { bisector, group, max, rollup } from 'd3';
+import { bisectLeft, bisector, bisectRight, group, max, rollup } from 'd3';
 import { CPU_IDLE, State } from '../../base/thread-state';
 import type { TimeRange } from '../../base/tracks';
 import { SWITCH, WAKING } from '../../trace/events/sched';
@@ -46,8 +46,6 @@ function idleTimes({ cpus }: Schedule) {
   });
 }
 
-const { left, right } = bisector((ns: number) => ns);
-
 class IdleWaits {
   private readonly times: ReturnType<typeof idleTimes>;
 
@@ -59,7 +57,7 @@ class IdleWaits {
   within(cpu: number, fromNs: number, toNs: number) {
     if (cpu >= this.times.length) return undefined;
     const { starts, ends, before } = this.times[cpu];
-    const [first, end] = [right(ends, fromNs), left(starts, toNs)];
+    const [first, end] = [bisectRight(ends, fromNs), bisectLeft(starts, toNs)];
     if (first >= end) return undefined;
     const [firstNs, lastNs] = [Math.max(starts[first], fromNs), Math.min(ends[end - 1], toNs)];
     const ns = before[end] - before[first] - (firstNs - starts[first]) - (ends[end - 1] - lastNs);
@@ -78,8 +76,8 @@ class IdleWaits {
       ? this.within(trace.events.cpu[states.row[slice]], fromNs, toNs)
       : undefined;
     if (isPreempted && !own) return undefined;
-    if (own?.firstNs === fromNs && !migrations.recorded) return { ...own, isSure: true };
     const [queued] = queuesOf(this.schedule, thread, slice);
+    if (queued && own?.firstNs === fromNs && !migrations.recorded) return { ...own, isSure: true };
     const idle = queued && this.within(queued.cpu, queued.fromNs, queued.toNs);
     const isLikely = idle && (migrations.recorded || 2 * idle.ns >= toNs - fromNs);
     return isLikely ? { ...idle, isSure: migrations.recorded && isPreempted } : undefined;

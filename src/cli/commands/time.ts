@@ -30,7 +30,7 @@ const TABLES = ['spans', 'syscalls', 'disks'];
 function mainDetail(analysis: Analysis, budget: Budget, scope: Scope): string[] {
   const cause = greatest(CAUSES.filter(isBusy), (each) => budget.causesNs[each])!;
   const detail = detailsOf(analysis.resultOf(causes)!, timesOfGroup(budget, scope), cause).at(0);
-  if (!detail) return [];
+  if (!detail?.culprit) return [];
   return [
     `${budget.title}: ${keyOfCause(cause)} ${formatDuration(budget.causesNs[cause])}, of which ${detail.isSampled ? 'about ' : ''}${formatDuration(detail.ns)} ${detail.label}`,
   ];
