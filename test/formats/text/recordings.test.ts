@@ -81,7 +81,12 @@ describe('recordings', () => {
 
   test("perf's header and task records name the machine and the processes", async () => {
     const trace = await readRecorded('perf-sched-6.12/script-header-pid-start');
-    expect(trace.facts).toEqual({ host: 'demo', kernel: '6.12.122+deb12-amd64', cpuCount: 4 });
+    expect(trace.facts).toEqual({
+      host: 'demo',
+      arch: 'x86_64',
+      kernel: '6.12.122+deb12-amd64',
+      cpuCount: 4,
+    });
     expect(trace.baseNs).toBe(10_545_158_000n);
     expect(hintsOf(trace)).toContainEqual([2, 2, 'kthreadd']);
     expect(hintsOf(trace)).toContainEqual([201, 195, 'tick [003] 1.5:']);
