@@ -11,6 +11,8 @@ export interface Finding extends Target {
   weightNs: number;
   /** The index of the lock that it is about. */
   lock?: number;
+  /** The name of the spans that it is about. */
+  span?: string;
   /** The instant at which the lock graph shows it best. */
   atNs?: number;
 }

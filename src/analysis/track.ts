@@ -1,5 +1,5 @@
 import type { Unit } from '../base/table';
-import type { Look, TrackId } from '../base/tracks';
+import type { Look, TimeRange, TrackId } from '../base/tracks';
 import type { Lanes, Slice } from './lanes';
 
 /** Rows of the timeline that a feature brings, one for each lane. */
@@ -45,6 +45,8 @@ export interface StatesTrack extends TrackBase {
 export interface SpansTrack extends Omit<StatesTrack, 'kind'> {
   kind: 'spans';
   nameOf: (value: number) => string | undefined;
+  /** The whole span that a slice is part of, if both its ends were seen. */
+  spanOf?: (value: number) => (TimeRange & { name: string }) | undefined;
   /** The thread that a click on the slice selects. */
   threadOf?: (value: number) => number | undefined;
 }
@@ -62,6 +64,8 @@ export interface CounterTrack extends TrackBase {
   unit: Unit;
   /** NaN where it is unknown. */
   numberOf: (value: number) => number;
+  /** What NaN means, if not that. */
+  noNumber?: string;
 }
 
 /** One lane for each thread, CPU or row of its own. */

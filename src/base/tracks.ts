@@ -45,3 +45,13 @@ export interface Look {
 }
 
 export const NOTHING_LOOK: Look = { label: 'None', colour: 'surface', height: 0 };
+
+/** Numbers from outside the trace's own events, to draw as a track. */
+export interface NumberSeries {
+  title: string;
+  points: { ns: number; value: number }[];
+}
+
+/** The heading of a process's rows, or with 0 of the CPUs'. */
+export const summaryTrack = (pid: number): TrackId => `summary:${pid}`;
+export const pidOfSummary = numberOf('summary');

@@ -16,6 +16,10 @@ export function formatDuration(ns: number): string {
   return unit ? `${threeDigits(ns / unit.size)} ${unit.name}` : `${Math.round(ns)} ns`;
 }
 
+/** A bound on an axis, without the zeros after its point: "8 µs", "1.02 ms". */
+export const formatBound = (ns: number) =>
+  ns === 0 ? '0' : formatDuration(ns).replace(/\.0+ /, ' ');
+
 /** Every digit, in the unit that fits: "31.402117 ms". */
 export function formatExactDuration(ns: number): string {
   const unit = TIME_UNITS.find(({ size }) => Math.abs(ns) >= size);

@@ -4,6 +4,7 @@ const AREAS = {
   trace: () => import('./areas/trace'),
   locks: () => import('./areas/locks'),
   stacks: () => import('./areas/stacks'),
+  time: () => import('./areas/time'),
   stat: () => import('./areas/stat'),
   assign: () => import('./areas/assign'),
   ring: () => import('./areas/ring'),

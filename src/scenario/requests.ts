@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { shortText } from './parse';
 
-const name = shortText(1000);
+const name = shortText(10_000);
 const pairSchema = v.object({ begin: name, end: name, key: v.optional(name) });
 export type EventPair = v.InferOutput<typeof pairSchema>;
 

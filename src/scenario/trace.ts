@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { GROUPINGS } from '../base/groupings';
 import type { TrackId } from '../base/tracks';
 import { scenarioHeader, wholeNumber } from './parse';
 import { tabViewsSchema } from './trace-tabs';
@@ -82,6 +81,10 @@ const viewSchema = v.object({
   selection: v.optional(v.intersect([track, v.object({ ns: v.optional(time) })])),
   /** The instant that was chosen: the timeline draws a line there, and the Locks tab shows it. */
   cursorNs: v.optional(time),
+  /** The span of the selected thread that the side panel explains. */
+  span: v.optional(
+    v.object({ name: v.pipe(v.string(), v.maxLength(10_000)), fromNs: time, toNs: time }),
+  ),
   showsPath: v.optional(v.boolean()),
   /** The selection's CPU and waker are pinned. Not after a click on a track, which must not shift under the pointer. */
   showsContext: v.optional(v.boolean()),
@@ -93,8 +96,6 @@ const viewSchema = v.object({
   collapsed: listOf(v.union([id, shortText])),
   /** The id of the track that fills the threads' rows. */
   colourBy: v.optional(shortText),
-  /** How the Threads and Time tabs gather threads. */
-  groupBy: v.optional(v.picklist(GROUPINGS)),
   /** The fields that are drawn as tracks. */
   plots: v.optional(v.pipe(v.array(plot), v.maxLength(MAX_PLOTS))),
   /** How the user has sorted each table. */

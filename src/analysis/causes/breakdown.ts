@@ -86,10 +86,9 @@ function byReason(causes: Causes, times: readonly ThreadTime[], cause: Cause, ke
     }),
     keepsRows,
   );
-  const rows = causes.lanes().row;
   for (const time of times) {
     const track = threadTrack(time.thread);
-    causes.visit(time, (reason, fromNs, toNs, slice) => {
+    causes.visit(time, (reason, fromNs, toNs, row) => {
       if (reason.cause === cause)
         details.add(
           reason,
@@ -97,7 +96,7 @@ function byReason(causes: Causes, times: readonly ThreadTime[], cause: Cause, ke
           track,
           fromNs,
           toNs,
-          cause === Cause.Interrupts ? NONE : rows[slice],
+          cause === Cause.Interrupts ? NONE : row,
         );
     });
   }

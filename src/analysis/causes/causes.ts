@@ -4,6 +4,7 @@ import { once } from '../../base/once';
 import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
 import type { TimeRange } from '../../base/tracks';
 import { formatDuration } from '../../base/units';
+import type { Row } from '../../trace/trace';
 import { disks } from '../disks/feature';
 import type { Groundwork } from '../feature';
 import { interruptName } from '../interrupts/interrupt-lanes';
@@ -20,6 +21,8 @@ import { throttlesByIdleCpus, type Throttle } from './throttling';
 /** Some time of one thread. */
 export type ThreadTime = TimeRange & { thread: number };
 
+type ReasonVisitor = (reason: Reason, fromNs: number, toNs: number, row: Row) => void;
+
 /** A sleep through more changes of a lock's owner than this is not split by them. */
 const MAX_OWNERS = 16;
 
@@ -32,11 +35,14 @@ export class Causes {
   /** A lane for each thread, holding an index into `table`. */
   readonly lanes = once(() => this.buildLanes());
 
+  private readonly splitsRuns: boolean;
+
   constructor(
     readonly groundwork: Groundwork,
     readonly evidence: readonly Evidence[],
   ) {
     this.sleeps = new Sleeps(groundwork, evidence);
+    this.splitsRuns = evidence.includes('interrupts');
     const probed = evidence.includes('throttling probes') ? throttlesByProbes(groundwork) : [];
     const told = new Set(probed.map(({ slice }) => slice));
     const all = [
@@ -49,18 +55,33 @@ export class Causes {
     );
   }
 
-  /** Each stretch of one reason, cut to the time. */
-  visit(
-    { thread, fromNs, toNs }: ThreadTime,
-    take: (reason: Reason, fromNs: number, toNs: number, slice: Slice) => void,
+  /** Each stretch of one reason, cut to the time. `row` is the event that began the state. */
+  visit(time: ThreadTime, take: ReasonVisitor): void {
+    this.visitLane(this.lanes(), time.thread, time, take);
+  }
+
+  /** The same for a short time, without the cost of building all lanes. */
+  visitBrief(time: ThreadTime, take: ReasonVisitor): void {
+    const { states, trace } = this.groundwork.schedule;
+    const [first, end] = states.within(time.thread, time.fromNs, time.toNs);
+    const lane = new LaneBuilder(trace.durationNs);
+    for (let slice = first; slice < end; slice++) this.writeSlice(lane, time.thread, slice);
+    lane.endLane();
+    this.visitLane(lane.finish(), 0, time, take);
+  }
+
+  private visitLane(
+    lanes: Lanes,
+    lane: number,
+    { fromNs, toNs }: TimeRange,
+    take: ReasonVisitor,
   ): void {
-    const lanes = this.lanes();
-    const [first, end] = lanes.within(thread, fromNs, toNs);
+    const [first, end] = lanes.within(lane, fromNs, toNs);
     for (let slice = first; slice < end; slice++) {
       const reason = this.table.all[lanes.value[slice]];
       const from = Math.max(lanes.startNs(slice), fromNs);
-      const to = Math.min(lanes.endNs(thread, slice), toNs);
-      if (to > from && reason.cause !== Cause.Dead) take(reason, from, to, slice);
+      const to = Math.min(lanes.endNs(lane, slice), toNs);
+      if (to > from && reason.cause !== Cause.Dead) take(reason, from, to, lanes.row[slice]);
     }
   }
 
@@ -98,27 +119,32 @@ export class Causes {
   }
 
   private buildLanes(): Lanes {
-    const { states, trace, interrupts } = this.groundwork.schedule;
+    const { states, trace } = this.groundwork.schedule;
     const lanes = new LaneBuilder(trace.durationNs, states.value.length);
-    const splitsRuns = interrupts !== undefined && this.evidence.includes('interrupts');
     for (let thread = 0; thread < states.count; thread++) {
-      for (let slice = states.first[thread]; slice < states.end[thread]; slice++) {
-        const [state, row, ns] = [states.value[slice], states.row[slice], states.start[slice]];
-        if (state === State.Running) {
-          lanes.push(row, ns, Cause.Running);
-          if (splitsRuns) this.addInterrupts(lanes, thread, slice);
-        } else if (isWaitingForCpu(state)) {
-          lanes.push(row, ns, Cause.CpuWait);
-          if (this.throttles.size > 0) this.addThrottles(lanes, thread, slice);
-        } else if (isAsleep(state)) {
-          const reason = this.sleeps.reasonOf(thread, slice);
-          lanes.push(row, ns, this.table.intern(reason));
-          if (reason.lock) this.addOwners(lanes, thread, slice);
-        } else lanes.push(row, ns, state === State.Dead ? Cause.Dead : Cause.Unknown);
-      }
+      for (let slice = states.first[thread]; slice < states.end[thread]; slice++)
+        this.writeSlice(lanes, thread, slice);
       lanes.endLane();
     }
     return lanes.finish();
+  }
+
+  private writeSlice(lanes: LaneBuilder, thread: number, slice: Slice): void {
+    const { states } = this.groundwork.schedule;
+    const state = states.value[slice];
+    const row = states.row[slice];
+    const ns = states.start[slice];
+    if (state === State.Running) {
+      lanes.push(row, ns, Cause.Running);
+      if (this.splitsRuns) this.addInterrupts(lanes, thread, slice);
+    } else if (isWaitingForCpu(state)) {
+      lanes.push(row, ns, Cause.CpuWait);
+      if (this.throttles.size > 0) this.addThrottles(lanes, thread, slice);
+    } else if (isAsleep(state)) {
+      const reason = this.sleeps.reasonOf(thread, slice);
+      lanes.push(row, ns, this.table.intern(reason));
+      if (reason.lock) this.addOwners(lanes, thread, slice);
+    } else lanes.push(row, ns, state === State.Dead ? Cause.Dead : Cause.Unknown);
   }
 
   private addInterrupts(lanes: LaneBuilder, thread: number, slice: Slice): void {

@@ -153,7 +153,9 @@ export const counters: Feature<Schedule> = {
       ...markerCounters(trace),
       ...(hasSwitches(trace) && !schedule.coverage.perTask ? [runQueueTrack(schedule)] : []),
       ...powerCounters(trace, CPU_FREQUENCY, 'Frequency, MHz', (kilohertz) => kilohertz / 1000),
-      ...powerCounters(trace, CPU_IDLE_STATE, 'Idle state', (state) => (state < 0 ? NaN : state)),
+      ...powerCounters(trace, CPU_IDLE_STATE, 'Idle state', (state) =>
+        state < 0 ? NaN : state,
+      ).map((track) => ({ ...track, noNumber: 'Not idle' })),
     ];
   },
   latencies: ({ trace }) => (countOf(trace, TIMERLAT) > 0 ? [timerlatLatencies(trace)] : []),

@@ -72,19 +72,28 @@ function pathOfCpuWait(schedule: Schedule, thread: ThreadIndex, slice: Slice): C
   return { ...range, segments: segments.slice(-MAX_SEGMENTS), isComplete, isUnsure: false };
 }
 
-/**
- * Walks back through a wait. A sleep that a thread ended is handed to that thread, and so on; a
- * sleep that an interrupt ended, or whose waker is unknown, stays with the sleeper.
- */
+/** Of the wait that a slice is part of, or that a run followed. */
 export function criticalPath(
   schedule: Schedule,
   thread: ThreadIndex,
   slice: Slice,
 ): CriticalPath | undefined {
-  const { states } = schedule;
   const range = offCpuStretch(schedule, thread, slice);
   if (!range || range.fromNs === range.toNs) return undefined;
-  if (isWaitingForCpu(states.value[slice])) return pathOfCpuWait(schedule, thread, slice);
+  if (isWaitingForCpu(schedule.states.value[slice])) return pathOfCpuWait(schedule, thread, slice);
+  return pathThrough(schedule, thread, range);
+}
+
+/**
+ * Walks back through a time. A sleep that a thread ended is handed to that thread, and so on; a
+ * sleep that an interrupt ended, or whose waker is unknown, stays with the sleeper.
+ */
+export function pathThrough(
+  schedule: Schedule,
+  thread: ThreadIndex,
+  range: TimeRange,
+): CriticalPath {
+  const { states } = schedule;
   const segments: PathSegment[] = [];
   // Each entry explains the time from its own start up to `nowNs`, which only goes down.
   const stack = [{ thread, fromNs: range.fromNs }];

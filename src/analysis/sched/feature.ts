@@ -1,14 +1,13 @@
-import { threadTrack, type TimeRange } from '../../base/tracks';
+import type { TimeRange } from '../../base/tracks';
 import type { Feature } from '../feature';
-import type { Latencies } from '../latencies';
 import { coverageNotices } from './coverage-notices';
 import { hasSwitches, type Schedule } from './schedule';
 import { scheduleFindings } from './schedule-findings';
 import { scheduleNotices } from './schedule-notices';
-import { isWakeupWait } from './state-scan';
 import { surveyThreads, wholeTrace, type Survey } from './thread-stats';
 import { THREADS, threadTable } from './thread-table';
 import { cpuUseTrack, statesTrack } from './tracks';
+import { wakeLatencies } from './wake-latencies';
 
 /** Surveys of the threads. The tracks' order, the table and the findings ask for the same range in turn. */
 class Surveys {
@@ -26,21 +25,6 @@ class Surveys {
     return this.latest.survey;
   }
 }
-
-const wakeLatencies = ({ states }: Schedule): Latencies => ({
-  id: 'wake',
-  title: 'Wakeups',
-  noun: 'wakeup',
-  visit({ range, threads }, take) {
-    for (const thread of threads ?? states.first.keys()) {
-      const track = threadTrack(thread);
-      const [first, end] = states.within(thread, range.fromNs, range.toNs);
-      for (let slice = first; slice < end; slice++)
-        if (isWakeupWait(states, thread, slice) && states.startNs(slice) >= range.fromNs)
-          take(track, states.startNs(slice), states.startNs(slice + 1));
-    }
-  },
-});
 
 export const sched: Feature<Surveys> = {
   analyse: ({ schedule }) => new Surveys(schedule),

@@ -89,6 +89,7 @@ function slowSpanFindings({ groundwork, spans }: Markers, scope: Scope): Finding
     {
       kind: 'slow-spans',
       severity: 'delay',
+      span: stats.name,
       message,
       weightNs: count * extraNs,
       ...spans.targetOf(stats.longest),

@@ -19,6 +19,10 @@ export function spanTracks({ trace, threads }: Schedule, spans: SpanSet, id: str
       looks: LOOKS,
       lookOf: (span: number) => Number(span !== NONE),
       nameOf: (span: number) => spans.labels[span],
+      spanOf: (span: number) =>
+        span !== NONE && spans.isWhole(span)
+          ? { name: spans.labels[span], fromNs: spans.beginNs(span), toNs: spans.endNs(span) }
+          : undefined,
       notes(_: number, slice: number) {
         const span = lanes.value[slice];
         if (span === NONE) return [];

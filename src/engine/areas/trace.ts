@@ -15,9 +15,12 @@ import { identityOf } from '../trace-queries/identity';
 import { traceInfo } from '../trace-queries/info';
 
 export { allEvents, eventIndexOfSlice, eventPage, threadLookups } from '../trace-queries/events';
-export { findingsIn, latencyHistogram, statsIn, table } from '../trace-queries/statistics';
-export { longestWaitsOf, pathOf, sliceDetails } from '../trace-queries/slices';
-export { neighbourOf, pointAt } from '../trace-queries/pointer';
+export { findingsIn, groups, statsIn, table } from '../trace-queries/statistics';
+export { addTracks, fieldNames } from '../trace-queries/added-tracks';
+export { distribution } from '../trace-queries/distributions';
+export { pathOf } from '../trace-queries/paths';
+export { longestWaitsOf, reasonsIn, sliceDetails } from '../trace-queries/slices';
+export { neighbourOf, pointAt, spanAt } from '../trace-queries/pointer';
 export { overview, trackPictures } from '../trace-queries/tracks';
 
 export interface NamedBlob {

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
+import { causes } from '../../analysis/causes/feature';
 import { locks } from '../../analysis/locks/feature';
 import { countsByName } from '../../analysis/recorded-events';
 import { samples } from '../../analysis/samples/feature';
@@ -7,12 +8,15 @@ import { hasSwitches } from '../../analysis/sched/schedule';
 import { eventCount } from '../summary';
 import { trackInfo } from './track-rows';
 
+const MAX_NAMES = 2000;
+
 export type TraceInfo = ReturnType<typeof traceInfo>;
 
 /** What the page keeps about a trace. It grows with the threads, never with the events. */
 export function traceInfo(analysis: Analysis) {
   const { schedule, threads, tracks, tables, findings, notices } = analysis;
   const { trace, cpus, coverage } = schedule;
+  const allCauses = analysis.resultOf(causes);
   return {
     format: trace.format,
     kernel: trace.facts.kernel,
@@ -41,8 +45,17 @@ export function traceInfo(analysis: Analysis) {
     tracks: tracks.map(trackInfo),
     /** Those that the Tables tab shows. */
     tables: tables.filter(({ hasOwnTab }) => !hasOwnTab).map(({ id, title }) => ({ id, title })),
+    latencies: analysis.latencies.map(({ id, title, noun, names = [] }) => ({
+      id,
+      title,
+      noun,
+      names: names.slice(0, MAX_NAMES).sort(),
+    })),
     findings,
     notices,
+    /** What it has that tells causes apart. */
+    evidence: allCauses?.evidence ?? [],
+    hasThrottling: Boolean(allCauses?.throttles.size),
     hasSwitches: hasSwitches(trace),
     hasLockWaits: analysis.resultOf(locks).contention !== undefined,
   };

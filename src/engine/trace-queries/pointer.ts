@@ -37,7 +37,9 @@ function headline({ track }: Layer, value: number): Pick<Point, 'thread' | 'look
   if (track.kind === 'marks') return {};
   if (track.kind === 'counter') {
     const number = track.numberOf(value);
-    return { text: Number.isNaN(number) ? 'Unknown' : formatValue(track.unit, number) };
+    return {
+      text: Number.isNaN(number) ? (track.noNumber ?? 'Unknown') : formatValue(track.unit, number),
+    };
   }
   const look = track.looks[track.lookOf(value)];
   if (track.kind === 'states') return { look };
@@ -87,4 +89,13 @@ export function neighbourOf(row: TrackId, ns: number, direction: -1 | 1, mainId?
     if (toNs > fromNs) return { track: row, fromNs, toNs };
   }
   return undefined;
+}
+
+/** The span at a time, in one of the lines below a thread's row. */
+export function spanAt(row: TrackId, line: string, ns: number) {
+  const layer = layersOf(currentAnalysis(), row).find(({ track }) => track.id === line);
+  const slice = layer?.track.lanes.sliceAt(layer.lane, ns) ?? -1;
+  return layer?.track.kind === 'spans' && slice >= 0
+    ? layer.track.spanOf?.(layer.track.lanes.value[slice])
+    : undefined;
 }

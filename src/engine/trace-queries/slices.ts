@@ -1,5 +1,7 @@
+import type { ThreadTime } from '../../analysis/causes/causes';
+import { causes } from '../../analysis/causes/feature';
+import { phraseOf, type Reason } from '../../analysis/causes/reason';
 import { occupants, queuesOf } from '../../analysis/sched/cpu-usage';
-import { criticalPath } from '../../analysis/sched/critical-path';
 import type { Slice } from '../../analysis/lanes';
 import { kindAt } from '../../analysis/recorded-events';
 import { isWake } from '../../analysis/sched/wake-events';
@@ -19,7 +21,6 @@ const WAITS_SHOWN = 8;
 const LTTNG_PRIORITY_OFFSET = 100;
 
 export type SliceDetails = NonNullable<ReturnType<typeof sliceDetails>>;
-export type PathDetails = NonNullable<ReturnType<typeof pathOf>>;
 
 function stackLines(row: Row): string[] {
   return currentAnalysis()
@@ -109,6 +110,29 @@ function rivalsOf(schedule: Schedule, thread: number, slice: Slice) {
   return { top: rivals.slice(0, RIVALS_SHOWN), othersNs };
 }
 
+/** The causes within a slice or a span, largest first, each with its evidence. */
+export function reasonsIn(time: ThreadTime) {
+  const analysis = currentAnalysis();
+  const allCauses = analysis.resultOf(causes);
+  const parts = new Map<Reason, { ns: number; atNs: number; count: number }>();
+  allCauses?.visitBrief(time, (reason, fromNs, toNs) => {
+    const { ns = 0, count = 0 } = parts.get(reason) ?? {};
+    parts.set(reason, { ns: ns + toNs - fromNs, atNs: fromNs, count: count + 1 });
+  });
+  return Array.from(parts, ([reason, { ns, atNs, count }]) => ({
+    cause: reason.cause,
+    ns,
+    evidence:
+      count > 1
+        ? phraseOf(reason, allCauses!.labelOf)
+        : allCauses!.explain(
+            reason,
+            time.thread,
+            analysis.schedule.states.sliceAt(time.thread, atNs),
+          ),
+  })).sort((a, b) => b.ns - a.ns);
+}
+
 export function sliceDetails(thread: number, ns: number) {
   const { schedule } = currentAnalysis();
   const { states, trace, decoder } = schedule;
@@ -143,6 +167,7 @@ export function sliceDetails(thread: number, ns: number) {
     thenRunnableNs:
       waitSlice === slice ? undefined : states.endNs(thread, waitSlice) - states.startNs(waitSlice),
     rivals: isWaitingForCpu(state) ? rivalsOf(schedule, thread, slice) : undefined,
+    reasons: reasonsIn({ thread, ...range }),
     notes: annotationsAt(threadTrack(thread), ns),
   };
 }
@@ -183,25 +208,4 @@ export function longestWaitsOf(thread: number, range: TimeRange | null) {
       wokenBy: waker && describeWaker(schedule, waker),
     };
   });
-}
-
-/** The critical path of the wait at `ns`, with each thread's share of it, largest first. */
-export function pathOf(thread: number, ns: number) {
-  const { schedule } = currentAnalysis();
-  const slice = schedule.states.sliceAt(thread, ns);
-  const path = slice < 0 ? undefined : criticalPath(schedule, thread, slice);
-  if (!path) return undefined;
-  const shares = new Map<number, { thread: number; ns: number; stateNs: Map<State, number> }>();
-  for (const { thread: holder, state, fromNs, toNs } of path.segments) {
-    const share = shares.get(holder) ?? {
-      thread: holder,
-      ns: 0,
-      stateNs: new Map<State, number>(),
-    };
-    share.ns += toNs - fromNs;
-    share.stateNs.set(state, (share.stateNs.get(state) ?? 0) + toNs - fromNs);
-    shares.set(holder, share);
-  }
-  const isCpuWait = isWaitingForCpu(schedule.states.value[slice]);
-  return { ...path, isCpuWait, shares: [...shares.values()].sort((a, b) => b.ns - a.ns) };
 }

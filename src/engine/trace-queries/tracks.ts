@@ -8,7 +8,7 @@ import type {
   Track,
 } from '../../analysis/track';
 import { CpuUse } from '../../base/thread-state';
-import type { TrackId } from '../../base/tracks';
+import { cpuTrack, pidOfSummary, threadTrack, type TrackId } from '../../base/tracks';
 import { currentAnalysis } from '../open-analysis';
 import { layersOf, type Layer } from './track-rows';
 
@@ -21,11 +21,20 @@ export interface MarksPicture {
   bars?: { width: number; shares: number[] };
 }
 
+/** Many lanes in one: for each `stride` columns, how many had each look on average. */
+export interface SummaryPicture {
+  stride: number;
+  counts: Float32Array;
+  /** The count that fills the height, if it is fixed. */
+  full?: number;
+}
+
 /** `track` is the id of the track that it draws a lane of. */
 export type TrackPicture = { track: string } & (
   | ({ kind: 'states' | 'spans' } & SlicesPicture)
   | ({ kind: 'marks' } & MarksPicture)
   | ({ kind: 'counter' } & CounterPicture)
+  | ({ kind: 'summary' } & SummaryPicture)
 );
 
 function onceForEach<Key extends Track, Value>(make: (track: Key) => Value) {
@@ -82,10 +91,54 @@ function pictureOf({ track, lane }: Layer, grid: Grid): TrackPicture {
   return { track: track.id, kind: track.kind, ...slicesPicture(track, lane, grid) };
 }
 
+/** A summary gets a wider column for each this many lanes, so that its cost stays bounded. */
+const LANES_PER_STRIDE = 32;
+
+function summaryPicture(pid: number, grid: Grid, mainId?: string): TrackPicture[] {
+  const analysis = currentAnalysis();
+  const rows =
+    pid === 0
+      ? Array.from(analysis.schedule.cpus.first.keys(), cpuTrack)
+      : analysis.threads
+          .filter((thread) => thread.pid === pid)
+          .map(({ index }) => threadTrack(index));
+  const layers = rows.flatMap((row) =>
+    layersOf(analysis, row, mainId).filter(({ track }) => track.band === 'main'),
+  );
+  const track = layers.at(0)?.track;
+  if (track?.kind !== 'states' && track?.kind !== 'spans') return [];
+  const stride =
+    2 ** Math.min(Math.ceil(Math.log2(Math.ceil(layers.length / LANES_PER_STRIDE))), 5);
+  const wide = {
+    fromNs: grid.fromNs,
+    stepNs: stride * grid.stepNs,
+    columns: Math.ceil(grid.columns / stride),
+  };
+  const { length } = track.looks;
+  const counts = new Float32Array(wide.columns * length);
+  for (const { lane } of layers)
+    levelOf(track).eachColumn(lane, wide, (column, timeNs) => {
+      for (let look = 0; look < length; look++)
+        counts[column * length + look] += timeNs[look] / wide.stepNs;
+    });
+  return [
+    {
+      track: track.id,
+      kind: 'summary',
+      stride,
+      counts,
+      full: pid === 0 ? layers.length : undefined,
+    },
+  ];
+}
+
 /** `mainId` picks among the main tracks of a row that has several. */
 export function trackPictures(rows: readonly TrackId[], grid: Grid, mainId?: string) {
-  const picturesOf = (id: TrackId) =>
-    layersOf(currentAnalysis(), id, mainId).map((layer) => pictureOf(layer, grid));
+  const picturesOf = (id: TrackId) => {
+    const pid = pidOfSummary(id);
+    if (pid !== undefined) return summaryPicture(pid, grid, mainId);
+    return layersOf(currentAnalysis(), id, mainId).map((layer) => pictureOf(layer, grid));
+  };
   return { grid, rows: new Map(rows.map((id) => [id, picturesOf(id)])) };
 }
 

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { formatDuration } from '../../base/units';
 import { IconButton } from '../kit/Button';
+import { Term } from '../kit/Term';
 import { Hint } from '../kit/Workbench';
 import { useClock } from './common/labels';
 import { useTrace, useTraceView } from './session/context';
@@ -11,7 +12,14 @@ export function RangeChip() {
   const { view } = useTrace();
   const range = useTraceView((view) => view.range);
   const clock = useClock();
-  if (!range) return <Hint>Whole trace. Drag on the ruler to select a range.</Hint>;
+  if (!range)
+    return (
+      <Hint>
+        <Term hint="Drag on the ruler to select a range. Every figure then follows it.">
+          Whole trace
+        </Term>
+      </Hint>
+    );
   return (
     <span className={styles.chip}>
       {`Range: ${formatDuration(range.toNs - range.fromNs)} from ${clock(range.fromNs, 6)} s`}

@@ -7,7 +7,8 @@ import { IconButton } from '../kit/Button';
 import { TabPanes } from '../kit/TabPanes';
 import { hasTimeline } from './common/main-track';
 import { RangeChip } from './RangeChip';
-import { useTrace, useTraceView } from './session/context';
+import { useAddedTracks } from './session/added-tracks';
+import { SessionContext, useTrace, useTraceView } from './session/context';
 import { Findings } from './side/Findings';
 import { SelectionPanel } from './side/SelectionPanel';
 import { NoticeList } from './tables/NoticeList';
@@ -55,6 +56,7 @@ function useTab(): TabName {
 function Tabs({ actions }: { actions: ReactNode }) {
   const { info, view } = useTrace();
   const tab = useTab();
+  const { Actions } = TABS[tab];
   const offered = Object.entries(TABS).filter(([, { isOffered }]) => isOffered?.(info) ?? true);
   return (
     <TabPanes
@@ -71,7 +73,12 @@ function Tabs({ actions }: { actions: ReactNode }) {
           </Suspense>
         ),
       }))}
-      actions={actions}
+      actions={
+        <>
+          {Actions && <Actions />}
+          {actions}
+        </>
+      }
     />
   );
 }
@@ -157,9 +164,11 @@ function Panes() {
 
 export default function TraceWorkbench() {
   return (
-    <div className={styles.workbench}>
-      <TraceBar />
-      <Panes />
-    </div>
+    <SessionContext value={useAddedTracks()}>
+      <div className={styles.workbench}>
+        <TraceBar />
+        <Panes />
+      </div>
+    </SessionContext>
   );
 }

@@ -1,3 +1,4 @@
+import { CAUSE_LOOKS, type Cause } from '../../../base/causes';
 import { STATE_LOOKS } from '../../../base/state-looks';
 import type { State } from '../../../base/thread-state';
 import {
@@ -15,10 +16,14 @@ import styles from './labels.module.css';
 
 export const cssColour = (token: string) => `var(--${token})`;
 
-export function LookLabel({ look: { label, colour, height, isHatched } }: { look: Look }) {
-  const background = isHatched
+export const fillOf = ({ colour, isHatched }: Look) =>
+  isHatched
     ? `repeating-linear-gradient(135deg, ${cssColour(colour)} 0 1.5px, transparent 1.5px 3px)`
     : cssColour(colour);
+
+export function LookLabel({ look }: { look: Look }) {
+  const { label, height, isHatched } = look;
+  const background = fillOf(look);
   const share = isHatched ? 1 : Math.max(height, 0.15);
   return (
     <span>
@@ -29,6 +34,8 @@ export function LookLabel({ look: { label, colour, height, isHatched } }: { look
 }
 
 export const StateLabel = ({ state }: { state: State }) => <LookLabel look={STATE_LOOKS[state]} />;
+
+export const CauseLabel = ({ cause }: { cause: Cause }) => <LookLabel look={CAUSE_LOOKS[cause]} />;
 
 export function ThreadName({ thread }: { thread: number }) {
   const { name, tid } = useTrace().info.threads[thread];

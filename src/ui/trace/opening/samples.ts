@@ -13,6 +13,19 @@ interface Sample {
 
 export const SAMPLES: Sample[] = [
   {
+    name: 'causes-6.12',
+    format: 'tar',
+    title: 'Every reason to wait',
+    about: 'One thread each for a quota, a lock, a disk, a socket, a pipe and a timer.',
+  },
+  {
+    name: 'serve-markers-6.12',
+    format: 'trace.dat',
+    title: 'A slow service',
+    about: 'Some of its requests take twice as long as the rest. Why?',
+    tab: 'requests',
+  },
+  {
     name: 'perf-sched-6.12',
     format: 'perf.data',
     title: 'A busy scheduler',

@@ -29,8 +29,13 @@ export function useSelectedPoint() {
 }
 
 export function useSelectedPath() {
-  const showsPath = useTraceView((view) => view.showsPath);
+  const span = useTraceView((view) => view.span);
+  const showsPath = useTraceView((view) => view.showsPath) || span !== undefined;
   const instant = useSelectedInstant();
-  const { value, pending } = useTraceAnswer('trace', 'pathOf', showsPath ? instant : null);
+  const { value, pending } = useTraceAnswer(
+    'trace',
+    'pathOf',
+    showsPath && instant ? [...instant, span] : null,
+  );
   return showsPath && instant && !pending ? value : undefined;
 }

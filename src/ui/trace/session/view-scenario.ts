@@ -1,8 +1,9 @@
+import { group, sum } from 'd3';
 import { threadOfTrack, threadTrack, type TrackId } from '../../../base/tracks';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
 import type { StoredTrack, StoredView, TraceScenario } from '../../../scenario/trace';
 import type { TabName } from '../../../scenario/trace-tabs';
-import type { TraceView } from './view-state';
+import { CPU_GROUP, type GroupId, type TraceView } from './view-state';
 import { clampViewport } from './viewport';
 
 /** The clock of a trace that starts after this tells the date, and has too many digits for a ruler. */
@@ -33,10 +34,32 @@ function trackOfStored(stored: StoredTrack, { threads }: TraceInfo): TrackId | u
   return thread && threadTrack(thread.index);
 }
 
-function firstTab({ hasSwitches, hasLockWaits, weighings, eventCount }: TraceInfo): TabName {
-  if (hasSwitches) return 'threads';
+/** A group of more rows than this starts closed, and shows a summary. */
+const OPEN_ROWS = { cpus: 16, own: 4, process: 16 };
+const MANY_THREADS = 100;
+
+function firstTab(info: TraceInfo): TabName {
+  const { hasSwitches, hasLockWaits, weighings, eventCount, evidence } = info;
+  const tellsCauses = evidence.some((kind) => kind !== 'wakeups') || info.hasThrottling;
+  if (hasSwitches) return tellsCauses || info.cpus.length > OPEN_ROWS.cpus ? 'time' : 'threads';
   if (weighings.length > 0 && !hasLockWaits) return 'stacks';
+  if (info.latencies.some(({ id }) => id === 'span')) return 'requests';
   return hasLockWaits || eventCount === 0 ? 'locks' : 'events';
+}
+
+function closedGroups({ cpus, tracks, threads }: TraceInfo): GroupId[] {
+  const owners = new Set(tracks.flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner)));
+  const own = [...group(owners, (owner) => owner.group)].filter(
+    ([, all]) => all[0].isFolded || sum(all, ({ rows }) => rows.length) > OPEN_ROWS.own,
+  );
+  const processes = threads.length > MANY_THREADS ? [...group(threads, ({ pid }) => pid)] : [];
+  return [
+    ...(cpus.length > OPEN_ROWS.cpus ? [CPU_GROUP] : []),
+    ...own.map(([title]) => title),
+    ...processes.flatMap(([pid, members]) =>
+      pid && members.length > OPEN_ROWS.process ? pid : [],
+    ),
+  ];
 }
 
 export function viewOfScenario(scenario: Partial<TraceScenario>, info: TraceInfo): TraceView {
@@ -48,7 +71,7 @@ export function viewOfScenario(scenario: Partial<TraceScenario>, info: TraceInfo
     search: '',
     order: 'running',
     byProcess: true,
-    collapsed: [],
+    collapsed: closedGroups(info),
     side: selected === undefined ? 'findings' : 'selection',
     cursorNs: stored.locks?.atNs,
     relativeTime: info.baseNs > YEAR_2001_NS,

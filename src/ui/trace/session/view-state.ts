@@ -1,6 +1,12 @@
 import { createStore } from 'zustand';
 import type { Sort } from '../../../base/table';
-import { threadOfTrack, type Target, type TimeRange, type TrackId } from '../../../base/tracks';
+import {
+  threadOfTrack,
+  type NumberSeries,
+  type Target,
+  type TimeRange,
+  type TrackId,
+} from '../../../base/tracks';
 import type { StoredView } from '../../../scenario/trace';
 import type { TabName, TabViews } from '../../../scenario/trace-tabs';
 import { clampViewport, contains, panned, withMargins, zoomed } from './viewport';
@@ -27,6 +33,8 @@ export type TraceView = Omit<StoredView, Defaulted | 'range' | 'selection' | 'pi
   };
 
 export type GroupId = TraceView['collapsed'][number];
+/** The group that holds the CPUs. Processes go by their pid, and other groups by their title. */
+export const CPU_GROUP = 0;
 
 export const selectedThreadOf = ({ selection }: TraceView) => threadOfTrack(selection?.track);
 
@@ -38,6 +46,8 @@ export interface Gestures {
   reveals: number;
   /** Goes up before a move that Back should undo. */
   jumps: number;
+  /** Results of SQL that are drawn as tracks. */
+  series: NumberSeries[];
 }
 
 export type ViewStore = ReturnType<typeof createViewStore>;
@@ -52,6 +62,7 @@ export function createViewStore(first: TraceView, durationNs: number) {
     hoverNs: null,
     reveals: first.selection ? 1 : 0,
     jumps: 0,
+    series: [],
   }));
   const get = store.getState;
   const set = (change: Partial<TraceView>) => store.setState(change);
@@ -75,7 +86,7 @@ export function createViewStore(first: TraceView, durationNs: number) {
 
   function select(selection: Selection | null): void {
     const side = selection ? 'selection' : 'findings';
-    set({ selection, side, showsPath: false, showsContext: false });
+    set({ selection, side, span: undefined, showsPath: false, showsContext: false });
   }
 
   /** Selects, and scrolls to the track. */
@@ -101,6 +112,12 @@ export function createViewStore(first: TraceView, durationNs: number) {
     reveal(target);
   }
 
+  /** Selects a span of a thread, so that the side panel shows its causes and its critical path. */
+  function selectSpan(track: TrackId, span: NonNullable<TraceView['span']>): void {
+    select({ track, ns: (span.fromNs + span.toNs) / 2 });
+    set({ span });
+  }
+
   /** Shows the view of a link, or of an entry in the browser's history. */
   function replace(view: TraceView): void {
     store.setState(view, true);
@@ -121,6 +138,7 @@ export function createViewStore(first: TraceView, durationNs: number) {
     select,
     goTo,
     reveal,
+    selectSpan,
     fitWhole: () => fit({ fromNs: 0, toNs: durationNs }),
     zoom: (factor: number, aboutNs: number) => setViewport(zoomed(get().viewport, factor, aboutNs)),
     hover: (hoverNs: number | null) => gestures.setState({ hoverNs }),

@@ -50,6 +50,8 @@ export function Findings() {
   const show = (finding: Finding) => {
     view.jumpTo(finding);
     showLockFinding(session, finding);
+    if (finding.kind === 'slow-spans')
+      view.set({ tab: 'requests', requests: { source: 'markers', name: finding.span } });
   };
   return (
     <div className={styles.findings}>

@@ -1,7 +1,7 @@
-import { STATE_LOOKS } from '../../../base/state-looks';
+import { CAUSE_LOOKS } from '../../../base/causes';
 import { isAsleep } from '../../../base/thread-state';
 import { formatDuration, plural } from '../../../base/units';
-import type { PathDetails } from '../../../engine/trace-queries/slices';
+import type { PathDetails } from '../../../engine/trace-queries/paths';
 import { Term } from '../../kit/Term';
 import { Hint, Section, Verdict } from '../../kit/Workbench';
 import { ThreadLink } from '../common/labels';
@@ -18,7 +18,7 @@ export function PathSection({ path }: { path: PathDetails }) {
       .reduce((a, b) => (b.toNs - b.fromNs > a.toNs - a.fromNs ? b : a));
   const hint = path.isCpuWait
     ? 'The wait is handed to the threads that had its CPU. Where that CPU was idle or not recorded, the time stays with the waiter.'
-    : 'Walking back from the end of the wait, each sleep is handed to the thread that ended it. What is left is where the time went.';
+    : 'Walking back from its end, each sleep is handed to the thread that ended it. What is left is where the time went.';
   return (
     <Section title={<Term hint={hint}>{`Critical path of ${formatDuration(wholeNs)}`}</Term>}>
       {path.isUnsure && (
@@ -27,21 +27,17 @@ export function PathSection({ path }: { path: PathDetails }) {
           timer or a device woke the sleeper.
         </Verdict>
       )}
-      {path.shares.slice(0, THREADS_SHOWN).map(({ thread, stateNs }) => {
-        const parts = Array.from(stateNs, ([state, ns]) => ({ ...STATE_LOOKS[state], ns })).sort(
-          (a, b) => b.ns - a.ns,
-        );
+      {path.shares.slice(0, THREADS_SHOWN).map(({ thread, causesNs }) => {
+        const parts = causesNs
+          .flatMap((ns, cause) => (ns > 0 ? { ...CAUSE_LOOKS[cause], ns } : []))
+          .sort((a, b) => b.ns - a.ns);
         const { fromNs, toNs } = longestOf(thread);
         return (
           <div key={thread}>
             <ShareBar parts={parts} wholeNs={wholeNs}>
               <ThreadLink thread={thread} ns={(fromNs + toNs) / 2} />
             </ShareBar>
-            <Hint>
-              {parts
-                .map(({ label, ns }) => `${label.toLowerCase()} ${formatDuration(ns)}`)
-                .join(', ')}
-            </Hint>
+            <Hint>{parts.map(({ label, ns }) => `${label} ${formatDuration(ns)}`).join(', ')}</Hint>
           </div>
         );
       })}

@@ -9,6 +9,7 @@ import { useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import { useSelectedPoint, useSelectedSlice } from '../session/use-selected';
 import styles from './Side.module.css';
 import { SliceSection } from './SliceSection';
+import { SpanSection } from './SpanSection';
 
 const WAIT_HINT =
   'Whole times off the CPU, as perf sched timehist counts them: a sleep and the wait for a CPU after it. Each is named for its longer part.';
@@ -75,6 +76,7 @@ export function SelectionPanel() {
   const selection = useTraceView((view) => view.selection);
   const isPinned = useTraceView((view) => view.pins.some((pin) => pin === view.selection?.track));
   const slice = useSelectedSlice();
+  const span = useTraceView((view) => view.span);
   if (!selection) {
     return (
       <div className={styles.selection}>
@@ -106,8 +108,13 @@ export function SelectionPanel() {
           onClick={() => view.togglePin(track)}
         />
       </div>
-      {slice && slice.thread === thread && <SliceSection slice={slice} />}
-      {thread === undefined ? <PointSection /> : <LongestWaits thread={thread} />}
+      {span && thread !== undefined && <SpanSection {...{ thread, span }} />}
+      {!span && slice && slice.thread === thread && <SliceSection slice={slice} />}
+      {thread === undefined ? (
+        <PointSection />
+      ) : (
+        info.hasSwitches && <LongestWaits thread={thread} />
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { Route } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Cause } from '../../../base/causes';
 import { STATE_LOOKS } from '../../../base/state-looks';
 import { CPU_IDLE, isAsleep, State } from '../../../base/thread-state';
 import { formatDuration, formatExactDuration } from '../../../base/units';
@@ -7,11 +8,13 @@ import type { SliceDetails } from '../../../engine/trace-queries/slices';
 import { Button } from '../../kit/Button';
 import { Term } from '../../kit/Term';
 import { Facts, Hint, Section } from '../../kit/Workbench';
-import { StateLabel, ThreadLink, useClock } from '../common/labels';
+import { Frames } from '../common/Frames';
+import { CauseLabel, StateLabel, ThreadLink, useClock } from '../common/labels';
 import { useTrace, useTraceView } from '../session/context';
 import { useSelectedPath } from '../session/use-selected';
 import { RaceLink } from './Findings';
 import { PathSection } from './PathSection';
+import { Reasons } from './Reasons';
 import { ShareBar } from './ShareBar';
 import styles from './Side.module.css';
 
@@ -29,7 +32,7 @@ function priorityText(priority: number): string {
     : `${priority} (nice ${priority - 120})`;
 }
 
-function Cause({
+function Wakeup({
   slice: { waker, state, thenRunnableNs, isOpen, fromNs, toNs },
 }: {
   slice: SliceDetails;
@@ -73,7 +76,7 @@ function Stack({ title, frames }: { title: string; frames: string[] | undefined 
   const first = frames.findIndex((frame) => !TRACING_FRAME.test(frame));
   return (
     <Section title={title}>
-      <pre className={styles.stack}>{frames.slice(first < 0 ? 0 : first).join('\n')}</pre>
+      <Frames frames={frames.slice(Math.max(first, 0)).map((name) => ({ name }))} />
       {frames[0].startsWith('0x') && (
         <Hint>Symbols, in the Stacks tab, says how to name these frames.</Hint>
       )}
@@ -116,10 +119,24 @@ function Rivals({ slice: { rivals, fromNs, toNs } }: { slice: SliceDetails }) {
 export function SliceSection({ slice }: { slice: SliceDetails }) {
   const { state, fromNs, toNs, isOpen, beganUnseen, cpu, priority, prevState } = slice;
   const clock = useClock();
-  const { view } = useTrace();
+  const { info, view } = useTrace();
   const showsPath = useTraceView((view) => view.showsPath ?? false);
   const path = useSelectedPath();
   const raw = prevState?.raw === undefined ? 'as printed' : `raw 0x${prevState.raw.toString(16)}`;
+  const sampled = slice.sample && (
+    <Stack title={`Sampled at ${clock(slice.sample.ns, 6)} s`} frames={slice.sample.stack} />
+  );
+  if (!info.hasSwitches) return sampled ?? slice.notes.map((note) => <p key={note}>{note}.</p>);
+  // The state's own name says as much as a bare Running, CPU wait or Unknown.
+  const [main] = slice.reasons;
+  const isMain =
+    slice.reasons.length === 1 ||
+    (isAsleep(state) && slice.reasons.length > 0) ||
+    main?.cause === Cause.Throttled;
+  const sole =
+    isMain && (main.evidence || (isAsleep(state) && main.cause !== Cause.Unknown))
+      ? main
+      : undefined;
   const facts: [ReactNode, string | false][] = [
     [beganUnseen ? 'Seen from' : 'Start', `${clock(fromNs)} s`],
     [isOpen ? 'Seen until' : 'End', `${clock(toNs)} s`],
@@ -151,7 +168,15 @@ export function SliceSection({ slice }: { slice: SliceDetails }) {
             Why?
           </Button>
         )}
-        <Cause slice={slice} />
+        {sole && (
+          <p>
+            <strong>
+              <CauseLabel cause={sole.cause} />
+            </strong>
+            {sole.evidence && `: ${sole.evidence}`}.
+          </p>
+        )}
+        <Wakeup slice={slice} />
         {slice.notes.map((note) => (
           <p key={note}>{note}.</p>
         ))}
@@ -164,10 +189,13 @@ export function SliceSection({ slice }: { slice: SliceDetails }) {
       {path && <PathSection path={path} />}
       {showsPath && !path && <Hint>The trace shows no wait here to follow back.</Hint>}
       <Rivals slice={slice} />
-      {slice.sample && (
-        <Stack title={`Sampled at ${clock(slice.sample.ns, 6)} s`} frames={slice.sample.stack} />
-      )}
+      {sampled}
       {!slice.sample && <Stack title="Stack as it left the CPU" frames={slice.stack} />}
+      {slice.reasons.length > 1 && (
+        <Section title="Causes">
+          <Reasons reasons={slice.reasons} wholeNs={toNs - fromNs} />
+        </Section>
+      )}
       <Facts rows={facts.filter(([, value]) => value)} />
       <Stack title="Waker's stack" frames={slice.waker?.stack} />
     </>

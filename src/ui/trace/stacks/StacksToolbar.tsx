@@ -1,5 +1,6 @@
 import { Download, X } from 'lucide-react';
 import { Popover } from 'radix-ui';
+import { CAUSE_LOOKS, causeOfKey } from '../../../base/causes';
 import { nameInKey } from '../../../base/frame-names';
 import type { StacksView } from '../../../scenario/stacks';
 import { Button, IconButton } from '../../kit/Button';
@@ -83,7 +84,8 @@ function Exports() {
 
 export function StacksToolbar() {
   const { weighings } = useTrace().info;
-  const [{ view = 'flame', isInverted = false, focus, search = '' }, change] = useTabView('stacks');
+  const [{ view = 'flame', isInverted = false, focus, cause, search = '' }, change] =
+    useTabView('stacks');
   const { id, hasOwnRoot } = useWeighing();
   const reshape = (next: Partial<StacksView>) => change({ ...next, ...NO_PATHS });
   const directions = focus === undefined ? ['Top down', 'Inverted'] : ['Callees', 'Callers'];
@@ -93,7 +95,7 @@ export function StacksToolbar() {
         label="Weight"
         options={weighings.map(({ id: value, title }) => ({ value, label: title }))}
         value={id}
-        onChange={(weight) => reshape({ weight })}
+        onChange={(weight) => reshape({ weight, cause: undefined })}
       />
       <Segmented
         label="View"
@@ -119,6 +121,15 @@ export function StacksToolbar() {
             <bdi>{nameInKey(focus)}</bdi>
           </Button>
         </span>
+      )}
+      {cause && (
+        <Button
+          icon={X}
+          title="Show all causes again"
+          onClick={() => reshape({ cause: undefined })}
+        >
+          {CAUSE_LOOKS[causeOfKey(cause)].label}
+        </Button>
       )}
       <span className={styles.gap} />
       {!hasOwnRoot && <ThreadSearch label="Threads in the stacks" placeholder="Threads" />}

@@ -13,6 +13,7 @@ import { useClockBase } from '../common/labels';
 import { SaveTable } from '../common/TraceTable';
 import { useScope, useTabView, useTrace, useTraceAnswer, useTraceView } from '../session/context';
 import { selectedThreadOf } from '../session/view-state';
+import { PlotMenu } from './PlotMenu';
 import styles from './Tables.module.css';
 
 /** Browsers cap the height of an element, so very long lists come in pages. */
@@ -153,6 +154,12 @@ function EventList({ filter }: { filter: EventQuery }) {
             />
           </>
         )}
+        <PlotMenu
+          event={
+            filter.name ??
+            (selected >= 0 ? (textAt(selected, 'event') as string | undefined) : undefined)
+          }
+        />
         <SaveTable what="events" load={() => ask('allEvents', filter)} />
       </div>
       <TableFrame

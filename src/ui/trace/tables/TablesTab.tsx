@@ -23,7 +23,7 @@ export function TablesTab() {
   };
   const select = (row: number) => {
     const target = table?.targets?.[row];
-    if (target) view.reveal(target);
+    if (target) view.jumpTo(target);
   };
   const shown = table && table.total > table.rowCount ? `${formatCount(table.rowCount)} of ` : '';
   return (

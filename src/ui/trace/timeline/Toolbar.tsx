@@ -25,6 +25,8 @@ const ORDERS: Option<TrackOrder>[] = [
   { value: 'tid', label: 'Tid' },
 ];
 
+const MOVES = 'Ctrl + wheel or W S to zoom, drag or A D to pan';
+
 export function Toolbar({ onExport }: { onExport: () => void }) {
   const { info, view } = useTrace();
   const mains = info.tracks.filter((track) => isMainThreadTrack(track) && !track.isFallback);
@@ -56,7 +58,7 @@ export function Toolbar({ onExport }: { onExport: () => void }) {
         aria-pressed={byProcess}
         onClick={() => view.set({ byProcess: !byProcess })}
       />
-      <p>Ctrl + wheel or W S to zoom, drag or A D to pan</p>
+      <p title={MOVES}>{MOVES}</p>
       <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomStep(view, 'out')} />
       <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomStep(view, 'in')} />
       <IconButton icon={Scan} label="Show the whole trace" onClick={view.fitWhole} />

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, type PointerEvent } from 'react';
 import { threadTrack } from '../../../base/tracks';
-import type { PathDetails, SliceDetails } from '../../../engine/trace-queries/slices';
+import type { PathDetails } from '../../../engine/trace-queries/paths';
+import type { SliceDetails } from '../../../engine/trace-queries/slices';
 import { showError } from '../../shell/messages';
 import { useAnswer } from '../../worker/use-answer';
 import { useTrace, useTraceView } from '../session/context';
@@ -11,7 +12,7 @@ import { followDrag, nsAt, shareAcross } from './drag';
 import { drawScene } from './draw-scene';
 import { HoverArea, type Hover } from './HoverArea';
 import { usePalette } from './palette';
-import type { TimelineRow } from './rows';
+import { drawnTrackOf, lineAt, type TimelineRow } from './rows';
 import { useTicks } from './Ruler';
 import { prepareSurface } from './surface';
 
@@ -35,12 +36,12 @@ function usePictures(rows: TimelineRow[], width: number) {
   const tileNs = TILE_COLUMNS * stepNs;
   const [first, end] = [Math.floor(fromNs / tileNs) - 1, Math.ceil(toNs / tileNs) + 1];
   const colourBy = useTraceView((view) => view.colourBy);
-  const tracks = rows.flatMap((row) => (row.kind === 'track' ? row.track : []));
+  const tracks = rows.flatMap((row) => drawnTrackOf(row) ?? []);
   const grid = { fromNs: first * tileNs, stepNs, columns: (end - first) * TILE_COLUMNS };
   // As text, the question stays the same for as long as its contents do.
   const question = JSON.stringify([tracks, grid, colourBy]);
-  const { ask } = useTrace();
-  return useAnswer(width > 0 ? [question] : null, () =>
+  const { ask, info } = useTrace();
+  return useAnswer(width > 0 ? [question, info.tracks] : null, () =>
     ask('trackPictures', tracks, grid, colourBy),
   ).value;
 }
@@ -65,6 +66,7 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
   const range = useTraceView((view) => view.range);
   const selectedTrack = useTraceView((view) => view.selection?.track);
   const point = useSelectedPoint();
+  const span = useTraceView((view) => view.span);
   const pictures = usePictures(rows, width);
   const ticks = useTicks(width, rem);
   const palette = usePalette();
@@ -73,7 +75,18 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
   useLayoutEffect(() => {
     const surface = prepareSurface(canvas.current, { width, height, rem, palette, viewport });
     if (surface)
-      drawScene(surface, { info, rows, pictures, ticks, range, selectedTrack, slice, point, path });
+      drawScene(surface, {
+        info,
+        rows,
+        pictures,
+        ticks,
+        range,
+        selectedTrack,
+        slice,
+        point,
+        path,
+        span,
+      });
   });
   useEffect(() => {
     const element = canvas.current;
@@ -86,14 +99,18 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
   const slackNs = (POINTER_SLACK_PIXELS * (viewport.toNs - viewport.fromNs)) / width;
   const rowUnder = ({ nativeEvent: { offsetY } }: PointerEvent) =>
     rows.findLast((row) => offsetY >= row.top && offsetY < row.top + row.height);
-  const selectAt = async (row: TimelineRow | undefined, ns: number) => {
+  const selectAt = async (row: TimelineRow | undefined, ns: number, y: number) => {
     if (row?.kind === 'group') return view.toggleGroup(row.group);
+    const line = row?.kind === 'track' ? lineAt(row, y, rem) : undefined;
+    const span = row?.kind === 'track' && line && (await ask('spanAt', row.track, line, ns));
+    if (span) return view.selectSpan(row.track, span);
     const hit = row?.kind === 'track' && (await ask('pointAt', row.track, ns, slackNs));
     if (!hit) return view.select(null);
     view.select({ track: hit.thread === undefined ? hit.track : threadTrack(hit.thread), ns });
   };
   const onPointerDown = (press: PointerEvent<HTMLCanvasElement>) => {
     const row = rowUnder(press);
+    const { offsetY } = press.nativeEvent;
     followDrag(press, {
       move(start, now) {
         if (press.shiftKey) return view.setRange(nsAt(viewport, start), nsAt(viewport, now));
@@ -102,7 +119,7 @@ export function TrackCanvas({ rows, width, height, rem, slice, path }: TrackCanv
           toNs: nsAt(viewport, 1 + start - now),
         });
       },
-      click: (at) => void selectAt(row, nsAt(viewport, at)).catch(showError),
+      click: (at) => void selectAt(row, nsAt(viewport, at), offsetY).catch(showError),
     });
   };
   const hoverOf = (move: PointerEvent<HTMLElement>): Hover | undefined => {

@@ -1,5 +1,6 @@
-import { ChevronDown, ChevronRight, Pin } from 'lucide-react';
+import { ChevronDown, ChevronRight, Pin, X } from 'lucide-react';
 import { TrackName, trackTitle } from '../common/labels';
+import { isAdded, removeAdded } from '../session/added-tracks';
 import { useTrace, useTraceView } from '../session/context';
 import type { TimelineRow } from './rows';
 import styles from './Timeline.module.css';
@@ -37,6 +38,16 @@ function Label({ row }: { row: TimelineRow }) {
       <button tabIndex={-1} title={title} onClick={() => view.select({ track: row.track })}>
         <TrackName track={row.track} />
       </button>
+      {isAdded(row.track) && (
+        <button
+          tabIndex={-1}
+          className={styles.pin}
+          aria-label={`Remove ${title}`}
+          onClick={() => removeAdded(view, row.track)}
+        >
+          <X aria-hidden />
+        </button>
+      )}
       <button
         tabIndex={-1}
         className={styles.pin}

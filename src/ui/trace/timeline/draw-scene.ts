@@ -3,9 +3,10 @@ import { cpuOfTrack, cpuTrack, threadOfTrack, threadTrack } from '../../../base/
 import type { Target, TimeRange, TrackId } from '../../../base/tracks';
 import type { Result } from '../../../engine/areas';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
-import type { PathDetails, SliceDetails } from '../../../engine/trace-queries/slices';
+import type { PathDetails } from '../../../engine/trace-queries/paths';
+import type { SliceDetails } from '../../../engine/trace-queries/slices';
 import { paintTrack } from './painters';
-import { lineHeight, type TimelineRow, type TrackRow } from './rows';
+import { drawnTrackOf, lineHeight, type TimelineRow, type TrackRow } from './rows';
 import { hatchOf, type Surface } from './surface';
 
 export interface Scene {
@@ -19,6 +20,7 @@ export interface Scene {
   slice: SliceDetails | undefined;
   point: Target | undefined;
   path: PathDetails | undefined;
+  span: TimeRange | undefined;
 }
 
 const GAP_LABEL = 'Not recorded';
@@ -41,6 +43,15 @@ function tint(
   context.globalAlpha = 1;
 }
 
+/** A picture may outlast a track that the user has removed. */
+function layersIn({ info, pictures }: Pick<Scene, 'info' | 'pictures'>, row: TimelineRow) {
+  const drawn = drawnTrackOf(row);
+  return ((drawn && pictures?.rows.get(drawn)) ?? []).flatMap((picture) => {
+    const track = info.tracks.find(({ id }) => id === picture.track);
+    return track ? { picture, track } : [];
+  });
+}
+
 /** Lays the row's tracks out in their bands, and paints them. */
 function drawTracks(
   surface: Surface,
@@ -48,10 +59,7 @@ function drawTracks(
   row: TimelineRow & TrackRow,
 ): void {
   if (!pictures) return;
-  const layers = (pictures.rows.get(row.track) ?? []).map((picture) => ({
-    picture,
-    track: info.tracks.find(({ id }) => id === picture.track)!,
-  }));
+  const layers = layersIn({ info, pictures }, row);
   const line = lineHeight(surface.rem);
   const top =
     row.top + 2 + (layers.some(({ track }) => track.band === 'top') ? STRIP_PIXELS.top : 0);
@@ -84,6 +92,11 @@ function drawRows(surface: Surface, scene: Scene): void {
       tint(surface, palette.colour('line'), 0.7, xOf(ns), row.top, 1, row.height);
     tint(surface, palette.colour('line'), 0.5, 0, row.top + row.height - 1, width, 1);
     if (row.kind === 'unrecorded') drawGap(surface, row, { fromNs: 0, toNs: info.durationNs });
+    for (const { picture, track } of row.kind === 'group' ? layersIn(scene, row) : [])
+      paintTrack(
+        { surface, grid: scene.pictures!.grid, track, top: row.top + 2, height: row.height - 3 },
+        picture,
+      );
     if (row.kind !== 'track') continue;
     drawTracks(surface, scene, row);
     const cpu = cpuOfTrack(row.track);
@@ -178,7 +191,9 @@ export function drawScene(surface: Surface, scene: Scene): void {
   drawRange(surface, scene.range, 0.08);
   Object.assign(surface.context, { strokeStyle: surface.palette.colour('text'), lineWidth: 1.5 });
   if (point) outline(surface, rowOf(scene, point.track), point);
-  if (slice && !path) {
+  if (scene.span && scene.selectedTrack)
+    outline(surface, rowOf(scene, scene.selectedTrack), scene.span);
+  else if (slice && !path) {
     outline(surface, rowOf(scene, threadTrack(slice.thread)), slice);
     if (slice.state === State.Running && slice.cpu !== undefined)
       outline(surface, rowOf(scene, cpuTrack(slice.cpu)), slice);

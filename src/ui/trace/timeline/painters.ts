@@ -1,4 +1,5 @@
 /** One painter for each kind of track. */
+import { max, sum } from 'd3';
 import type { CounterPicture } from '../../../analysis/counter-detail';
 import type { Grid } from '../../../analysis/level-of-detail';
 import { formatValue } from '../../../base/table';
@@ -6,6 +7,7 @@ import type { TrackInfo } from '../../../engine/trace-queries/track-rows';
 import type {
   MarksPicture,
   SlicesPicture,
+  SummaryPicture,
   TrackPicture,
 } from '../../../engine/trace-queries/tracks';
 import { Batch } from './batch';
@@ -118,7 +120,7 @@ function paintMarks({ surface, grid, top, height }: Strip, { columns, bars }: Ma
 /** The scale starts at zero, or below it, and its top is labelled. */
 function paintCounter(strip: Strip, { lows, highs, low, high }: CounterPicture): void {
   const { surface, grid, track, top, height } = strip;
-  const { context, palette, xOf, width } = surface;
+  const { palette, xOf, width } = surface;
   if (low > high) return;
   const [floor, ceiling] = [Math.min(low, 0), Math.max(high, 0)];
   const yOf = (number: number) =>
@@ -143,7 +145,10 @@ function paintCounter(strip: Strip, { lows, highs, low, high }: CounterPicture):
   area.paint(surface);
   line.paint(surface);
   const format = (number: number) => formatValue(track.unit ?? 'number', number);
-  const label = low < 0 ? `${format(low)} to ${format(high)}` : `max ${format(high)}`;
+  labelScale(strip, low < 0 ? `${format(low)} to ${format(high)}` : `max ${format(high)}`);
+}
+
+function labelScale({ surface: { context, palette }, top }: Strip, label: string): void {
   Object.assign(context, {
     strokeStyle: palette.colour('surface'),
     lineWidth: 3,
@@ -154,8 +159,42 @@ function paintCounter(strip: Strip, { lows, highs, low, high }: CounterPicture):
   context.fillText(label, 4, top + 7);
 }
 
+/** Stacks how many of a group's lanes have each look that is not quiet. */
+function paintSummary(strip: Strip, { stride, counts, full }: SummaryPicture): void {
+  const { surface, grid, track, top, height } = strip;
+  const { looks } = track;
+  const drawn = looks.flatMap(({ isQuiet, height: share }, look) =>
+    isQuiet || share === 0 ? [] : look,
+  );
+  const columns = Array.from({ length: counts.length / looks.length }, (_, column) =>
+    drawn.map((look) => counts[column * looks.length + look]),
+  );
+  const most = full ?? Math.max(Math.ceil(max(columns, (column) => sum(column))! - 0.01), 1);
+  const batch = new Batch();
+  const edge = (column: number) => surface.xOf(grid.fromNs + column * stride * grid.stepNs);
+  columns.forEach((parts, column) => {
+    let [stacked, bottom] = [0, top + height];
+    parts.forEach((count, at) => {
+      const y =
+        top + height - Math.min(Math.ceil((height * (stacked += count)) / most - 0.05), height);
+      if (y < bottom)
+        batch.add(
+          surface.palette.colour(looks[drawn[at]].colour),
+          edge(column),
+          edge(column + 1),
+          y,
+          bottom - y,
+        );
+      bottom = Math.min(y, bottom);
+    });
+  });
+  batch.paint(surface);
+  labelScale(strip, `max ${most}`);
+}
+
 export function paintTrack(strip: Strip, picture: TrackPicture): void {
   if (picture.kind === 'marks') paintMarks(strip, picture);
   else if (picture.kind === 'counter') paintCounter(strip, picture);
+  else if (picture.kind === 'summary') paintSummary(strip, picture);
   else paintSlices(strip, picture);
 }

@@ -6,6 +6,7 @@ import { threadMatcher } from '../../../base/thread-search';
 import {
   cpuOfTrack,
   cpuTrack,
+  summaryTrack,
   threadOfTrack,
   threadTrack,
   type TrackId,
@@ -13,11 +14,9 @@ import {
 import { formatCount, plural } from '../../../base/units';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
 import type { TrackInfo } from '../../../engine/trace-queries/track-rows';
-import type { GroupId, TraceView } from '../session/view-state';
+import { CPU_GROUP, type GroupId, type TraceView } from '../session/view-state';
 import { sortedThreads } from './thread-order';
 
-/** The group that holds the CPUs. Processes go by their pid, and other groups by their title. */
-export const CPU_GROUP = 0;
 const OVERFLOW_GROUP = 'More pinned';
 /** In rem. */
 const HEIGHTS = { group: 1.375, cpu: 1.5, thread: 1.25, own: 1.5, counter: 2.25, line: 0.875 };
@@ -182,7 +181,11 @@ export function scrollingRows(
   { stats, overflow }: { stats: readonly ThreadStats[]; overflow: readonly TrackId[] },
   rem: number,
 ) {
-  const stack = new RowStack(info, rem, new Set(collapsed));
+  // A search opens the processes that it finds threads in.
+  const closed = search.trim()
+    ? collapsed.filter((group) => typeof group === 'string' || group === CPU_GROUP)
+    : collapsed;
+  const stack = new RowStack(info, rem, new Set(closed));
   const addGroup = (title: string, tracks: readonly TrackId[]) =>
     stack.group(title, title, formatCount(tracks.length), tracks);
   if (overflow.length > 0) addGroup(OVERFLOW_GROUP, overflow);
@@ -197,6 +200,18 @@ export function scrollingRows(
   addThreads(stack, sortedThreads(shown, stats, order), byProcess);
   return stack.rows;
 }
+
+/** What a row draws: its track, or the summary of a process or of the CPUs. */
+export const drawnTrackOf = (row: TimelineRow): TrackId | undefined =>
+  row.kind === 'track'
+    ? row.track
+    : row.kind === 'group' && typeof row.group === 'number'
+      ? summaryTrack(row.group)
+      : undefined;
+
+/** The id of the line below a row's main track that lies at `y`, if one does. */
+export const lineAt = (row: TimelineRow & TrackRow, y: number, rem: number): string | undefined =>
+  row.lines[row.lines.length - 1 - Math.floor((row.top + row.height - 1 - y) / lineHeight(rem))];
 
 /** The group that a track's row stands in, if it is in any. */
 export function groupOf(info: TraceInfo, track: TrackId): GroupId | undefined {

@@ -3,7 +3,8 @@ import { useKeys } from '../../kit/use-keys';
 import { showError } from '../../shell/messages';
 import { useTrace } from '../session/context';
 import type { ViewStore } from '../session/view-state';
-import { CPU_GROUP, groupOf, type TimelineRow } from './rows';
+import { CPU_GROUP } from '../session/view-state';
+import { groupOf, type TimelineRow } from './rows';
 
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 0.15;

@@ -1,0 +1,46 @@
+import type { Analysis } from '../../analysis/analyse';
+import { causes } from '../../analysis/causes/feature';
+import type { Intervals } from '../../analysis/intervals';
+import type { Scope } from '../../analysis/scope';
+import { spans } from '../../analysis/spans/feature';
+import { pairSpans } from '../../analysis/spans/pair-spans';
+import { slowAgainstTypical, timesOf } from '../../analysis/spans/slow-spans';
+import type { SpanSet } from '../../analysis/spans/span-set';
+import { syscalls } from '../../analysis/syscalls/feature';
+import type { EventPair, RequestsView } from '../../scenario/requests';
+
+const SPANS_LISTED = 100;
+
+let latest: { analysis: Analysis; key: string; spans: SpanSet } | undefined;
+
+export function spansOfPair(analysis: Analysis, pair: EventPair): SpanSet {
+  const key = JSON.stringify(pair);
+  if (latest?.analysis !== analysis || latest.key !== key)
+    latest = { analysis, key, spans: pairSpans(analysis.schedule, pair) };
+  return latest.spans;
+}
+
+export function spansFrom(
+  analysis: Analysis,
+  { source, pair }: RequestsView,
+): Intervals | undefined {
+  if (source === 'pair') return pair && spansOfPair(analysis, pair);
+  return source === 'calls'
+    ? analysis.resultOf(syscalls)?.intervals
+    : analysis.resultOf(spans)?.spans;
+}
+
+/** The slowest spans of one name, and how they differ from typical ones. */
+export function slowestOf(analysis: Analysis, set: Intervals, name: string, scope: Scope) {
+  const allCauses = analysis.resultOf(causes);
+  const own = set.within(scope, name).sort((a, b) => set.lengthNs(b) - set.lengthNs(a));
+  return {
+    name,
+    count: own.length,
+    comparison: allCauses && slowAgainstTypical(allCauses, set, own),
+    slowest: own.slice(0, SPANS_LISTED).map((span) => ({
+      target: set.targetOf(span),
+      causesNs: set.threadOf(span) < 0 ? undefined : allCauses?.totalsOf(timesOf(set, [span])),
+    })),
+  };
+}
