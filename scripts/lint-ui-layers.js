@@ -16,6 +16,7 @@ const LAYERS = [
   'trace/recording',
   'trace/opening',
   'trace/timeline',
+  'trace/stacks',
   'trace/*',
   'trace/side',
   'trace',

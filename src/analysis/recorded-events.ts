@@ -7,6 +7,11 @@ export function countOf(trace: Trace, ...kinds: EventKind[]): number {
   return wanted.reduce((total, { id }) => total + trace.typeCounts[id], 0);
 }
 
+/** It was being recorded, whether or not it ever fired. */
+export const wasEnabled = (trace: Trace, kind: EventKind) =>
+  countOf(trace, kind) > 0 ||
+  (trace.facts.enabledEvents ?? []).some((name) => kind.pattern.test(name));
+
 export const kindAt = ({ types, events }: Trace, row: Row) => types[events.type[row]].kind;
 
 /** Each type's kind, for loops over all events. */

@@ -1,4 +1,5 @@
 import { Cause } from './causes';
+import { formatDuration } from './units';
 
 /** What stands out within a cause: "held by indexer", "in fdatasync", "behind backup". */
 export interface Culprit {
@@ -30,4 +31,22 @@ export function waitWords(cause: Cause, detail?: Culprit): string {
   return detail?.culprit
     ? `${WORDS[cause]}${cause === Cause.Throttled ? '' : ','} ${detail.culprit}`
     : WORDS[cause];
+}
+
+/** What a compared figure is followed by. */
+export const unitOf = ({ span }: { span?: string }) =>
+  span === undefined ? ' a second' : ` per ${span}`;
+
+/** "From 16.3 ms to 145 ms, for 3 threads together." */
+export function spreadOf({
+  ns,
+  span,
+  threadCounts: [before, after],
+}: {
+  ns: number[];
+  span?: string;
+  threadCounts: number[];
+}): string {
+  const threads = before === after ? `${before} threads` : `${before} and then ${after} threads`;
+  return `From ${formatDuration(ns[0])} to ${formatDuration(ns[1])}${span === undefined && before + after > 2 ? `, for ${threads} together` : ''}.`;
 }

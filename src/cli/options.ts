@@ -44,6 +44,12 @@ export const symbolsOption = () =>
     'a binary, folder, archive or kallsyms that names frames (may be repeated)',
   ).argParser(repeated);
 
+export const maxEventsOption = () =>
+  new Option(
+    '--max-events <count>',
+    `refuse more than this (default: ${formatCount(DEFAULT_MAX_EVENTS)})`,
+  ).argParser(parseEventCount);
+
 /** A command that loads one recording. */
 export const traceCommand = (program: Command, name: string) =>
   program
@@ -59,11 +65,7 @@ export const traceCommand = (program: Command, name: string) =>
     )
     .option('--to <seconds>', 'leave out events after this time', parseTime)
     .option('--scheduler-only', 'keep only the events that make the timeline')
-    .option(
-      '--max-events <count>',
-      `refuse more than this (default: ${formatCount(DEFAULT_MAX_EVENTS)})`,
-      parseEventCount,
-    )
+    .addOption(maxEventsOption())
     .addOption(symbolsOption());
 
 export const threadsOption = () =>

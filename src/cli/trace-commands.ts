@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
 import { GROUPINGS } from '../base/groupings';
+import type { CheckOptions } from './commands/check';
+import type { CompareOptions } from './commands/compare';
 import type { StacksOptions } from './commands/stacks';
 import type { TimeOptions } from './commands/time';
 import type { LoadFlags } from './load';
-import { examples, threadsOption, traceCommand } from './options';
+import { examples, maxEventsOption, symbolsOption, threadsOption, traceCommand } from './options';
 
 /** The commands that read a recording. Each one's code loads only when it runs. */
 export function addTraceCommands(program: Command): void {
@@ -45,6 +47,42 @@ export function addTraceCommands(program: Command): void {
     )
     .action(async (paths: string[], options: TimeOptions) =>
       (await import('./commands/time')).time(paths, options),
+    );
+
+  program
+    .command('compare')
+    .description('print what got worse and what got better')
+    .argument('<before>', 'a recording: a file, an archive or a folder')
+    .argument('<after>', 'a later one')
+    .option('--json', 'print JSON')
+    .addOption(new Option('--markdown', 'print Markdown, for a pull request').conflicts('json'))
+    .addOption(threadsOption())
+    .addOption(symbolsOption())
+    .addOption(maxEventsOption())
+    .addHelpText('after', examples('perfloupe compare yesterday.data today.data'))
+    .action(async (before: string, after: string, options: CompareOptions) =>
+      (await import('./commands/compare')).compare(before, after, options),
+    );
+
+  traceCommand(program, 'check')
+    .description('exit with 1 unless every rule is seen to hold')
+    .requiredOption(
+      '--max <rule...>',
+      'MEASURE=LIMIT: wake, lock, disk, call.NAME or span.NAME with .p50, .p99, .max, .total or .count; cause.NAME; finding.KIND',
+    )
+    .addOption(threadsOption())
+    .option('--baseline <path>', 'the recording that limits such as +20% and 1.5x refer to')
+    .option('--json', 'print JSON')
+    .addHelpText(
+      'after',
+      examples(
+        "perfloupe check perf.data --threads 'worker-*' --max wake.p99=5ms cause.lock=10%",
+        'perfloupe check trace.dat --max finding.deadlock=0',
+        'perfloupe check today.dat --baseline main.dat --max span.request.p99=+20%',
+      ),
+    )
+    .action(async (paths: string[], options: CheckOptions) =>
+      (await import('./commands/check')).check(paths, options),
     );
 
   traceCommand(program, 'stacks')

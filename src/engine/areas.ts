@@ -5,6 +5,7 @@ const AREAS = {
   locks: () => import('./areas/locks'),
   stacks: () => import('./areas/stacks'),
   time: () => import('./areas/time'),
+  compare: () => import('./areas/compare'),
   stat: () => import('./areas/stat'),
   assign: () => import('./areas/assign'),
   ring: () => import('./areas/ring'),

@@ -163,6 +163,7 @@ async function readSelection(
 
   const passedOver = rivals.filter((rival) => !isPart(rival)).map(({ file }) => file);
   if (passedOver.length > 0) {
+    sink.facts.recordingFiles = [recording.file, ...passedOver].map(({ name }) => name);
     sink.notice({
       kind: 'several-recordings',
       message: `Opened ${recording.file.name}, and left ${plural(passedOver.length, 'other recording')} closed: ${listNames(passedOver)}. Open one alone to see it.`,

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { CAUSE_KEYS } from '../base/causes';
 import { GROUPINGS } from '../base/groupings';
+import { compareViewSchema } from './compare';
 import { lockViewSchema } from './locks';
 import { shortText, wholeNumber } from './parse';
 import { requestsViewSchema } from './requests';
@@ -33,6 +34,7 @@ export const tabViewsSchema = v.object({
   stacks: stacksViewSchema,
   locks: lockViewSchema,
   latency: v.object({ id: v.optional(shortText(1000)), name: v.optional(shortText(10_000)) }),
+  compare: compareViewSchema,
   tables: v.object({ id: v.optional(shortText(1000)) }),
   events: eventsViewSchema,
   notices: v.object({}),

@@ -1,21 +1,14 @@
 import * as v from 'valibot';
 import type { TrackId } from '../base/tracks';
 import { scenarioHeader, wholeNumber } from './parse';
+import { range, source, time } from './trace-parts';
 import { tabViewsSchema } from './trace-tabs';
 
-/** A text trace up to this many bytes travels inside its link. */
-export const MAX_LINKED_TEXT = 64 << 10;
 const MAX_LISTED = 10_000;
 const MAX_PLOTS = 50;
 
 const shortText = v.pipe(v.string(), v.maxLength(1000));
 const id = wholeNumber(0, 2 ** 31 - 1);
-/** Nanoseconds since the trace's first event. */
-const time = v.pipe(v.number(), v.finite());
-const range = v.pipe(
-  v.object({ fromNs: time, toNs: time }),
-  v.check(({ fromNs, toNs }) => fromNs < toNs, 'must end after it begins'),
-);
 /** Tids are used again, so a time says which thread is meant. */
 const thread = v.object({ tid: id, bornNs: v.optional(time) });
 /** The row of a CPU, a disk or a counter. */
@@ -30,23 +23,6 @@ const track = v.union([thread, otherTrack]);
 const percent = v.pipe(v.number(), v.minValue(0), v.maxValue(100));
 const listOf = <Item extends v.GenericSchema>(item: Item) =>
   v.optional(v.pipe(v.array(item), v.maxLength(MAX_LISTED)));
-
-const source = v.variant('type', [
-  v.object({ type: v.literal('sample'), name: shortText }),
-  v.object({
-    type: v.literal('text'),
-    name: shortText,
-    text: v.pipe(v.string(), v.maxLength(MAX_LINKED_TEXT)),
-  }),
-  v.object({
-    type: v.literal('file'),
-    name: shortText,
-    size: wholeNumber(0, Number.MAX_SAFE_INTEGER),
-    /** Of its first bytes, and of all its length. */
-    fingerprint: shortText,
-    hash: v.optional(shortText),
-  }),
-]);
 
 const seconds = v.pipe(v.number(), v.minValue(0), v.finite());
 /** The part of the recording that is loaded. Every other time counts from that part's first event. */

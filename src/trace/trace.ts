@@ -71,6 +71,10 @@ export interface TraceFacts {
   arch?: string;
   isAndroid?: boolean;
   cpuCount?: number;
+  /** The tracepoints that were on, where the file lists them. One that never fired is among them too. */
+  enabledEvents?: string[];
+  /** Where several recordings were given: the one that was opened, then the others. */
+  recordingFiles?: string[];
   /** Set for LTTng, whose priorities are 100 lower and whose states depend on its version. */
   lttng?: { version?: [major: number, minor: number, patch: number] };
   stateFormat?: StateFormat;

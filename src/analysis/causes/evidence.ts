@@ -1,3 +1,4 @@
+import { BLOCK_COMPLETE, BLOCK_ISSUE } from '../../trace/events/block';
 import {
   BLOCKED_REASON,
   PAGE_FAULT,
@@ -7,10 +8,9 @@ import {
 } from '../../trace/events/waiting';
 import { SWITCH, WAKEUP, WAKING } from '../../trace/events/sched';
 import { hasAnyStack } from '../../trace/stacks';
-import { disks } from '../disks/feature';
 import type { Groundwork } from '../feature';
 import { locks } from '../locks/feature';
-import { countOf } from '../recorded-events';
+import { countOf, wasEnabled } from '../recorded-events';
 import { sampledEvents } from '../samples/sampled-events';
 import { syscalls } from '../syscalls/feature';
 
@@ -18,16 +18,17 @@ import { syscalls } from '../syscalls/feature';
 const TESTS = {
   wakeups: ({ schedule }) => countOf(schedule.trace, WAKING, WAKEUP) > 0,
   'system calls': (groundwork) => groundwork.resultOf(syscalls) !== undefined,
-  'block requests': (groundwork) => groundwork.resultOf(disks) !== undefined,
+  'block requests': ({ schedule: { trace } }) =>
+    wasEnabled(trace, BLOCK_ISSUE) && wasEnabled(trace, BLOCK_COMPLETE),
   interrupts: ({ schedule }) => schedule.interrupts !== undefined,
   'lock waits': (groundwork) => groundwork.resultOf(locks).seesWaits,
   stacks: ({ schedule: { trace } }) =>
     hasAnyStack(trace.stacks) && sampledEvents(trace).some(({ name }) => SWITCH.pattern.test(name)),
-  'blocked reasons': ({ schedule }) => countOf(schedule.trace, BLOCKED_REASON) > 0,
-  timers: ({ schedule }) => countOf(schedule.trace, TIMER_START) > 0,
-  'page faults': ({ schedule }) => countOf(schedule.trace, PAGE_FAULT) > 0,
-  workqueues: ({ schedule }) => countOf(schedule.trace, WORK_START) > 0,
-  'throttling probes': ({ schedule }) => countOf(schedule.trace, THROTTLE) > 0,
+  'blocked reasons': ({ schedule }) => wasEnabled(schedule.trace, BLOCKED_REASON),
+  timers: ({ schedule }) => wasEnabled(schedule.trace, TIMER_START),
+  'page faults': ({ schedule }) => wasEnabled(schedule.trace, PAGE_FAULT),
+  workqueues: ({ schedule }) => wasEnabled(schedule.trace, WORK_START),
+  'throttling probes': ({ schedule }) => wasEnabled(schedule.trace, THROTTLE),
 } satisfies Record<string, (groundwork: Groundwork) => boolean>;
 
 export type Evidence = keyof typeof TESTS;

@@ -9,6 +9,7 @@ import { hasThread, touches, type Scope } from '../scope';
 import type { StatesTrack } from '../track';
 import { Causes } from './causes';
 import { evidenceIn } from './evidence';
+import { withoutWaker } from './reason';
 
 const THROTTLE_FINDINGS = 2;
 const NOTABLE_THROTTLE_NS = 10e6;
@@ -101,9 +102,9 @@ export const causes: Feature<Causes | undefined> = {
   explains(result, finding) {
     if (finding.kind !== 'uninterruptible-sleep') return undefined;
     const { thread, slice } = sliceOf(result, finding)!;
-    // The finding names the waker already.
-    const { cause, within, blockedIn, device, lock } = result.sleeps.reasonOf(thread, slice);
-    const evidence = result.explain({ cause, within, blockedIn, device, lock }, thread, slice);
+    const reason = result.sleeps.reasonOf(thread, slice);
+    const { cause } = reason;
+    const evidence = result.explain(withoutWaker(reason), thread, slice);
     const what = {
       [Cause.Lock]: 'a lock',
       [Cause.Disk]: 'the disk',

@@ -80,3 +80,13 @@ export function culpritOf(reason: Reason, nameOf: ThreadLabel): string {
     .map((entry) => Object.fromEntries([entry]));
   return cause === Cause.Lock && note ? note : phraseOf({ cause, ...part }, nameOf);
 }
+
+/** For a place that tells of the wakeup by itself. */
+export const withoutWaker = ({ cause, within, blockedIn, device, lock, note }: Reason): Reason => ({
+  cause,
+  within,
+  blockedIn,
+  device,
+  lock,
+  note: note?.includes('interrupt') ? undefined : note,
+});

@@ -1,6 +1,6 @@
-import { bucketFloorNs, bucketOf } from '../../analysis/latencies';
 import { latencyStats } from '../../analysis/percentiles';
 import type { ScopeChoice } from '../../analysis/scope';
+import { bucketFloorNs, bucketOf } from '../../base/latency-buckets';
 import type { Target } from '../../base/tracks';
 import { currentAnalysis, currentScope } from '../open-analysis';
 

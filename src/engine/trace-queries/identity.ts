@@ -1,6 +1,6 @@
 import { createXXHash64 } from 'hash-wasm';
 import { isSameSource, type TraceSource } from '../../base/trace-source';
-import { MAX_LINKED_TEXT } from '../../scenario/trace';
+import { MAX_LINKED_TEXT } from '../../scenario/trace-parts';
 import { symbolFileKind } from '../../symbols/given-files';
 import type { InputFile } from '../../trace/byte-source';
 

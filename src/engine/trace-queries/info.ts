@@ -33,6 +33,7 @@ export function traceInfo(analysis: Analysis) {
     weighings: (analysis.resultOf(samples)?.weighings ?? []).map(
       ({ visit: _visit, ...rest }) => rest,
     ),
+    recordingFiles: trace.facts.recordingFiles ?? [],
     baseNs: trace.baseNs,
     durationNs: trace.durationNs,
     eventCount: eventCount(trace),

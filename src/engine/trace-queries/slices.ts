@@ -1,6 +1,6 @@
 import type { ThreadTime } from '../../analysis/causes/causes';
 import { causes } from '../../analysis/causes/feature';
-import { phraseOf, type Reason } from '../../analysis/causes/reason';
+import { phraseOf, withoutWaker, type Reason } from '../../analysis/causes/reason';
 import { occupants, queuesOf } from '../../analysis/sched/cpu-usage';
 import type { Slice } from '../../analysis/lanes';
 import { kindAt } from '../../analysis/recorded-events';
@@ -8,6 +8,7 @@ import { isWake } from '../../analysis/sched/wake-events';
 import type { Schedule } from '../../analysis/sched/schedule';
 import { endIsSeen, startIsSeen } from '../../analysis/sched/slice-ends';
 import { describeWaker, wakerOf, wakingThread, type Waker } from '../../analysis/sched/wakers';
+import { Cause } from '../../base/causes';
 import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
 import { threadTrack, type TimeRange } from '../../base/tracks';
 import { ABSENT } from '../../trace/event-kind';
@@ -111,7 +112,7 @@ function rivalsOf(schedule: Schedule, thread: number, slice: Slice) {
 }
 
 /** The causes within a slice or a span, largest first, each with its evidence. */
-export function reasonsIn(time: ThreadTime) {
+export function reasonsIn(time: ThreadTime, namesWaker = true) {
   const analysis = currentAnalysis();
   const allCauses = analysis.resultOf(causes);
   const parts = new Map<Reason, { ns: number; atNs: number; count: number }>();
@@ -119,18 +120,21 @@ export function reasonsIn(time: ThreadTime) {
     const { ns = 0, count = 0 } = parts.get(reason) ?? {};
     parts.set(reason, { ns: ns + toNs - fromNs, atNs: fromNs, count: count + 1 });
   });
-  return Array.from(parts, ([reason, { ns, atNs, count }]) => ({
-    cause: reason.cause,
-    ns,
-    evidence:
-      count > 1
-        ? phraseOf(reason, allCauses!.labelOf)
-        : allCauses!.explain(
-            reason,
-            time.thread,
-            analysis.schedule.states.sliceAt(time.thread, atNs),
-          ),
-  })).sort((a, b) => b.ns - a.ns);
+  return Array.from(parts, ([reason, { ns, atNs, count }]) => {
+    const told =
+      namesWaker || reason.cause === Cause.Lock || reason.cause === Cause.Interrupts
+        ? reason
+        : withoutWaker(reason);
+    const slice = analysis.schedule.states.sliceAt(time.thread, atNs);
+    return {
+      cause: reason.cause,
+      ns,
+      evidence:
+        count > 1
+          ? phraseOf(told, allCauses!.labelOf)
+          : allCauses!.explain(told, time.thread, slice),
+    };
+  }).sort((a, b) => b.ns - a.ns);
 }
 
 export function sliceDetails(thread: number, ns: number) {
@@ -167,7 +171,7 @@ export function sliceDetails(thread: number, ns: number) {
     thenRunnableNs:
       waitSlice === slice ? undefined : states.endNs(thread, waitSlice) - states.startNs(waitSlice),
     rivals: isWaitingForCpu(state) ? rivalsOf(schedule, thread, slice) : undefined,
-    reasons: reasonsIn({ thread, ...range }),
+    reasons: reasonsIn({ thread, ...range }, false),
     notes: annotationsAt(threadTrack(thread), ns),
   };
 }

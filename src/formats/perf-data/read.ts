@@ -157,6 +157,10 @@ export const read: Reader = async (input) => {
   reading.cgroups.describeTo(sink);
   const { kernel, host, arch, cpuCount = 0 } = header;
   Object.assign(sink.facts, { kernel, host, arch });
+  sink.facts.enabledEvents = header.attrs.list.flatMap(
+    ({ isTracepoint, config }) =>
+      (isTracepoint && header.tracing.formats.get(Number(config))?.name) || [],
+  );
   sink.facts.s390Sampling = s390SamplingOf(reading, records.sideRecords);
   describeCoverage(reading, records.samples.kinds, records.sideRecords);
   if (cpuCount > 0 && cpuCount <= MAX_CPUS) sink.facts.cpuCount = cpuCount;

@@ -70,9 +70,7 @@ export function StartPage({ awaited }: { awaited?: Awaited }) {
     <div className={styles.page}>
       <section className={styles.drop} data-awaiting={awaited !== undefined}>
         <FileUp aria-hidden />
-        <h2>
-          {awaited ? `This link points into ${awaited.name}` : 'Why was my thread not running?'}
-        </h2>
+        <h2>{awaited ? `This link points into ${awaited.name}` : 'Where did the time go?'}</h2>
         <p>
           {awaited
             ? request(awaited)
@@ -104,16 +102,20 @@ export function StartPage({ awaited }: { awaited?: Awaited }) {
       <section>
         <h2>Try a recording</h2>
         <div className={styles.samples}>
-          {SAMPLES.map(({ name, format, title, about, tab }) => (
-            <button
-              key={name}
-              onClick={() => openScenario({ ...START_PAGE, source: { type: 'sample', name }, tab })}
-            >
-              <strong>{title}</strong>
-              <span>{about}</span>
-              <code>{`${name} · ${format}`}</code>
-            </button>
-          ))}
+          {SAMPLES.filter(({ isUnlisted }) => !isUnlisted).map(
+            ({ name, format, title, about, view }) => (
+              <button
+                key={name}
+                onClick={() =>
+                  openScenario({ ...START_PAGE, source: { type: 'sample', name }, ...view })
+                }
+              >
+                <strong>{title}</strong>
+                <span>{about}</span>
+                <code>{`${name} · ${format}`}</code>
+              </button>
+            ),
+          )}
         </div>
       </section>
       <RecordYourOwn />

@@ -7,6 +7,7 @@ import { showError } from '../shell/messages';
 import { openScenario } from '../shell/workspace';
 import { LookLabel } from './common/labels';
 import { hasTimeline, isMainThreadTrack, mainThreadTrack } from './common/main-track';
+import { CompareOffer } from './CompareOffer';
 import { offerPart } from './opening/main-session';
 import { pickFiles } from './opening/open-files';
 import { START_PAGE } from './opening/publish';
@@ -133,6 +134,7 @@ export function TraceBar() {
           </Button>
         </span>
       )}
+      <CompareOffer />
       <MissingSymbols />
       {info.isFromS390 && <RingButton />}
       {hasTimeline(info) && <Legend />}

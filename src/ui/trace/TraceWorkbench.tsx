@@ -18,7 +18,7 @@ import styles from './Trace.module.css';
 import { TraceBar } from './TraceBar';
 
 /** The tabs' share of the height, unless a tab asks for another. */
-const TABS_PERCENT = { usual: 33, withoutTimeline: 78 };
+const TABS_PERCENT = { usual: 33, half: 50, withoutTimeline: 78 };
 
 /** Mounts after `frames` frames, so that the timeline comes first and no single task is long. */
 function Later({ frames, children }: { frames: number; children: ReactNode }) {
@@ -96,7 +96,10 @@ function Panes() {
   const [asked, setAsked] = useState(wantsWindow ? undefined : TABS[tab].percent);
   if (!wantsWindow && (TABS[tab].percent ?? 0) > (asked ?? 0)) setAsked(TABS[tab].percent);
   const percent =
-    chosenPercent ?? (showsTimeline ? (asked ?? TABS_PERCENT.usual) : TABS_PERCENT.withoutTimeline);
+    chosenPercent ??
+    (showsTimeline
+      ? (asked ?? (wantsWindow ? TABS_PERCENT.half : TABS_PERCENT.usual))
+      : TABS_PERCENT.withoutTimeline);
   const [firstPercent] = useState(percent);
   useEffect(
     () => tables.current?.resize(`${isMaximised ? 100 : percent}%`),

@@ -42,6 +42,12 @@ export const TABS: Record<TabName, Tab> = {
     percent: 50,
     isOffered: (info) => info.latencies.length > 0,
   },
+  compare: {
+    title: 'Compare',
+    Content: lazy(() => import('./compare/CompareTab')),
+    percent: 100,
+    isOffered: (info) => info.eventCount > 0,
+  },
   tables: { title: 'Tables', Content: TablesTab, isOffered: (info) => info.tables.length > 0 },
   events: { title: 'Events', Content: EventsTab, count: (info) => info.eventCount },
   notices: { title: 'Notices', Content: NoticeList, count: (info) => info.notices.length },

@@ -35,7 +35,9 @@ export function LookLabel({ look }: { look: Look }) {
 
 export const StateLabel = ({ state }: { state: State }) => <LookLabel look={STATE_LOOKS[state]} />;
 
-export const CauseLabel = ({ cause }: { cause: Cause }) => <LookLabel look={CAUSE_LOOKS[cause]} />;
+export const CauseLabel = ({ cause }: { cause: Cause }) => (
+  <LookLabel look={{ ...CAUSE_LOOKS[cause], height: 1 }} />
+);
 
 export function ThreadName({ thread }: { thread: number }) {
   const { name, tid } = useTrace().info.threads[thread];

@@ -13,25 +13,58 @@ import { publishChanges, showSession, START_PAGE } from './publish';
 /** The trace that the address points into. It stays while the start page or another view shows. */
 export const useMainSession = create<TraceSession | null>(() => null);
 
-/** Traces that were open before, so that Back and Forward can load them again. */
-let earlier: Pick<TraceSession, 'source' | 'files'>[] = [];
+/** The trace that the main one is compared with. */
+export const useOtherSession = create<TraceSession | null>(() => null);
+
+type Earlier = Pick<TraceSession, 'source' | 'files'>;
+
+/** Traces that were open before, latest first, so that Back, Forward and Compare can load them again. */
+export const useEarlierTraces = create<{ traces: Earlier[] }>(() => ({ traces: [] }));
 const TRACES_REMEMBERED = 8;
 
 export const openedEarlier = (source?: TraceSource) =>
-  earlier.find((trace) => isSameSource(trace.source, source));
+  useEarlierTraces.getState().traces.find((trace) => isSameSource(trace.source, source));
 
-function adopt(session: TraceSession): void {
-  useMainSession.getState()?.client.end(new Error('Another trace was opened.'));
+export function remember({ source, files }: Earlier): void {
+  const others = useEarlierTraces
+    .getState()
+    .traces.filter((trace) => !isSameSource(trace.source, source));
+  useEarlierTraces.setState({ traces: [{ source, files }, ...others].slice(0, TRACES_REMEMBERED) });
+}
+
+export function replaceOther(session: TraceSession | null): void {
+  useOtherSession.getState()?.client.end(new Error('The comparison has ended.'));
+  useOtherSession.setState(session, true);
+}
+
+const published = new WeakSet<TraceSession['view']>();
+
+function makeMain(session: TraceSession): void {
   useMainSession.setState(session, true);
-  earlier = [{ source: session.source, files: session.files }, ...earlier];
-  earlier = earlier.slice(0, TRACES_REMEMBERED);
-  publishChanges(session);
+  remember(session);
+  if (!published.has(session.view)) publishChanges(session);
+  published.add(session.view);
   session.client.onCrash = ({ message }) => {
     showError(`${message} The trace is being opened again.`);
     loadMain(session.source.name, useMainSession.getState()!.files, () => placeIn(session)).catch(
       showError,
     );
   };
+}
+
+function adopt(session: TraceSession): void {
+  useMainSession.getState()?.client.end(new Error('Another trace was opened.'));
+  if (!isSameSource(session.view.get().compare?.source, useOtherSession.getState()?.source))
+    replaceOther(null);
+  makeMain(session);
+}
+
+/** The other trace becomes the main one, and the main one the other. */
+export function swapSessions(): void {
+  const [main, other] = [useMainSession.getState()!, useOtherSession.getState()!];
+  main.client.onCrash = showError;
+  useOtherSession.setState(main, true);
+  makeMain(other);
 }
 
 /** Replaces the main session. Resolves to undefined if the load was cancelled, or too large. */

@@ -5,13 +5,12 @@ import type { NamedBlob } from '../../../engine/areas/trace';
 import { chooseFiles, openAsText } from '../../shell/files';
 import { useLoading } from '../../shell/loading';
 import { dismissMessage, showDone, showError } from '../../shell/messages';
+import { useWorkspace } from '../../shell/workspace';
 import { withSymbols, type TraceSession } from '../session/session';
 import { isSameSource, type TraceSource } from '../../../base/trace-source';
-import { loadMain, useMainSession } from './main-session';
+import { loadMain, useMainSession, useOtherSession } from './main-session';
+import { loadOther, nameOfFiles } from './other-session';
 import { showSession, shownScenario, START_PAGE } from './publish';
-
-const nameOf = (files: NamedBlob[]) =>
-  files.length === 1 ? files[0].name : `${files.length} files`;
 
 /** Returns whether the files were symbols for the open trace, and so no trace of their own. */
 async function addAsSymbols(
@@ -21,7 +20,7 @@ async function addAsSymbols(
 ): Promise<boolean> {
   if (open.client.hasEnded) return false;
   const loading = {
-    name: nameOf(files),
+    name: nameOfFiles(files),
     detail: 'looking for names',
     cancel: () => useLoading.setState({ loading: undefined }),
   };
@@ -31,6 +30,10 @@ async function addAsSymbols(
     .finally(() => useLoading.getState().loading === loading && loading.cancel());
   if (!added || useMainSession.getState()?.client !== open.client) return added !== undefined;
   useMainSession.setState(withSymbols(open, added.info, files), true);
+  const other = useOtherSession.getState();
+  // The other side of a comparison may be another build, which these files do not fit.
+  const alsoAdded = await other?.ask('addSymbols', files, true).catch(() => undefined);
+  if (other && alsoAdded) useOtherSession.setState(withSymbols(other, alsoAdded.info, files), true);
   const { used } = added;
   showDone(
     `Addresses are now named from ${used.length === 1 ? used[0] : plural(used.length, 'file')}.`,
@@ -48,6 +51,17 @@ async function openTrace(files: NamedBlob[], search?: string): Promise<void> {
   const isAwaited = wanted?.type === 'file' && !isSameSource(wanted, open?.source);
   const named = isAwaited ? null : open;
   if (named && (await addAsSymbols(named, files, false))) return;
+  const { tab, compare } = named?.view.get() ?? {};
+  if (
+    named &&
+    tab === 'compare' &&
+    isSameSource(wanted, named.source) &&
+    useWorkspace.getState().view === 'trace'
+  ) {
+    const isMissing =
+      compare?.source && !isSameSource(compare.source, useOtherSession.getState()?.source);
+    return loadOther(named, files, isMissing ? compare.source : undefined, true);
+  }
   const placeFor = (source: TraceSource) => {
     if (shown && isSameSource(wanted, source)) return { ...shown, source };
     if (!isAwaited) return { ...START_PAGE, source, ...(search && { search }) };
@@ -58,7 +72,7 @@ async function openTrace(files: NamedBlob[], search?: string): Promise<void> {
     );
   };
   try {
-    const session = await loadMain(nameOf(files), files, placeFor, wanted);
+    const session = await loadMain(nameOfFiles(files), files, placeFor, wanted);
     if (session) showSession(session);
   } catch (error) {
     // A large archive shows that it holds only symbols when it has been unpacked.

@@ -8,7 +8,10 @@ interface Sample {
   format: string;
   title: string;
   about: string;
-  tab?: TraceScenario['tab'];
+  /** Where it opens. */
+  view?: Pick<TraceScenario, 'tab' | 'compare'>;
+  /** It has no card of its own. */
+  isUnlisted?: boolean;
 }
 
 export const SAMPLES: Sample[] = [
@@ -23,7 +26,21 @@ export const SAMPLES: Sample[] = [
     format: 'trace.dat',
     title: 'A slow service',
     about: 'Some of its requests take twice as long as the rest. Why?',
-    tab: 'requests',
+    view: { tab: 'requests' },
+  },
+  {
+    name: 'serve-lock-6.12',
+    format: 'tar',
+    title: 'It was fast yesterday',
+    about: 'The same service, recorded before and after a change.',
+    view: { tab: 'compare', compare: { source: { type: 'sample', name: 'serve-before-6.12' } } },
+  },
+  {
+    name: 'serve-before-6.12',
+    format: 'tar',
+    title: 'Yesterday',
+    about: 'The service before the change.',
+    isUnlisted: true,
   },
   {
     name: 'perf-sched-6.12',
@@ -42,14 +59,14 @@ export const SAMPLES: Sample[] = [
     format: 'trace.dat',
     title: 'A lock chain and a deadlock',
     about: 'Kernel mutexes and an rwsem, with each owner read from the lock.',
-    tab: 'locks',
+    view: { tab: 'locks' },
   },
   {
     name: 'perf-futex-6.12',
     format: 'perf.data',
     title: 'A convoy and an inversion',
     about: 'pthread mutexes, seen through their futex calls.',
-    tab: 'locks',
+    view: { tab: 'locks' },
   },
   {
     name: 'race-5.10',

@@ -47,14 +47,15 @@ function firstTab(info: TraceInfo): TabName {
   return hasLockWaits || eventCount === 0 ? 'locks' : 'events';
 }
 
-function closedGroups({ cpus, tracks, threads }: TraceInfo): GroupId[] {
+/** Beside a tab that takes half the height, the threads need what is left. */
+function closedGroups({ cpus, tracks, threads }: TraceInfo, isTight: boolean): GroupId[] {
   const owners = new Set(tracks.flatMap(({ owner }) => (typeof owner === 'string' ? [] : owner)));
   const own = [...group(owners, (owner) => owner.group)].filter(
-    ([, all]) => all[0].isFolded || sum(all, ({ rows }) => rows.length) > OPEN_ROWS.own,
+    ([, all]) => isTight || all[0].isFolded || sum(all, ({ rows }) => rows.length) > OPEN_ROWS.own,
   );
   const processes = threads.length > MANY_THREADS ? [...group(threads, ({ pid }) => pid)] : [];
   return [
-    ...(cpus.length > OPEN_ROWS.cpus ? [CPU_GROUP] : []),
+    ...(isTight || cpus.length > OPEN_ROWS.cpus ? [CPU_GROUP] : []),
     ...own.map(([title]) => title),
     ...processes.flatMap(([pid, members]) =>
       pid && members.length > OPEN_ROWS.process ? pid : [],
@@ -67,17 +68,21 @@ export function viewOfScenario(scenario: Partial<TraceScenario>, info: TraceInfo
   const { durationNs } = info;
   const find = (track: StoredTrack) => trackOfStored(track, info);
   const selected = stored.selection && find(stored.selection);
+  const tab = stored.tab ?? firstTab(info);
+  const showsCauses = info.hasSwitches && ['time', 'requests', 'compare'].includes(tab);
   return {
     search: '',
     order: 'running',
     byProcess: true,
-    collapsed: closedGroups(info),
+    collapsed: closedGroups(info, showsCauses),
+    // A view that was saved lists its closed groups, and has its own colours.
+    colourBy: showsCauses && !stored.collapsed ? 'causes' : undefined,
     side: selected === undefined ? 'findings' : 'selection',
     cursorNs: stored.locks?.atNs,
     relativeTime: info.baseNs > YEAR_2001_NS,
     ...stored,
     symbolFiles: info.symbolFiles.length > 0 ? info.symbolFiles : stored.symbolFiles,
-    tab: stored.tab ?? firstTab(info),
+    tab,
     viewport: clampViewport(stored.viewport ?? { fromNs: 0, toNs: durationNs }, durationNs),
     range: stored.range ?? null,
     selection: selected === undefined ? null : { track: selected, ns: stored.selection?.ns },

@@ -2,11 +2,17 @@ import { frameColour, withoutTemplateArguments } from '../../../base/frame-names
 import type { Flame } from '../../../engine/stack-queries/flame';
 import { drawLabel, type Surface } from '../timeline/surface';
 
+export interface FlamePicture extends Pick<Flame, 'frames' | 'zoomedIndex'> {
+  foundWeight?: number;
+  /** In place of the colour of each frame's kind. */
+  colourOf?: (frame: number, isDark: boolean) => string;
+}
+
 export const rowPixels = (rem: number) => Math.round(1.15 * rem);
 
 export function drawFlame(
   surface: Surface,
-  { frames, zoomedIndex, foundWeight }: Flame,
+  { frames, zoomedIndex, foundWeight, colourOf }: FlamePicture,
   scrollTop: number,
   selected: number,
 ): void {
@@ -19,7 +25,8 @@ export function drawFlame(
     if (y + row < 0 || y > height) return;
     const isFaint = foundWeight === undefined ? index < zoomedIndex : !frame.isFound;
     context.globalAlpha = isFaint ? 0.35 : 1;
-    context.fillStyle = frameColour(frame.name, palette.isDark);
+    context.fillStyle =
+      colourOf?.(index, palette.isDark) ?? frameColour(frame.name, palette.isDark);
     context.fillRect(...boxOf(frame));
     context.globalAlpha = 1;
     if (size < 2 * rem) return;

@@ -202,12 +202,13 @@ export function scrollingRows(
 }
 
 /** What a row draws: its track, or the summary of a process or of the CPUs. */
-export const drawnTrackOf = (row: TimelineRow): TrackId | undefined =>
-  row.kind === 'track'
-    ? row.track
-    : row.kind === 'group' && typeof row.group === 'number'
-      ? summaryTrack(row.group)
-      : undefined;
+export function drawnTrackOf(row: TimelineRow): TrackId | undefined {
+  if (row.kind !== 'group') return row.kind === 'track' ? row.track : undefined;
+  // Above the CPUs' own rows, their summary would only repeat the overview.
+  return typeof row.group === 'number' && (row.isCollapsed || row.group !== CPU_GROUP)
+    ? summaryTrack(row.group)
+    : undefined;
+}
 
 /** The id of the line below a row's main track that lies at `y`, if one does. */
 export const lineAt = (row: TimelineRow & TrackRow, y: number, rem: number): string | undefined =>

@@ -2,8 +2,7 @@ import { threadOfTrack, type TimeRange } from '../../../base/tracks';
 import { useKeys } from '../../kit/use-keys';
 import { showError } from '../../shell/messages';
 import { useTrace } from '../session/context';
-import type { ViewStore } from '../session/view-state';
-import { CPU_GROUP } from '../session/view-state';
+import { CPU_GROUP, type ViewStore } from '../session/view-state';
 import { groupOf, type TimelineRow } from './rows';
 
 const ZOOM_STEP = 1.4;

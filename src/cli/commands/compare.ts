@@ -1,0 +1,116 @@
+import { spreadOf, unitOf } from '../../base/cause-words';
+import { keyOfCause } from '../../base/causes';
+import { formatDuration, plural } from '../../base/units';
+import { compareSides, type Change, type Comparison } from '../../engine/compare/changes';
+import { askerOf, Side } from '../../engine/compare/side';
+import { loadPaths, type LoadFlags } from '../load';
+import { printJson, printLines, printNotices } from '../output';
+import { section } from '../table-lines';
+
+export interface CompareOptions extends Pick<LoadFlags, 'symbols' | 'maxEvents'> {
+  json?: boolean;
+  markdown?: boolean;
+  threads?: string;
+}
+
+const GROUPS_NAMED = 8;
+/** A group that runs for less than this in a second comes and goes by chance. */
+const NOTABLE_RUNNING_NS = 5e6;
+
+const jsonOf = ({ group, cause, culprit, span, ns, sentence }: Change) => ({
+  group,
+  cause: keyOfCause(cause),
+  culprit,
+  span: span ?? null,
+  beforeNs: Math.round(ns[0]),
+  afterNs: Math.round(ns[1]),
+  message: sentence,
+});
+
+function groupsLine(title: string, all: Comparison['added']): string | false {
+  const groups = all.filter(({ runningNs }) => runningNs >= NOTABLE_RUNNING_NS);
+  const named = groups
+    .slice(0, GROUPS_NAMED)
+    .map(({ group, runningNs }) => `${group} (runs ${formatDuration(runningNs)} a second)`);
+  const more = groups.length > GROUPS_NAMED ? ` and ${groups.length - GROUPS_NAMED} more` : '';
+  return groups.length > 0 && `${title}: ${named.join(', ')}${more}.`;
+}
+
+/** What follows the changes, in either form. */
+function remarks({
+  hasBudgets,
+  groups,
+  worse,
+  better,
+  unlistedChanges,
+  added,
+  gone,
+  notes,
+}: Comparison): string[] {
+  const verdict =
+    groups.length === 0 ? 'The two have no thread name in common.' : 'Nothing changed.';
+  return [
+    hasBudgets && worse.length + better.length === 0 && verdict,
+    unlistedChanges > 0 &&
+      `${plural(unlistedChanges, 'smaller change is', 'smaller changes are')} not listed.`,
+    groupsLine('New', added),
+    groupsLine('Gone', gone),
+    ...notes,
+  ].filter((line) => line !== false);
+}
+
+function plainLines(comparison: Comparison): string[] {
+  const line = (change: Change, rank: number) =>
+    `${rank + 1}. ${change.sentence} ${spreadOf(change)}`;
+  const changes = [
+    ...section('Worse', comparison.worse.map(line)),
+    ...section('Better', comparison.better.map(line)),
+  ];
+  return [...changes.slice(1), ...(changes.length > 0 ? [''] : []), ...remarks(comparison)];
+}
+
+/** Names come from traces, and must not become markup, links or mentions. */
+const escaped = (text: string) =>
+  text.replace(/[\\`*_[\]<>|~&#@$!]|:(?=\/)|(?<=www)\./g, (mark) =>
+    /[@#:.]/.test(mark) ? `${mark}&#8203;` : `\\${mark}`,
+  );
+
+function markdownLines(comparison: Comparison): string[] {
+  const row = (change: Change) =>
+    `| ${escaped(change.sentence)} | ${change.ns.map((ns) => formatDuration(ns) + escaped(unitOf(change))).join(' | ')} |`;
+  const table = (title: string, changes: Change[]) =>
+    changes.length > 0
+      ? [`| ${title} | Before | After |`, '| --- | --: | --: |', ...changes.map(row), '']
+      : [];
+  return [
+    ...table('Worse', comparison.worse),
+    ...table('Better', comparison.better),
+    ...remarks(comparison).flatMap((line) => [escaped(line), '']),
+  ].slice(0, -1);
+}
+
+export async function compare(
+  beforePath: string,
+  afterPath: string,
+  options: CompareOptions,
+): Promise<void> {
+  const [before, after] = [
+    await loadPaths([beforePath], options),
+    await loadPaths([afterPath], options),
+  ];
+  const sideOf = (analysis: typeof before) =>
+    askerOf(new Side(analysis, { search: options.threads }));
+  const comparison = await compareSides([sideOf(before), sideOf(after)]);
+  const { worse, better, added, gone, notes } = comparison;
+  if (options.json)
+    printJson({ worse: worse.map(jsonOf), better: better.map(jsonOf), added, gone, notes });
+  else printLines((options.markdown ? markdownLines : plainLines)(comparison));
+  printNotices(
+    [before, after].flatMap(({ notices }, side) =>
+      notices.map((notice) => ({
+        ...notice,
+        message: `${side === 0 ? 'Before' : 'After'}: ${notice.message}`,
+      })),
+    ),
+  );
+}

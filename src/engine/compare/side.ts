@@ -1,0 +1,237 @@
+/** What a comparison asks of one recording. All answers are plain data, so the other side may be in another worker. */
+import { greatest, group, rollup, sum } from 'd3';
+import type { Analysis } from '../../analysis/analyse';
+import { byCulprit, detailsOf } from '../../analysis/causes/breakdown';
+import { Causes, type ThreadTime } from '../../analysis/causes/causes';
+import type { Evidence } from '../../analysis/causes/evidence';
+import { causes } from '../../analysis/causes/feature';
+import { groupsOf, withoutNumbers, type ThreadGroup } from '../../analysis/groups';
+import { lengthsIn } from '../../analysis/latencies';
+import { locks } from '../../analysis/locks/feature';
+import { latencyStats } from '../../analysis/percentiles';
+import { samples } from '../../analysis/samples/feature';
+import { hasThread, touches, type Scope, type ScopeChoice } from '../../analysis/scope';
+import { spans } from '../../analysis/spans/feature';
+import { timesOf } from '../../analysis/spans/slow-spans';
+import type { Cause } from '../../base/causes';
+import type { FrameName } from '../../base/frame-names';
+import { bucketOf } from '../../base/latency-buckets';
+import { threadTrack, type Target } from '../../base/tracks';
+import { listAt } from '../../trace/list-table';
+import { StackView } from '../stack-queries/stack-view';
+import { timesOfGroup } from '../time-queries/budgets';
+
+/** A group is measured by the request if it has at least this many. */
+const LEAST_REQUESTS = 5;
+const MAX_STACKS = 20_000;
+const MAX_CULPRITS = 200;
+
+/** What both recordings have. */
+export interface Common {
+  evidence: Evidence[];
+  hasSamples: boolean;
+}
+
+/** A group's time, in all or only within its spans of one name. */
+export interface Part {
+  key: string;
+  span?: string;
+}
+
+const longer = (a: Target | undefined, b: Target) =>
+  !a || b.toNs - b.fromNs > a.toNs - a.fromNs ? b : a;
+
+export class Side {
+  private readonly scope: Scope;
+  private readonly groups: Map<string, ThreadGroup>;
+  private limited: Causes | undefined;
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly choice: ScopeChoice,
+  ) {
+    this.scope = analysis.scopeOf(choice);
+    this.groups = new Map(
+      groupsOf(analysis.threads, 'name', this.scope).map((each) => [each.key, each]),
+    );
+  }
+
+  facts() {
+    const { analysis } = this;
+    const { fromNs, toNs } = this.scope.range;
+    const { coverage } = analysis.schedule;
+    return {
+      recordedNs: toNs - fromNs,
+      unseenNs: coverage.unseenNs(fromNs, toNs),
+      isPerTask: coverage.perTask,
+      hasSwitches: analysis.resultOf(causes) !== undefined,
+      evidence: analysis.resultOf(causes)?.evidence ?? [],
+      hasSamples: analysis.resultOf(samples)?.cpu?.measuresTime === true,
+      weights: (analysis.resultOf(samples)?.weighings ?? []).map(({ id, title, unit }) => ({
+        id,
+        title,
+        unit,
+      })),
+      latencies: analysis.latencies.map(({ id, title, noun }) => ({ id, title, noun })),
+    };
+  }
+
+  budgets(common: Common) {
+    const allCauses = this.causesFor(common);
+    const set = this.analysis.resultOf(spans)?.spans;
+    const spansOf = group(set?.within(this.scope) ?? [], (span) =>
+      withoutNumbers(this.analysis.threads[set!.threadOf(span)]?.name ?? '\0'),
+    );
+    return Array.from(this.groups.values(), (each) => {
+      const main =
+        set &&
+        greatest(
+          set.statsOf(spansOf.get(each.key) ?? []).filter(({ count }) => count >= LEAST_REQUESTS),
+          ({ totalNs }) => totalNs,
+        );
+      const requests = main && {
+        name: main.name,
+        count: main.count,
+        causesNs: allCauses.totalsOf(this.timesOf({ key: each.key, span: main.name })),
+      };
+      return {
+        key: each.key,
+        title: each.title,
+        threadCount: each.threads.length,
+        causesNs: allCauses.totalsOf(timesOfGroup(each, this.scope)),
+        requests,
+      };
+    }).filter(({ causesNs }) => sum(causesNs) > 0);
+  }
+
+  culprits(common: Common, part: Part, cause: Cause) {
+    const details = detailsOf(this.causesFor(common), this.timesOf(part), cause, {
+      usesSamples: common.hasSamples,
+    });
+    return byCulprit(details).slice(0, MAX_CULPRITS);
+  }
+
+  /** Counts by the buckets of `bucketOf`. */
+  latency(id: string) {
+    const latencies = this.analysis.latencies.find((each) => each.id === id)!;
+    const counts: number[] = [];
+    let worst: Target | undefined;
+    latencies.visit(this.scope, (track, fromNs, toNs) => {
+      const bucket = bucketOf(toNs - fromNs);
+      while (counts.length <= bucket) counts.push(0);
+      counts[bucket]++;
+      worst = longer(worst, { track, fromNs, toNs });
+    });
+    const lengths = lengthsIn(latencies, this.scope);
+    return { counts, worst, stats: latencyStats(lengths, lengths.length) };
+  }
+
+  spans() {
+    const set = this.analysis.resultOf(spans)?.spans;
+    return (
+      set
+        ?.statsOf(set.within(this.scope))
+        .map(({ longest, ...stats }) => ({ ...stats, worst: set.targetOf(longest) })) ?? []
+    );
+  }
+
+  /** An address differs between runs, so a lock with no symbol goes by its kind and by who waits for it. */
+  locks() {
+    const { analysis, scope } = this;
+    const { contention } = analysis.resultOf(locks);
+    if (!contention) return [];
+    const { waits } = contention;
+    const inScope = Array.from({ length: waits.count }, (_, wait) => wait).filter(
+      (wait) =>
+        waits.thread[wait] >= 0 &&
+        !contention.isCondition(wait) &&
+        hasThread(scope, waits.thread[wait]) &&
+        touches(scope, { fromNs: waits.beginNs(wait), toNs: waits.beginNs(wait) }),
+    );
+    const symbols = contention.locks.map(({ index }) => contention.symbolOf(index));
+    const nameOf = (wait: number) =>
+      `${contention.lockOf(wait).kind} ${symbols[waits.lock[wait]] ?? `that ${withoutNumbers(analysis.threads[waits.thread[wait]].name)} waits for`}`;
+    return Array.from(group(inScope, nameOf), ([name, own]) => {
+      const longest = greatest(own, (wait) => waits.lengthNs(wait))!;
+      const worst = {
+        track: threadTrack(waits.thread[longest]),
+        fromNs: waits.beginNs(longest),
+        toNs: waits.endNs(longest),
+      };
+      return {
+        name,
+        count: own.length,
+        totalNs: sum(own, (wait) => waits.lengthNs(wait)),
+        maxNs: waits.lengthNs(longest),
+        worst,
+      };
+    });
+  }
+
+  /** The heaviest stacks, each outermost frame first. A thread's frame stands for its group. */
+  stacks(weight: string) {
+    const { profile, weights, functions } = new StackView(this.analysis, { weight }, this.choice);
+    const names = functions.map((name): FrameName =>
+      name.kind === 'thread' ? { ...name, name: withoutNumbers(name.name) } : name,
+    );
+    const heaviest = Array.from(weights.keys())
+      .filter((path) => weights[path] > 0)
+      .sort((a, b) => weights[b] - weights[a]);
+    const light = rollup(
+      heaviest.slice(MAX_STACKS),
+      (paths) => sum(paths, (path) => weights[path]),
+      (path) => listAt(profile.paths, path).at(-1)!,
+    );
+    const stacks = heaviest.slice(0, MAX_STACKS).map((path) => ({
+      frames: Array.from(listAt(profile.paths, path)).reverse(),
+      weight: weights[path],
+    }));
+    return {
+      names,
+      stacks: [
+        ...stacks,
+        ...Array.from(light, ([root, total]) => ({ frames: [root], weight: total })),
+      ],
+    };
+  }
+
+  /** A cause must not differ only because one recording has more events to tell it by. */
+  private causesFor({ evidence }: Common): Causes {
+    const own = this.analysis.resultOf(causes)!;
+    return own.evidence.length === evidence.length
+      ? own
+      : (this.limited ??= new Causes(this.analysis, evidence));
+  }
+
+  private timesOf({ key, span }: Part): ThreadTime[] {
+    const members = this.groups.get(key);
+    const set = this.analysis.resultOf(spans)?.spans;
+    if (!members || span === undefined || !set)
+      return members ? timesOfGroup(members, this.scope) : [];
+    return timesOf(
+      set,
+      set.within({ range: this.scope.range, threads: new Set(members.threads) }, span),
+    );
+  }
+}
+
+type Question = 'facts' | 'budgets' | 'culprits' | 'latency' | 'spans' | 'locks' | 'stacks';
+
+/** Asks a side, wherever it is. */
+export type AskSide = <Q extends Question>(
+  question: Q,
+  ...args: Parameters<Side[Q]>
+) => Promise<ReturnType<Side[Q]>>;
+
+export const askerOf =
+  (side: Side): AskSide =>
+  (question, ...args) =>
+    Promise.resolve((side[question] as (...given: unknown[]) => never)(...args));
+
+/** Before, then after. */
+export type Both<Value> = [Value, Value];
+
+export const askBoth = <Value>(
+  [before, after]: Both<AskSide>,
+  ask: (side: AskSide) => Promise<Value>,
+) => Promise.all([ask(before), ask(after)]);

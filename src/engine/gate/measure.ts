@@ -1,0 +1,175 @@
+import { sum } from 'd3';
+import type { Analysis } from '../../analysis/analyse';
+import type { Evidence } from '../../analysis/causes/evidence';
+import { causes } from '../../analysis/causes/feature';
+import { lengthsIn } from '../../analysis/latencies';
+import { locks } from '../../analysis/locks/feature';
+import { latencyStats } from '../../analysis/percentiles';
+import { sawAll } from '../../analysis/sched/slice-ends';
+import type { Scope } from '../../analysis/scope';
+import { Cause } from '../../base/causes';
+import { State } from '../../base/thread-state';
+import { LOCK_FINDINGS, type Metric } from './rules';
+
+export interface Measurement {
+  /** Undefined if the recording cannot tell. */
+  value?: number;
+  /** Why it cannot, or why the true figure may be larger. */
+  doubt?: string;
+  /** How much larger it may then be, if that is bounded. */
+  slack?: number;
+  /** Of a cause: the lives of the threads. */
+  lifeNs?: number;
+}
+
+/** Without one of these, the cause would be counted under another. */
+const NEEDS: Partial<Record<Cause, Evidence[]>> = {
+  [Cause.Interrupts]: ['interrupts'],
+  [Cause.CpuWait]: ['wakeups'],
+  [Cause.Lock]: ['lock waits', 'stacks'],
+  [Cause.Disk]: ['block requests', 'stacks', 'blocked reasons'],
+  [Cause.Network]: ['interrupts', 'stacks'],
+  [Cause.Timer]: ['interrupts', 'stacks', 'system calls', 'timers'],
+  [Cause.Thread]: ['wakeups'],
+};
+/** A wait behind other threads that is this long could be throttling. */
+const SUSPECT_WAIT_NS = 5e6;
+
+const threadsIn = ({ threads }: Analysis, scope: Scope) => [...(scope.threads ?? threads.keys())];
+const lacks = (what: string): Measurement => ({ doubt: `the recording has no ${what}` });
+
+function ofCause(analysis: Analysis, scope: Scope, cause: Cause): Measurement {
+  const allCauses = analysis.resultOf(causes);
+  const needs = NEEDS[cause];
+  if (!allCauses) return lacks('context switches');
+  if (needs && !needs.some((kind) => allCauses.evidence.includes(kind)))
+    return lacks(new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(needs));
+  const times = threadsIn(analysis, scope).map((thread) => ({ thread, ...scope.range }));
+  const totals = allCauses.totalsOf(times);
+  const measured = { value: totals[cause], lifeNs: sum(totals) };
+  if (cause !== Cause.Throttled || allCauses.evidence.includes('throttling probes'))
+    return measured;
+  let slack = 0;
+  for (const time of times)
+    allCauses.visit(
+      time,
+      (reason, fromNs, toNs) =>
+        (slack +=
+          reason.cause === Cause.CpuWait && toNs - fromNs >= SUSPECT_WAIT_NS ? toNs - fromNs : 0),
+    );
+  return {
+    ...measured,
+    slack,
+    doubt: 'on a busy CPU, only the throttling recipe tells throttling from preemption',
+  };
+}
+
+/** The waits that had not ended, for as long as they were seen. A deadlock must not pass for a short wait. */
+function openLengths(analysis: Analysis, scope: Scope, id: string): number[] {
+  const { states } = analysis.schedule;
+  const waits =
+    id === 'lock'
+      ? analysis.resultOf(locks).contention?.waiting
+      : id === 'wake'
+        ? states
+        : undefined;
+  return threadsIn(analysis, scope).flatMap((thread) => {
+    if (!waits || waits.isEmpty(thread)) return [];
+    const last = waits.end[thread] - 1;
+    const isOpen = id === 'lock' ? waits.value[last] >= 0 : waits.value[last] === State.Runnable;
+    return isOpen ? waits.endNs(thread, last) - waits.startNs(last) : [];
+  });
+}
+
+function ofLatency(
+  analysis: Analysis,
+  scope: Scope,
+  { id, name, statistic }: Metric & { kind: 'latency' },
+): Measurement {
+  const latencies = analysis.latencies.find((each) => each.id === id);
+  const seesLocks = id === 'lock' && analysis.resultOf(locks).seesWaits;
+  if (!latencies && !seesLocks)
+    return lacks(
+      {
+        wake: 'wakeups',
+        lock: 'lock or futex events',
+        disk: 'block requests',
+        call: 'system calls',
+        span: 'spans',
+      }[id] ?? `${id} events`,
+    );
+  const lengths = latencies ? lengthsIn(latencies, scope, name) : new Float64Array(0);
+  const open = statistic === 'count' ? [] : openLengths(analysis, scope, id);
+  const all =
+    statistic === 'p50' || statistic === 'p99' ? lengths : Float64Array.from([...lengths, ...open]);
+  const stats = latencyStats(all, all.length);
+  if (!stats)
+    return seesLocks && open.length === 0
+      ? { value: 0 }
+      : { doubt: `no ${latencies?.noun}${name ? ` called ${name}` : ''} was seen whole` };
+  return {
+    value: {
+      p50: stats.p50Ns,
+      p99: stats.p99Ns,
+      max: stats.maxNs,
+      count: stats.count,
+      total: sum(all),
+    }[statistic],
+  };
+}
+
+function ofFinding(analysis: Analysis, scope: Scope, kind: string): Measurement {
+  const evidence = analysis.resultOf(causes)?.evidence;
+  if (!evidence) return lacks('context switches');
+  const { contention, seesWaits } = analysis.resultOf(locks);
+  if (LOCK_FINDINGS.includes(kind) && !seesWaits) return lacks('lock or futex events');
+  if (kind === 'wakeup-latency' && !evidence.includes('wakeups')) return lacks('wakeups');
+  if (kind === 'slow-spans' && !analysis.latencies.some(({ id }) => id === 'span'))
+    return lacks('spans');
+  const value = analysis.findingsIn(scope).filter((finding) => finding.kind === kind).length;
+  const mayHide =
+    kind === 'deadlock' && contention && openLengths(analysis, scope, 'lock').length > 1;
+  return mayHide && value === 0
+    ? {
+        value,
+        doubt: 'several threads still wait for locks at the end, and not every owner may be known',
+      }
+    : { value };
+}
+
+/** Whether something of these threads could have happened unseen, after each was first seen. */
+function isPartial(analysis: Analysis, scope: Scope, metric: Metric): boolean {
+  const { schedule } = analysis;
+  const { states, coverage } = schedule;
+  const { fromNs, toNs } = scope.range;
+  if (metric.kind === 'latency' && metric.id === 'disk')
+    return coverage.perTask || !sawAll(schedule, -1, fromNs, toNs);
+  if (coverage.perTask) return metric.kind !== 'latency' || metric.id === 'wake';
+  return threadsIn(analysis, scope).some(
+    (thread) =>
+      !sawAll(
+        schedule,
+        thread,
+        states.isLast(thread, states.first[thread])
+          ? fromNs
+          : states.startNs(states.first[thread] + 1),
+        toNs,
+      ),
+  );
+}
+
+export function measure(analysis: Analysis, scope: Scope, metric: Metric): Measurement {
+  if (scope.threads?.size === 0) return { doubt: 'no thread matches' };
+  const measured =
+    metric.kind === 'cause'
+      ? ofCause(analysis, scope, metric.cause)
+      : metric.kind === 'finding'
+        ? ofFinding(analysis, scope, metric.name)
+        : ofLatency(analysis, scope, metric);
+  if (measured.value === undefined || !isPartial(analysis, scope, metric)) return measured;
+  return {
+    ...measured,
+    slack: undefined,
+    doubt: 'the recording did not see all that these threads did',
+  };
+}
