@@ -64,13 +64,14 @@ test('kallsyms dropped on an open trace names its stacks', async ({ page }) => {
   await page.goto('./');
   await dropPaths(page, recorded('perf-lock-stacks-6.12/perf.data.xz'));
   await page.getByRole('searchbox', { name: 'Search threads' }).fill('A: commit');
+  await page.getByRole('tab', { name: 'Threads' }).click();
   await page.getByRole('row', { name: 'A: commit' }).click();
   const selection = page.getByRole('tabpanel', { name: 'Selection' });
   await selection
     .getByRole('button', { name: /^Uninterruptible/ })
     .first()
     .click();
-  await expect(selection).toContainText('/proc/kallsyms');
+  await expect(selection).toContainText('how to name these frames');
   await dropPaths(page, recorded('perf-lock-stacks-6.12/kallsyms.xz'));
   await expect(selection).toContainText('__schedule+0x');
 });

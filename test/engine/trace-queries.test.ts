@@ -8,8 +8,9 @@ import { formatDuration } from '../../src/base/units';
 import { allEvents, eventIndexOfSlice, eventPage } from '../../src/engine/trace-queries/events';
 import { identityOf } from '../../src/engine/trace-queries/identity';
 import { neighbourOf, pointAt } from '../../src/engine/trace-queries/pointer';
-import { longestWaitsOf, pathOf, sliceDetails } from '../../src/engine/trace-queries/slices';
-import { latencyHistogram } from '../../src/engine/trace-queries/statistics';
+import { pathOf } from '../../src/engine/trace-queries/paths';
+import { longestWaitsOf, sliceDetails } from '../../src/engine/trace-queries/slices';
+import { distribution } from '../../src/engine/trace-queries/distributions';
 import { trackPictures } from '../../src/engine/trace-queries/tracks';
 import { recordsOf } from '../support/table';
 import { fixturePath, memoryFile, samplePath } from '../support/read';
@@ -70,7 +71,7 @@ describe('on a real recording', () => {
       p99Ns: rank(0.99),
       maxNs: rank(1),
     });
-    const buckets = latencyHistogram(index, {});
+    const { buckets } = distribution('wake', {}, 0, undefined, index);
     const within = ({ floorNs }) => waits.filter((ns) => ns >= floorNs && ns < 2 * floorNs).length;
     expect(buckets.map(({ count }) => count)).toEqual(buckets.map(within));
     expect(formatDuration(buckets.at(-1).worst.toNs - buckets.at(-1).worst.fromNs)).toBe(

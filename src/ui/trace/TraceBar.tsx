@@ -12,6 +12,7 @@ import { offerPart } from './opening/main-session';
 import { pickFiles } from './opening/open-files';
 import { START_PAGE } from './opening/publish';
 import { useTrace, useTraceView } from './session/context';
+import { TABS } from './tabs';
 import styles from './Trace.module.css';
 
 /** These notices mean that figures may be off, so they must not wait in a tab. */
@@ -96,6 +97,7 @@ function RingButton() {
 
 export function TraceBar() {
   const { info, source, files, filter, view } = useTrace();
+  const isCovered = useTraceView(({ maximised, tab }) => maximised ?? TABS[tab].percent === 100);
   const filtered = info.notices.find(({ kind }) => kind === 'filtered');
   const damage = info.notices.find(({ kind }) => Object.hasOwn(DAMAGE, kind));
   const facts = [
@@ -137,7 +139,7 @@ export function TraceBar() {
       <CompareOffer />
       <MissingSymbols />
       {info.isFromS390 && <RingButton />}
-      {hasTimeline(info) && <Legend />}
+      {hasTimeline(info) && !isCovered && <Legend />}
     </div>
   );
 }

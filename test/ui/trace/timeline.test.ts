@@ -14,7 +14,9 @@ const infoOf = async (name) => traceInfo(await openPaths(fixturePath(`cases/${na
 test('tracks are grouped by process, and follow the search and what is collapsed', async () => {
   const info = await infoOf('ftrace-tgid-column');
   const titlesOf = (rows) =>
-    rows.map((row) => row.title ?? trackTitle(info, row.track).replace(/(?<!CPU) \d+$/, ''));
+    rows
+      .filter(({ title }) => title !== 'Run queues')
+      .map((row) => row.title ?? trackTitle(info, row.track).replace(/(?<!CPU) \d+$/, ''));
   const rowsFor = (choices) =>
     scrollingRows(
       info,
@@ -31,12 +33,12 @@ test('tracks are grouped by process, and follow the search and what is collapsed
     'granary',
     'granary-io',
   ]);
-  expect(titlesOf(rowsFor({ collapsed: [0, 1204551] }))).toEqual([
+  expect(titlesOf(rowsFor({ collapsed: [0, 1204551, 'Run queues'] }))).toEqual([
     'CPUs',
     'kworker/1:2',
     'granary',
   ]);
-  expect(titlesOf(rowsFor({ collapsed: [0], search: '-IO, 77' }))).toEqual([
+  expect(titlesOf(rowsFor({ collapsed: [0, 'Run queues'], search: '-IO, 77' }))).toEqual([
     'CPUs',
     'kworker/1:2',
     'granary-io',

@@ -13,10 +13,10 @@ export function ThreadSearch(props: {
     <TextInput
       {...props}
       type="search"
-      title="Part of a thread's or process's name, a pattern such as worker-*, or a tid or pid. Separate several with commas. Every table and finding follows it."
+      title="Part of a thread's or process's name, a pattern such as worker-*, a tid or pid, or a cgroup's path. Separate several with commas. Every table and finding follows it."
       maxLength={1000}
       value={useTraceView(({ search }) => search)}
-      onChange={(search) => view.set({ search })}
+      onChange={view.searchFor}
       onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
     />
   );

@@ -25,20 +25,26 @@ async function addAsSymbols(
     cancel: () => useLoading.setState({ loading: undefined }),
   };
   useLoading.setState({ loading });
-  const added = await open
-    .ask('addSymbols', files, areKnown)
-    .finally(() => useLoading.getState().loading === loading && loading.cancel());
-  if (!added || useMainSession.getState()?.client !== open.client) return added !== undefined;
-  useMainSession.setState(withSymbols(open, added.info, files), true);
-  const other = useOtherSession.getState();
-  // The other side of a comparison may be another build, which these files do not fit.
-  const alsoAdded = await other?.ask('addSymbols', files, true).catch(() => undefined);
-  if (other && alsoAdded) useOtherSession.setState(withSymbols(other, alsoAdded.info, files), true);
-  const { used } = added;
-  showDone(
-    `Addresses are now named from ${used.length === 1 ? used[0] : plural(used.length, 'file')}.`,
+  // The two sides of a comparison may be different builds, so it is enough that the files fit one.
+  const stores = [useMainSession, useOtherSession].filter((store) => store.getState());
+  const sessions = stores.map((store) => store.getState()!);
+  const outcomes = await Promise.allSettled(
+    sessions.map((session) => session.ask('addSymbols', files, areKnown)),
   );
-  return true;
+  if (useLoading.getState().loading === loading) loading.cancel();
+  const used = new Set<string>();
+  outcomes.forEach((outcome, at) => {
+    const added = outcome.status === 'fulfilled' ? outcome.value : undefined;
+    for (const name of added?.used ?? []) used.add(name);
+    if (added && stores[at].getState()?.client === sessions[at].client)
+      stores[at].setState(withSymbols(sessions[at], added.info, files), true);
+  });
+  if (used.size === 0 && outcomes[0].status === 'rejected') throw outcomes[0].reason;
+  if (used.size > 0)
+    showDone(
+      `Addresses are now named from ${used.size === 1 ? [...used][0] : plural(used.size, 'file')}.`,
+    );
+  return used.size > 0;
 }
 
 /** Files that were given for a link, and are not its recording. */

@@ -144,6 +144,14 @@ export function createViewStore(first: TraceView, durationNs: number) {
     hover: (hoverNs: number | null) => gestures.setState({ hoverNs }),
     markJump,
     jumpTo,
+    /** It opens the processes, so that the threads that it finds show. */
+    searchFor: (search: string) =>
+      set({
+        search,
+        collapsed: get().collapsed.filter(
+          (group) => typeof group === 'string' || group === CPU_GROUP,
+        ),
+      }),
     togglePin: (track: TrackId) => set({ pins: toggled(get().pins, track) }),
     sortTable: (table: string, sort: Sort) =>
       set({

@@ -79,7 +79,7 @@ export function CauseDetails({ groupBy, budget, cause, onCause }: CauseDetailsPr
         <IconButton
           icon={Search}
           label="Put only these threads in scope"
-          onClick={() => view.set({ search: budget.search })}
+          onClick={() => view.searchFor(budget.search)}
         />
         {hasFlame && <IconButton icon={Flame} label="Open as a flame graph" onClick={showFlame} />}
       </header>

@@ -181,11 +181,7 @@ export function scrollingRows(
   { stats, overflow }: { stats: readonly ThreadStats[]; overflow: readonly TrackId[] },
   rem: number,
 ) {
-  // A search opens the processes that it finds threads in.
-  const closed = search.trim()
-    ? collapsed.filter((group) => typeof group === 'string' || group === CPU_GROUP)
-    : collapsed;
-  const stack = new RowStack(info, rem, new Set(closed));
+  const stack = new RowStack(info, rem, new Set(collapsed));
   const addGroup = (title: string, tracks: readonly TrackId[]) =>
     stack.group(title, title, formatCount(tracks.length), tracks);
   if (overflow.length > 0) addGroup(OVERFLOW_GROUP, overflow);

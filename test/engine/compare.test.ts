@@ -1,0 +1,195 @@
+import { describe, expect, test } from 'vitest';
+import { keyOfCause } from '../../src/base/causes';
+import { compareSides } from '../../src/engine/compare/changes';
+import { flameDifference } from '../../src/engine/compare/flame-difference';
+import { askerOf, Side } from '../../src/engine/compare/side';
+import { pairedTable } from '../../src/engine/compare/tables';
+import { judge } from '../../src/engine/gate/judge';
+import { parseRule } from '../../src/engine/gate/rules';
+import { perfloupe, SAMPLE } from '../support/command';
+import { fixturePath, samplePath } from '../support/read';
+import { openPaths, openSketch } from '../support/schedule';
+import { openShop, shopPaths } from '../support/shop';
+import { recordsOf } from '../support/table';
+
+const before = await openShop('serve-before');
+const sidesOf = (one, other, scopes = [{}, {}]) =>
+  [one, other].map((analysis, side) => askerOf(new Side(analysis, scopes[side])));
+const againstBefore = async (name) => sidesOf(before, await openShop(name));
+
+describe('compare', () => {
+  test.each([
+    ['cpu', 'running', 'in mix_block'],
+    ['lock', 'lock', 'held by indexer'],
+    ['disk', 'disk', 'in fdatasync'],
+    ['quota', 'throttled', 'by the quota of cgroup /capped'],
+    ['neighbour', 'cpu-wait', 'behind backup'],
+  ])(
+    'finds what was planted in serve-%s, and the reverse is better',
+    async (name, cause, culprit) => {
+      const sides = await againstBefore(`serve-${name}`);
+      const firstOf = ([change]) => [change.group, keyOfCause(change.cause), change.culprit];
+      expect(firstOf((await compareSides(sides)).worse)).toEqual(['worker-*', cause, culprit]);
+      expect(firstOf((await compareSides(sides.reverse())).better)).toEqual([
+        'worker-*',
+        cause,
+        culprit,
+      ]);
+    },
+  );
+
+  test('finds nothing between two like runs, or two halves of one', async () => {
+    const nothing = { worse: [], better: [], notes: [] };
+    expect(await compareSides(await againstBefore('serve-again'))).toMatchObject(nothing);
+    const halves = [1e9, 2e9].map((fromNs) => ({
+      range: { fromNs, toNs: fromNs + 1e9 },
+      search: 'indexer',
+    }));
+    expect(await compareSides(sidesOf(before, before, halves))).toMatchObject(nothing);
+  });
+
+  test('running less is no gain for a group that is throttled', async () => {
+    const { better } = await compareSides(await againstBefore('serve-quota'));
+    expect(better.filter(({ group }) => group === 'worker-*')).toEqual([]);
+  });
+
+  test('uses only the evidence that both have, and says so', async () => {
+    const { worse, better, notes } = await compareSides(
+      sidesOf(await openShop('causes-plain'), await openShop('causes-perf')),
+    );
+    expect(
+      [...worse, ...better].filter(({ cause }) =>
+        ['lock', 'disk', 'interrupts'].includes(keyOfCause(cause)),
+      ),
+    ).toEqual([]);
+    expect(notes).toEqual([
+      expect.stringMatching(/^Only the later recording has system calls, block requests/),
+    ]);
+  });
+
+  /** Three threads that each run for `micros` in every millisecond, in a span if asked. */
+  const periodic = (micros, periods, isMarked = false) =>
+    openSketch(
+      Array.from({ length: periods }, (_, period) =>
+        [7, 8, 9].flatMap((tid, cpu) => {
+          const [start, end] = [1000 * period, 1000 * period + micros];
+          const span = isMarked
+            ? [
+                `${start} ${cpu} ${tid} tracing_mark_write: B|7|request`,
+                `${end} ${cpu} ${tid} tracing_mark_write: E|7`,
+              ]
+            : [];
+          return [`${start} ${cpu} 0 switch R ${tid}`, ...span, `${end} ${cpu} ${tid} switch S 0`];
+        }),
+      )
+        .flat()
+        .join('\n'),
+    );
+  const apart = (analysis) => {
+    for (const thread of analysis.threads) thread.name = ['read', 'parse', 'write'][thread.index];
+    return analysis;
+  };
+
+  test('scales to the time recorded, and says when everything slowed alike', async () => {
+    expect(
+      (await compareSides(sidesOf(await periodic(200, 50), await periodic(200, 200)))).worse,
+    ).toEqual([]);
+    const { notes } = await compareSides(
+      sidesOf(apart(await periodic(200, 50)), apart(await periodic(400, 50))),
+    );
+    expect(notes).toEqual([
+      expect.stringContaining('Every busy group runs for about 2.0 times as long'),
+    ]);
+  });
+
+  test('scales to one request where there are spans', async () => {
+    const sides = sidesOf(await periodic(200, 20, true), await periodic(500, 40, true));
+    expect((await compareSides(sides)).worse[0].sentence).toBe(
+      't* spends 300 µs per request more running.',
+    );
+    expect(recordsOf(await pairedTable(sides, 'spans'))).toMatchObject([
+      { before_count: 60, after_count: 120, after_p50_ns: 500e3 },
+    ]);
+  });
+
+  test('the flame graph shows the function that grew', async () => {
+    const { frames } = await flameDifference(await againstBefore('serve-cpu'), 'cpu', [], 1000);
+    const [earlier, later] = frames.find(({ name }) => name.name === 'mix_block').weights;
+    expect(later / earlier).toBeGreaterThan(10);
+  });
+
+  test('prints Markdown in which names stay text', () => {
+    const { stdout } = perfloupe([
+      'compare',
+      ...shopPaths('serve-before'),
+      ...shopPaths('serve-lock'),
+      '--markdown',
+    ]);
+    expect(stdout).toMatch(/^\| Worse \| Before \| After \|\n.*\n\| worker-\\\* spends/);
+  });
+});
+
+describe('check', async () => {
+  const slow = await openShop('serve-lock');
+  const resultOf = (rule, analysis = slow, search = 'worker-*') =>
+    judge(parseRule(rule), analysis, before, search).result;
+
+  test.each([
+    ['wake.p99=5ms', 'pass'],
+    ['WAKE.P99 <= 0.1 ms', 'fail'],
+    ['cause.lock=10%', 'fail'],
+    ['cause.lock=40%', 'pass'],
+    ['cause.running=+50%', 'pass'],
+    ['cause.lock=2x', 'fail'],
+    ['lock.max=40ms', 'fail'],
+    ['call.futex.max=50ms', 'pass'],
+    ['call.nosuch.max=50ms', 'unknown'],
+    ['span.request.p99=1s', 'unknown'],
+    ['finding.deadlock=0', 'pass'],
+  ])('%s is a %s', (rule, result) => {
+    expect(resultOf(rule)).toBe(result);
+  });
+
+  test('a rule that matches no thread, or that the recording cannot answer, never passes', async () => {
+    expect(resultOf('wake.p99=1s', slow, 'nobody')).toBe('unknown');
+    const plain = await openPaths(SAMPLE);
+    expect(
+      ['cause.disk=1s', 'lock.max=1s', 'finding.deadlock=0', 'cause.throttled=0'].map((rule) =>
+        resultOf(rule, plain, ''),
+      ),
+    ).toEqual(Array(4).fill('unknown'));
+    expect(
+      resultOf(
+        'wake.max=100s',
+        await openPaths(fixturePath('recorded/partial-cpus/perf.data.xz')),
+        '',
+      ),
+    ).toBe('unknown');
+  });
+
+  test('a deadlock fails, by its finding and by its open waits', async () => {
+    const locked = await openPaths(samplePath('owner-eprobe-6.12.trace.dat.xz'));
+    expect(
+      ['finding.deadlock=0', 'lock.max=1s'].map((rule) => resultOf(rule, locked, 'xfer')),
+    ).toEqual(['fail', 'fail']);
+  });
+
+  test.each([
+    ['wake.p99', /MEASURE=LIMIT/],
+    ['wake.p95=1ms', /"p95" is no statistic/],
+    ['wake.p99=5', /a time such as 5ms/],
+    ['wake.p99=1,5ms', /no comma/],
+    ['cause.io=1s', /"io" is no cause/],
+  ])('%s is refused', (rule, message) => {
+    expect(() => parseRule(rule)).toThrow(message);
+  });
+
+  test('exits with 0, 1 or 2', () => {
+    const statusOf = (...rules) => perfloupe(['check', SAMPLE, '--max', ...rules]).status;
+    expect([
+      statusOf('wake.p50=1s'),
+      statusOf('wake.p50=1s', 'wake.max=1us'),
+      statusOf('wake.p50=+5%'),
+    ]).toEqual([0, 1, 2]);
+  });
+});
