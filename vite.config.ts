@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
@@ -67,12 +68,14 @@ const cli = (): UserConfig => ({
   publicDir: false,
   plugins: [collectLicenses(), licenseFile([])],
   ssr: { noExternal: true },
+  // Node's variant brings a decoder of its own for every encoding, which takes 20 ms to load.
+  resolve: { alias: { '@exodus/bytes/encoding-browser.js': path.resolve('node_modules/@exodus/bytes/encoding-browser.browser.js') } },
   build: {
     ssr: true,
     ssrEmitAssets: true,
     target: 'node20',
     outDir: 'dist/cli',
-    rolldownOptions: { input: { perfloupe: 'src/cli/main.ts' }, ...foldConstants },
+    rolldownOptions: { input: { perfloupe: 'src/cli/main.ts', 'scan-worker': 'src/cli/scan-worker.ts' }, ...foldConstants },
   },
 });
 

@@ -7,7 +7,7 @@ import type { Schedule } from './sched/schedule';
 /** An event's fields, as every format shows them alike: a switch's `prev_state` is in letters. */
 export function fieldsOf({ trace: { types, events }, decoder }: Schedule, row: Row): Field[] {
   const type = types[events.type[row]];
-  const fields = type.fields(events.offset[row]);
+  const fields = type.fields(events.offsets.of(row));
   const state = type.kind === SWITCH ? SWITCH.prevState.of(events, row) : ABSENT;
   if (state === ABSENT) return fields;
   const { letters } = decoder.decode(state);
@@ -21,4 +21,4 @@ export const fieldsText = (fields: Field[]) =>
 
 /** It is decoded from the file, so it is slow beside a slot. */
 export const fieldAt = ({ types, events }: Trace, row: Row, name: string) =>
-  types[events.type[row]].fields(events.offset[row]).find((field) => field.name === name)?.value;
+  types[events.type[row]].fields(events.offsets.of(row)).find((field) => field.name === name)?.value;

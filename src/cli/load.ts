@@ -5,6 +5,7 @@ import { loadTrace, type LoadProgress } from '../engine/load-trace';
 import { findSymbols } from './find-symbols';
 import { openFiles } from './input-files';
 import { nodeHost } from './node-host';
+import { startNodeScanners } from './node-scanners';
 import { openSymbolFiles } from './symbol-files';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -35,6 +36,7 @@ export async function loadPaths(paths: readonly string[], flags: LoadFlags) {
       host: nodeHost,
       onProgress: isTTY ? showProgress : undefined,
       chunkBytes: CHUNK_BYTES,
+      startScanners: startNodeScanners,
       filter: { fromSeconds: from, toSeconds: to, schedulerOnly },
       maxEvents,
       symbolFiles: await openSymbolFiles(flags.symbols),

@@ -12,6 +12,7 @@ export function sourceOfDescriptor(descriptor: number, size: number): ByteSource
     target.subarray(0, length > 0 ? fs.readSync(descriptor, target, 0, length, offset) : 0);
   return {
     size,
+    handle: [descriptor, size],
     read(offset, length) {
       const wanted = available(offset, length);
       return fill(new Uint8Array(wanted), offset, wanted);

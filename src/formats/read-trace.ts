@@ -9,7 +9,7 @@ import type { Notice, Trace } from '../trace/trace';
 import { unpackAll, type Unpacked } from './containers/unpack';
 import { listNames } from './file-names';
 import { checkFilter, filterNotice, KEEP_NOTHING, eventFilterFor } from './filtering';
-import type { ReaderInput } from './format';
+import type { ReaderInput, StartScanners } from './format';
 import { JoinedSink } from './pieces/joined-sink';
 import type { Plan } from './pieces/plan';
 import { selectFiles, type Claimed, type Selection } from './select-files';
@@ -25,6 +25,7 @@ export interface ReadOptions {
   host: Host;
   onProgress?: (progress: LoadProgress) => void;
   chunkBytes?: number;
+  startScanners?: StartScanners;
   filter?: LoadFilter;
   /** More events than this, after the filter, are refused with a TooLargeError. */
   maxEvents?: number;
@@ -51,7 +52,7 @@ export async function readTrace(
   files: readonly InputFile[],
   options: ReadOptions,
 ): Promise<Trace & Pick<Selection, 'symbolFiles'>> {
-  const { host, onProgress, chunkBytes = 1 << 22, filter = {}, maxEvents } = options;
+  const { host, onProgress, chunkBytes = 1 << 22, startScanners, filter = {}, maxEvents } = options;
   checkFilter(filter);
   const report = throttled(onProgress);
   const unpacked = await unpackAll(files, host, (share) =>
@@ -65,7 +66,7 @@ export async function readTrace(
     const sinkOptions = { onProgress: onRead, eventFilter, maxEvents };
     const sink = plan ? new JoinedSink(plan.steps, sinkOptions) : new TraceSink(sinkOptions);
     reportUnpacking(unpacked, sink);
-    const read = () => readSelection(selection, plan, { sink, host, chunkBytes });
+    const read = () => readSelection(selection, plan, { sink, host, chunkBytes, startScanners });
     return { sink, format: await namingDamage(unpacked, read) };
   };
 

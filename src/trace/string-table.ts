@@ -25,6 +25,11 @@ export class StringTable {
     return this.strings[id];
   }
 
+  /** Those from this id on. */
+  from(id: StringId): string[] {
+    return this.strings.slice(id);
+  }
+
   some(test: (text: string) => boolean): boolean {
     return this.strings.some(test);
   }

@@ -2,6 +2,7 @@ import type { LockReport } from '../base/lock-report';
 import type { S390Sampling } from '../base/s390-sampling';
 import type { Coverage } from './coverage';
 import type { EventType } from './event-type';
+import type { OffsetColumn } from './offset-column';
 import type { Address, Stacks } from './stacks';
 import type { StringId, StringTable } from './string-table';
 
@@ -22,8 +23,8 @@ export interface EventColumns {
   tid: Int32Array;
   context: Uint8Array;
   /** Where the event lies in its source. Only its reader can interpret this. */
-  offset: Float64Array;
-  /** Where the event's slots (event-kind.ts) start in `args`. */
+  offsets: OffsetColumn;
+  /** Where the event's slots (event-kind.ts) start in `args`. Events with equal slots may share them. */
   argStart: Uint32Array;
   args: Int32Array;
 }

@@ -44,14 +44,14 @@ export async function unpackFixture(name) {
 
 /** Every event by time, with its fields decoded. */
 export function eventsOf(trace) {
-  const { time, cpu, tid, type, offset } = trace.events;
+  const { time, cpu, tid, type, offsets } = trace.events;
   return Array.from(trace.order, (row) => ({
     ns: trace.baseNs + BigInt(time[row]),
     cpu: cpu[row],
     tid: tid[row],
     name: trace.types[type[row]].name,
     fields: Object.fromEntries(
-      trace.types[type[row]].fields(offset[row]).map(({ name, value }) => [name, value]),
+      trace.types[type[row]].fields(offsets.of(row)).map(({ name, value }) => [name, value]),
     ),
   }));
 }

@@ -16,12 +16,12 @@ describe('a load filter', () => {
       const [fromNs, toNs] = [0.4, 0.45].map((share) => Math.round(share * whole.durationNs));
       const filter = { fromSeconds: fromNs / 1e9, toSeconds: toNs / 1e9 };
       const part = await readPaths([samplePath(name)], { filter });
-      const { time, offset } = whole.events;
+      const { time, offsets } = whole.events;
       const rows = [...whole.order].filter((row) => time[row] >= fromNs && time[row] <= toNs);
       expect(rows.length).toBeGreaterThan(0);
       expect(part.baseNs).toBe(whole.baseNs + BigInt(time[rows[0]]));
-      expect([...part.order].map((row) => [part.events.offset[row], stackOf(part, row)])).toEqual(
-        rows.map((row) => [offset[row], stackOf(whole, row)]),
+      expect([...part.order].map((row) => [part.events.offsets.of(row), stackOf(part, row)])).toEqual(
+        rows.map((row) => [offsets.of(row), stackOf(whole, row)]),
       );
     },
   );

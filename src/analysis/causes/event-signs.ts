@@ -99,7 +99,7 @@ export function taskLanes({ trace, threads }: Schedule): Lanes {
 
 /** The kernel function in an event's `caller` or `function`, however its format gives it. */
 export function functionIn({ types, events }: Trace, names: Names, row: Row): string | undefined {
-  const fields = types[events.type[row]].fields(events.offset[row]);
+  const fields = types[events.type[row]].fields(events.offsets.of(row));
   const text =
     fields.find(({ name }) => name === 'caller' || name === 'function')?.value ??
     /function (\S+)/.exec(fields.map(({ value }) => value).join(' '))?.[1] ??

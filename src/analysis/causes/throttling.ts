@@ -32,31 +32,31 @@ export function quotaOf({ threads }: Groundwork, thread: number): string {
   return cgroup && cgroup !== '/' ? `the quota of cgroup ${cgroup}` : "a cgroup's quota";
 }
 
-/** For each CPU: when it was idle, and for how long before each of those times. */
-function idleTimes({ cpus }: Schedule) {
-  return Array.from({ length: cpus.count }, (_, cpu) => {
-    const times = { starts: [] as number[], ends: [] as number[], before: [0] };
-    for (let slice = cpus.first[cpu]; slice < cpus.end[cpu]; slice++) {
-      if (cpus.value[slice] !== CPU_IDLE) continue;
-      const [fromNs, toNs] = [cpus.startNs(slice), cpus.endNs(cpu, slice)];
-      times.before.push(times.before[times.starts.push(fromNs) - 1] + toNs - fromNs);
-      times.ends.push(toNs);
-    }
-    return times;
-  });
+/** When a CPU was idle, and for how long before each of those times. */
+function idleTimes({ cpus }: Schedule, cpu: number) {
+  const most = cpus.end[cpu] - cpus.first[cpu];
+  const [starts, ends, before] = [most, most, most + 1].map((length) => new Float64Array(length));
+  let count = 0;
+  for (let slice = cpus.first[cpu]; slice < cpus.end[cpu]; slice++) {
+    if (cpus.value[slice] !== CPU_IDLE) continue;
+    starts[count] = cpus.startNs(slice);
+    ends[count] = cpus.endNs(cpu, slice);
+    before[count + 1] = before[count] + ends[count] - starts[count];
+    count++;
+  }
+  return { starts: starts.subarray(0, count), ends: ends.subarray(0, count), before };
 }
 
 class IdleWaits {
-  private readonly times: ReturnType<typeof idleTimes>;
+  /** By CPU. */
+  private readonly times: ReturnType<typeof idleTimes>[] = [];
 
-  constructor(private readonly schedule: Schedule) {
-    this.times = idleTimes(schedule);
-  }
+  constructor(private readonly schedule: Schedule) {}
 
   /** How long the CPU idled in the range, and from when to when. */
   within(cpu: number, fromNs: number, toNs: number) {
-    if (cpu >= this.times.length) return undefined;
-    const { starts, ends, before } = this.times[cpu];
+    if (cpu >= this.schedule.cpus.count) return undefined;
+    const { starts, ends, before } = (this.times[cpu] ??= idleTimes(this.schedule, cpu));
     const [first, end] = [bisectRight(ends, fromNs), bisectLeft(starts, toNs)];
     if (first >= end) return undefined;
     const [firstNs, lastNs] = [Math.max(starts[first], fromNs), Math.min(ends[end - 1], toNs)];

@@ -1,6 +1,7 @@
 import { State } from '../../base/thread-state';
 import { ABSENT } from '../../trace/event-kind';
 import { SWITCH } from '../../trace/events/sched';
+import { inBlocks } from '../../trace/hot-loops';
 import * as prevState from '../../trace/prev-state';
 import type { StateEncoding } from '../../trace/prev-state';
 import type { Trace } from '../../trace/trace';
@@ -35,13 +36,20 @@ function gatherEvidence(trace: Trace): Evidence {
   );
   const kinds = kindsByType(trace);
   const evidence = { values: new Set<number>(), ofIdle: new Set<number>() };
-  for (let row = 0; row < count; row++) {
-    if (kinds[type[row]] !== SWITCH) continue;
-    const value = SWITCH.prevState.of(trace.events, row);
-    if (value === ABSENT) continue;
-    evidence.values.add(value);
-    if (SWITCH.prevTid.of(trace.events, row) === 0) evidence.ofIdle.add(value);
-  }
+  // In front of the sets, since each switch asks.
+  const recent = new Int32Array(2 * RECENT_SLOTS).fill(ABSENT);
+  inBlocks(count, (start, end) => {
+    for (let row = start; row < end; row++) {
+      if (kinds[type[row]] !== SWITCH) continue;
+      const value = SWITCH.prevState.of(trace.events, row);
+      const isIdle = SWITCH.prevTid.of(trace.events, row) === 0;
+      const slot = 2 * (value & (RECENT_SLOTS - 1)) + Number(isIdle);
+      if (value === ABSENT || recent[slot] === value) continue;
+      recent[slot] = value;
+      evidence.values.add(value);
+      if (isIdle) evidence.ofIdle.add(value);
+    }
+  });
   return evidence;
 }
 

@@ -13,6 +13,7 @@ import { analyseWithNames, loadTrace, type LoadProgress } from '../load-trace';
 import { currentAnalysis, holdAnalysis } from '../open-analysis';
 import { identityOf } from '../trace-queries/identity';
 import { traceInfo } from '../trace-queries/info';
+import { startWebScanners } from '../web-scanners';
 
 export { allEvents, eventIndexOfSlice, eventPage, threadLookups } from '../trace-queries/events';
 export { findingsIn, groups, statsIn, table } from '../trace-queries/statistics';
@@ -61,6 +62,7 @@ export async function open(
   };
   const analysis = await loadTrace(inputsOf(files), {
     host: blobHost,
+    startScanners: startWebScanners(),
     onProgress,
     findSymbols,
     ...limits,

@@ -101,10 +101,10 @@ function sieveTest(schedule: Schedule, type: EventType, word: string): RowTest |
   if (!sieve) return undefined;
   const has = (text: string) => text.toLowerCase().includes(part);
   if (type.kind === SWITCH && decoder.exits.some(({ letters }) => has(letters))) return undefined;
-  const { offset } = trace.events;
-  if (!threads.all.some((task) => has(threads.labelOf(task)))) return (row) => sieve(offset[row]);
+  const { offsets } = trace.events;
+  if (!threads.all.some((task) => has(threads.labelOf(task)))) return (row) => sieve(offsets.of(row));
   const isInTask = taskTest(schedule, (task) => task !== undefined && has(threads.labelOf(task)));
-  return (row) => sieve(offset[row]) || isInTask(row);
+  return (row) => sieve(offsets.of(row)) || isInTask(row);
 }
 
 /** Undefined if no event of the type can match. */

@@ -1,3 +1,4 @@
+import type { Context } from '../../base/event-context';
 import { ByteFinder } from '../../trace/byte-finder';
 import type { ByteSource } from '../../trace/byte-source';
 import type { EventType, Field } from '../../trace/event-type';
@@ -22,6 +23,16 @@ export interface DialectWriter {
   writeOther(line: Lines): boolean;
   /** Called after the last line. */
   finish?(): void;
+  /** Where a plain event's line says all about it, so that other threads can scan parts of the text. */
+  readonly inParts?: PartWriter;
+}
+
+export interface PartWriter {
+  /** The lines that follow may not be those after the last that the writer saw. */
+  startPart(): void;
+  typeNamed(name: string): EventType;
+  /** An event was written in the writer's place. */
+  took(row: Row, cpu: number, context: Context): void;
 }
 
 export interface PrintedEvent {
@@ -87,6 +98,10 @@ export class EventWriter {
       );
     }
     return kind;
+  }
+
+  inParts(took: PartWriter['took']): PartWriter {
+    return { startPart: () => void this.described.fill(0), typeNamed: (name) => this.kinds.get(name)!.type, took };
   }
 
   /** NO_ROW if the event's fields are needed and are in no known form. */

@@ -1,9 +1,10 @@
+import type { Context } from '../../base/event-context';
 import type { ByteSource } from '../../trace/byte-source';
 import type { Field } from '../../trace/event-type';
 import type { TraceSink } from '../../trace/sink';
 import type { Row } from '../../trace/trace';
 import { ByteMemo } from './byte-memo';
-import { EventWriter, NO_ROW, type DialectWriter, type PrintedEvent } from './event-writer';
+import { EventWriter, NO_ROW, type DialectWriter, type PartWriter, type PrintedEvent } from './event-writer';
 import { splitFields } from './fields';
 import { parseFtraceHeading } from './ftrace-heading';
 import type { Heading, HeadingParser } from './heading';
@@ -45,6 +46,7 @@ function callFields(body: string): Field[] {
 
 /** Lines of tracefs and of `trace-cmd report`. */
 export class FtraceWriter implements DialectWriter {
+  readonly inParts: PartWriter | undefined;
   private readonly events: EventWriter;
   private readonly tracers: TracerWriter;
   private functionCall: PrintedEvent | undefined;
@@ -53,7 +55,7 @@ export class FtraceWriter implements DialectWriter {
   private readonly lanes = new Map<number, Lane>();
   private readonly stacks: TextStacks;
   private inStack: StackPart = 'none';
-  private isPadded = false;
+  private isPadded: boolean | undefined;
 
   constructor(
     private readonly sink: TraceSink,
@@ -64,6 +66,8 @@ export class FtraceWriter implements DialectWriter {
     this.events = new EventWriter(sink, source, parse);
     this.tracers = new TracerWriter(sink, source, parse, tracerForms);
     this.stacks = new TextStacks(sink.stacks);
+    // function_graph's lines depend on those before them.
+    if (parse === parseFtraceHeading) this.inParts = this.events.inParts((row, cpu, context) => this.follow(this.laneOf(cpu, context), row));
   }
 
   /** Only trace-cmd pads the names of events. */
@@ -73,7 +77,7 @@ export class FtraceWriter implements DialectWriter {
 
   writeEvent(line: Lines, heading: Heading): boolean {
     const meaning = this.meanings.get(line, heading.eventStart, heading.eventEnd);
-    const lane = this.laneOf(heading);
+    const lane = this.laneOf(heading.cpu, heading.context);
     this.inStack = 'none';
     if (typeof meaning === 'string' && meaning !== 'unnamed') {
       if (meaning === 'unknown') return false;
@@ -84,11 +88,9 @@ export class FtraceWriter implements DialectWriter {
       typeof meaning === 'string'
         ? this.writeUnnamed(line, heading)
         : this.events.write(meaning, line, heading);
-    if (lane.stack === 'none') lane.interrupted = lane.row;
-    lane.row = row;
-    lane.stack = 'none';
+    this.follow(lane, row);
     if (row === NO_ROW) return INTERRUPT_MARK.test(line.text);
-    if (row === 0) this.isPadded = heading.bodyStart - heading.eventEnd > 1;
+    this.isPadded ??= heading.bodyStart - heading.eventEnd > 1;
     // The kernel looks the name up when the text is printed, so it belongs to no time.
     this.events.describeTask(line, heading, NaN);
     return true;
@@ -117,7 +119,14 @@ export class FtraceWriter implements DialectWriter {
     return this.events.write(this.functionCall, line, heading);
   }
 
-  private laneOf({ cpu, context }: Heading): Lane {
+  /** The next stack in the lane is the row's. */
+  private follow(lane: Lane, row: Row): void {
+    if (lane.stack === 'none') lane.interrupted = lane.row;
+    lane.row = row;
+    lane.stack = this.inStack = 'none';
+  }
+
+  private laneOf(cpu: number, context: Context): Lane {
     const key = cpu * CONTEXTS + context;
     let lane = this.lanes.get(key);
     if (!lane) this.lanes.set(key, (lane = { row: NO_ROW, stack: 'none', interrupted: NO_ROW }));

@@ -172,3 +172,8 @@ export function lineAt(source: ByteSource, offset: number, to = source.size): Li
   line.next();
   return line;
 }
+
+/** A task's name may start with `#` too, but it is padded, or goes on without a blank. */
+export function isComment({ bytes, start }: Lines): boolean {
+  return bytes[start] === Char.Hash && isBlank(bytes[start + 1]);
+}

@@ -5,7 +5,7 @@ import { SWITCH_RECORD } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
 import { unitOfEvent } from '../../trace/stacks';
 import { ByteMemo } from './byte-memo';
-import { EventWriter, NO_ROW, type DialectWriter, type PrintedEvent } from './event-writer';
+import { EventWriter, NO_ROW, type DialectWriter, type PartWriter, type PrintedEvent } from './event-writer';
 import { splitFields } from './fields';
 import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
@@ -68,6 +68,7 @@ function switchFields(body: string): Field[] {
 /** Lines of `perf script`. */
 export class PerfWriter implements DialectWriter {
   readonly format = 'perf script text';
+  readonly inParts: PartWriter;
   private readonly events: EventWriter;
   private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
   private lastRow = NO_ROW;
@@ -82,6 +83,7 @@ export class PerfWriter implements DialectWriter {
     private readonly globalId = (shown: number) => shown,
   ) {
     this.events = new EventWriter(sink, source, parse);
+    this.inParts = this.events.inParts((row) => (this.lastRow = row));
     this.stacks = new TextStacks(sink.stacks);
   }
 

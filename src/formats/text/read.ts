@@ -10,9 +10,10 @@ import { findEvents, HEADING_PARSERS, type Block, type Dialect, type EventText }
 import { UNTIMED_GRAPH } from './graph-heading';
 import { Heading } from './heading';
 import { seemsCut } from './last-line';
-import { Lines } from './lines';
+import { isComment, type Lines } from './lines';
+import { readParts } from './read-parts';
 import { sourceOfPieces } from './rewrite';
-import { Char, isBlank, textOf } from './scan';
+import { textOf } from './scan';
 import { readSideLine } from './side-lines';
 import { dataBlocks, isHtml } from './systrace';
 import { UnreadLines } from './unread-lines';
@@ -43,17 +44,12 @@ const clockUnitNotice = (dialect: Dialect) => ({
       : 'echo mono > /sys/kernel/tracing/trace_clock',
 });
 
-/** A task's name may start with `#` too, but it is padded, or goes on without a blank. */
-function isComment({ bytes, start }: Lines): boolean {
-  return bytes[start] === Char.Hash && isBlank(bytes[start + 1]);
-}
-
 /** Reads blocks of one dialect, and returns the name of their format. */
-function readBlocks(input: ReaderInput, text: EventText, blocks: Block[]) {
+async function readBlocks(input: ReaderInput, text: EventText, blocks: Block[]) {
   const { source, dialect } = text;
-  const { sink, file, chunkBytes } = input;
+  const { sink, file } = input;
   const again = cachedSource(source);
-  const writer = writerFor(text, input);
+  const writer = writerFor(text, sink, file.name);
   const parse = HEADING_PARSERS[dialect];
   const heading = new Heading();
   const unread = new UnreadLines();
@@ -68,11 +64,10 @@ function readBlocks(input: ReaderInput, text: EventText, blocks: Block[]) {
     unitless ||= heading.unitless;
     return writer.writeEvent(line, heading);
   };
-  for (const { from, to, linesBefore } of blocks) {
-    const line = new Lines(source, from, to, chunkBytes);
-    line.number = linesBefore;
-    line.onChunk = (offset) => sink.progress(offset / source.size);
-    while (line.next()) if (!readLine(line)) unread.add(line);
+  for (const block of blocks) {
+    await readParts(input, text, block, writer.inParts, (line) => {
+      if (!readLine(line)) unread.add(line);
+    });
   }
   writer.finish?.();
 
@@ -86,14 +81,14 @@ function readBlocks(input: ReaderInput, text: EventText, blocks: Block[]) {
   return writer.format;
 }
 
-function readSystrace(input: ReaderInput, source: ByteSource, all: Block[]): string {
+async function readSystrace(input: ReaderInput, source: ByteSource, all: Block[]): Promise<string> {
   const blocks = all.filter(({ from, to }) => findEvents(source, from, to)?.dialect === 'ftrace');
   if (blocks.length === 0) {
     throw new InputError(
       `${input.file.name} is a systrace page with no ftrace events in it. Record again with the "sched" category.`,
     );
   }
-  readBlocks(input, { source, dialect: 'ftrace', firstEvent: blocks[0].from }, blocks);
+  await readBlocks(input, { source, dialect: 'ftrace', firstEvent: blocks[0].from }, blocks);
   if (all.length > blocks.length) {
     const others = plural(all.length - blocks.length, 'data block');
     const message = `Left out: ${others} of the page with no ftrace events, such as JSON or a process list.`;
@@ -117,19 +112,19 @@ function tidied({ host, sink }: ReaderInput, source: ByteSource): [EventText, Bl
   return [text, mayHaveDumps ? largestDump(text, sink) : { from: 0, to: size, linesBefore: 0 }];
 }
 
-function readText(input: ReaderInput, source: ByteSource): string {
+async function readText(input: ReaderInput, source: ByteSource): Promise<string> {
   const [text, block] = tidied(input, source);
   const head = source.read(0, HEAD_BYTES);
   const start = textOf(head, 0, head.length);
   if (text.firstEvent === text.source.size && UNTIMED_GRAPH.pattern.test(start)) {
     throw new InputError(`${input.file.name} is ${UNTIMED_GRAPH.what}. ${UNTIMED_GRAPH.cure}`);
   }
-  const format = readBlocks(input, text, [block]);
+  const format = await readBlocks(input, text, [block]);
   return /^cpus=\d/m.test(start.slice(0, 200)) ? 'trace-cmd report' : format;
 }
 
-function readChromeJson(input: ReaderInput, source: ByteSource, stringStart: number): string {
-  readText(input, sourceOfPieces(stringContent(source, stringStart), input.host));
+async function readChromeJson(input: ReaderInput, source: ByteSource, stringStart: number): Promise<string> {
+  await readText(input, sourceOfPieces(stringContent(source, stringStart), input.host));
   input.sink.notice({
     kind: 'skipped-blocks',
     message:
@@ -146,6 +141,6 @@ export const read: Reader = async (input) => {
   if (jsonString !== undefined) return readChromeJson(input, source, jsonString);
   const atrace = atraceStart(source.read(0, HEAD_BYTES));
   if (!atrace) return readText(input, source);
-  readText(input, atrace.isCompressed ? await inflateAtrace(input, source, atrace) : source);
+  await readText(input, atrace.isCompressed ? await inflateAtrace(input, source, atrace) : source);
   return 'atrace text';
 };

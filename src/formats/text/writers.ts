@@ -1,5 +1,5 @@
 import { cachedSource } from '../../trace/byte-source';
-import type { ReaderInput } from '../format';
+import type { TraceSink } from '../../trace/sink';
 import { BabeltraceWriter } from './babeltrace-writer';
 import { eventLines, type EventText } from './dialects';
 import type { DialectWriter } from './event-writer';
@@ -23,10 +23,10 @@ function gluedTraceName(text: EventText): string {
   return names.every((name) => name.startsWith(prefix)) ? prefix : '';
 }
 
-function perfWriter(text: EventText, { sink, file }: ReaderInput): DialectWriter {
+function perfWriter(text: EventText, sink: TraceSink, fileName: string): DialectWriter {
   const parse = text.dialect === 'perf' ? parsePerfHeading : parsePerfHeadingWithoutTid;
-  requireEventNames(text, file.name);
-  const fixTime = deltaTimeFix(text, file.name);
+  requireEventNames(text, fileName);
+  const fixTime = deltaTimeFix(text, fileName);
   const ids = idFix(text, sink);
   const writer = new PerfWriter(sink, cachedSource(text.source), parse, ids?.globalId);
   if (!fixTime && !ids) return writer;
@@ -43,10 +43,9 @@ function perfWriter(text: EventText, { sink, file }: ReaderInput): DialectWriter
 }
 
 /** The writer for a dialect, set up for the options that the first events show. */
-export function writerFor(text: EventText, input: ReaderInput): DialectWriter {
+export function writerFor(text: EventText, sink: TraceSink, fileName: string): DialectWriter {
   const { dialect } = text;
-  if (dialect === 'perf' || dialect === 'perfWithoutTid') return perfWriter(text, input);
-  const { sink } = input;
+  if (dialect === 'perf' || dialect === 'perfWithoutTid') return perfWriter(text, sink, fileName);
   const source = cachedSource(text.source);
   if (dialect === 'babeltrace') return new BabeltraceWriter(sink, source, gluedTraceName(text));
   if (dialect === 'graph') return new FtraceWriter(sink, source, parseGraphHeading, GRAPH_FORMS);

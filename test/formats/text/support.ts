@@ -21,7 +21,7 @@ export const summaryOf = (trace) => summarize(analyse(trace));
 export const noticeOf = (trace, kind) => trace.notices.find((n) => n.kind === kind)?.message;
 
 export function fieldsOf(trace, row) {
-  const fields = trace.types[trace.events.type[row]].fields(trace.events.offset[row]);
+  const fields = trace.types[trace.events.type[row]].fields(trace.events.offsets.of(row));
   return Object.fromEntries(fields.map(({ name, value }) => [name, value]));
 }
 

@@ -21,7 +21,7 @@ export const textOf = async (name) => (await bytesOf(name)).toString();
 
 /** Every event in time order, with its slots and fields by name. */
 export function eventsOf(trace, limit = Infinity) {
-  const { time, cpu, tid, type, context, offset, args, argStart } = trace.events;
+  const { time, cpu, tid, type, context, offsets, args, argStart } = trace.events;
   return Array.from(trace.order.subarray(0, limit) as Uint32Array, (row) => {
     const { name, slots, fields } = trace.types[type[row]];
     const slotValue = ({ kind, at }) => {
@@ -36,7 +36,7 @@ export function eventsOf(trace, limit = Infinity) {
       tid: tid[row],
       context: context[row],
       slots: Object.fromEntries(slots.map((slot) => [slot.field, slotValue(slot)])),
-      fields: Object.fromEntries(fields(offset[row]).map((field) => [field.name, field.value])),
+      fields: Object.fromEntries(fields(offsets.of(row)).map((field) => [field.name, field.value])),
       stack: stackOf(trace, row),
     };
   });

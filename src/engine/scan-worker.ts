@@ -1,0 +1,5 @@
+import { expose } from 'comlink';
+import { scanningThread } from '../formats/text/line-scanner';
+import { sourceOfBlob } from './blob-host';
+
+expose(scanningThread((handle) => sourceOfBlob(handle as Blob)));

@@ -1,0 +1,150 @@
+/** The part of reading a text that another thread can do: the lines that need nothing from those before them. */
+import type { Context } from '../../base/event-context';
+import type { ByteSource } from '../../trace/byte-source';
+import { ABSENT } from '../../trace/event-kind';
+import { MAX_SLOTS, type EventType, type EventTypeDeclaration } from '../../trace/event-type';
+import { grown } from '../../trace/grow';
+import { TraceSink } from '../../trace/sink';
+import type { StringId } from '../../trace/string-table';
+import type { Row } from '../../trace/trace';
+import { HEADING_PARSERS, type EventText } from './dialects';
+import type { DialectWriter } from './event-writer';
+import { Heading } from './heading';
+import { isComment, Lines } from './lines';
+import { Entry, type Part, type ScannedPart } from './scanned-part';
+import { writerFor } from './writers';
+
+/** A part with more, as one with stacks has, is left to the reader from there on. */
+const MAX_DEFERRED_LINES = 1000;
+const CHUNK_BYTES = 1 << 18;
+/** An event and a task. */
+const MAX_LINE_ENTRIES = 9 + MAX_SLOTS;
+
+/** Lists what a writer does, for the reader to repeat. */
+class ListingSink extends TraceSink {
+  entries = new Int32Array(0);
+  times = new Float64Array(0);
+  entryCount = 0;
+  timeCount = 0;
+  from = 0;
+  readonly typeNames: string[] = [];
+  latestType: EventType | undefined;
+  private readonly described = new Map<number, { pid: number; name: StringId }>();
+
+  startPart(from: number): void {
+    this.from = from;
+    this.entryCount = this.timeCount = 0;
+    this.described.clear();
+  }
+
+  startLine(): void {
+    this.latestType = undefined;
+    if (this.entryCount + MAX_LINE_ENTRIES <= this.entries.length) return;
+    this.entries = grown(this.entries, 2 * (this.entryCount + MAX_LINE_ENTRIES));
+    this.times = grown(this.times, this.entries.length);
+  }
+
+  defer(line: Lines, linesBefore: number): void {
+    this.entries.set([Entry.Line, line.offset - this.from, linesBefore], this.entryCount);
+    this.entryCount += 3;
+    // The reader may learn something of a task from that line.
+    this.described.clear();
+  }
+
+  override declareType(declaration: EventTypeDeclaration): EventType {
+    this.typeNames.push(declaration.name);
+    return super.declareType(declaration);
+  }
+
+  override event(type: EventType, time: number, cpu: number, tid: number, context: Context, offset: number): Row {
+    const { entries, args } = this;
+    let at = this.entryCount;
+    entries[at++] = type.id;
+    entries[at++] = offset - this.from;
+    entries[at++] = cpu;
+    entries[at++] = tid;
+    entries[at++] = context;
+    for (let slot = 0; slot < type.width; slot++) {
+      entries[at++] = args[slot];
+      args[slot] = ABSENT;
+    }
+    this.entryCount = at;
+    this.times[this.timeCount++] = time;
+    this.latestType = type;
+    return 0;
+  }
+
+  override describeTask(tid: number, pid: number, name: StringId, time: number): void {
+    const last = this.described.get(tid);
+    if (last?.pid === pid && last.name === name) return;
+    this.described.set(tid, { pid, name });
+    this.entries.set([Entry.Task, tid, pid, name], this.entryCount);
+    this.entryCount += 4;
+    this.times[this.timeCount++] = time;
+  }
+}
+
+export class LineScanner {
+  private readonly sink = new ListingSink();
+  private readonly writer: DialectWriter;
+  private readonly heading = new Heading();
+  private sentStrings = 0;
+  private isUnitless = false;
+
+  constructor(private readonly text: EventText) {
+    this.writer = writerFor(text, this.sink, '');
+  }
+
+  scan({ from, to }: Part): ScannedPart {
+    const { sink } = this;
+    const line = new Lines(this.text.source, from, to, CHUNK_BYTES);
+    let rest: ScannedPart['rest'] | undefined;
+    sink.startPart(from);
+    this.writer.inParts?.startPart();
+    for (let deferred = 0; !rest && line.next(); ) {
+      sink.startLine();
+      const { entryCount, timeCount } = sink;
+      if (this.takes(line)) continue;
+      Object.assign(sink, { entryCount, timeCount });
+      if (++deferred > MAX_DEFERRED_LINES) rest = { from: line.offset, linesBefore: line.number - 1 };
+      else sink.defer(line, line.number - 1);
+    }
+    const newStrings = sink.strings.from(this.sentStrings);
+    this.sentStrings += newStrings.length;
+    return {
+      entries: sink.entries.slice(0, sink.entryCount),
+      times: sink.times.slice(0, sink.timeCount),
+      baseNs: sink.clock.baseNs,
+      typeNames: [...sink.typeNames],
+      newStrings,
+      rest: rest ?? { from: to, linesBefore: line.number },
+    };
+  }
+
+  /** Whether the line was blank, or a plain event that taught the writer nothing new. */
+  private takes(line: Lines): boolean {
+    const { sink, heading, writer } = this;
+    if (line.start === line.end) return !line.tooLong;
+    const isEvent = line.terminated && !isComment(line) && HEADING_PARSERS[this.text.dialect](line, heading);
+    if (!isEvent || heading.eventStart === heading.eventEnd) return false;
+    const isNewlyUnitless = heading.unitless && !this.isUnitless;
+    this.isUnitless ||= heading.unitless;
+    const { pluginStates } = sink.facts;
+    const typeCount = sink.typeNames.length;
+    return (
+      writer.writeEvent(line, heading) &&
+      sink.latestType !== undefined &&
+      !sink.stacks.samplings.has(sink.latestType.id) &&
+      !isNewlyUnitless &&
+      sink.facts.pluginStates === pluginStates &&
+      sink.typeNames.length === typeCount
+    );
+  }
+}
+
+/** What a scanning thread offers. `open` makes a source of what `ByteSource.handle` gave. */
+export function scanningThread(open: (handle: unknown) => ByteSource) {
+  let scanner: LineScanner | undefined;
+  return (handle: unknown, layout: Omit<EventText, 'source'>, part: Part): ScannedPart =>
+    (scanner ??= new LineScanner({ ...layout, source: open(handle) })).scan(part);
+}
