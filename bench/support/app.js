@@ -23,10 +23,11 @@ async function peakMiB(browser) {
  * @template T
  * @param {import('./workspace.js').Workspace} workspace
  * @param {(app: App) => Promise<T>} act
+ * @param {string[]} served Files that the app opens by itself, with their symbols.
  */
-export async function withApp(workspace, act) {
+export async function withApp(workspace, act, served = []) {
   const browser = await chromium.launch(launchOptions());
-  const server = spawn(process.execPath, [CLI, '--no-open', '--port', '0']);
+  const server = spawn(process.execPath, [CLI, ...served, '--no-open', '--port', '0']);
   try {
     workspace.versions.add(`Chromium ${browser.version()}`);
     const url = String(await once(server.stdout, 'data')).trim();

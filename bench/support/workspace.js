@@ -35,7 +35,7 @@ export class Workspace {
   tenTimesPerfData() {
     const source = this.perfData();
     const { bavail, bsize } = fs.statfsSync(this.scratch);
-    return this.#made('ten-times.perf.data', (file) => {
+    return this.made('ten-times.perf.data', (file) => {
       if (bavail * bsize < 11 * fs.statSync(source).size) {
         throw new Error(`${this.scratch} has no room for the ten-times trace. Set TMPDIR.`);
       }
@@ -45,7 +45,7 @@ export class Workspace {
 
   /** A scratch file with what a command prints. @param {string} name @param {string[]} command */
   outputOf(name, [program, ...args]) {
-    return this.#made(name, (file) => {
+    return this.made(name, (file) => {
       execFileSync(program, args, { stdio: ['ignore', fs.openSync(file, 'w'), 'ignore'] });
     });
   }
@@ -66,8 +66,8 @@ export class Workspace {
     return fs.existsSync(plain) ? plain : this.outputOf(name, ['xz', '-dc', `${plain}.xz`]);
   }
 
-  /** @param {string} name @param {(file: string) => void} make */
-  #made(name, make) {
+  /** A scratch file, made once. @param {string} name @param {(file: string) => void} make */
+  made(name, make) {
     const file = path.join(this.scratch, name);
     if (fs.existsSync(file)) return file;
     make(file);

@@ -6,8 +6,6 @@ import { holderOf, NO_CLAIM, type Claim } from './claim';
 import type { Contention } from './contention';
 import { NO_WAIT, type Wait } from './waits';
 
-const MAX_LINKS = 1024;
-
 export interface Link {
   wait: Wait;
   claim: Claim;
@@ -26,15 +24,19 @@ export function claimAt({ holders, waits }: Contention, wait: Wait, ns: number):
   return isOwn && claim !== waits.owner[wait] ? NO_CLAIM : claim;
 }
 
-export function chainFrom(contention: Contention, start: Wait, ns: number): Chain {
+/** What the lock's holder is itself waiting for. */
+export const waitBehind = (contention: Contention, claim: Claim, ns: number): Wait =>
+  holderOf(claim) >= 0 ? contention.waitAt(holderOf(claim), ns) : NO_WAIT;
+
+export function chainFrom(contention: Contention, start: Wait, ns: number, mostLinks = Infinity): Chain {
   const links: Link[] = [];
   const positions = new Map<Wait, number>();
   let wait = start;
-  while (wait !== NO_WAIT && !positions.has(wait) && links.length < MAX_LINKS) {
+  while (wait !== NO_WAIT && !positions.has(wait) && links.length < mostLinks) {
     const claim = claimAt(contention, wait, ns);
     positions.set(wait, links.length);
     links.push({ wait, claim });
-    wait = holderOf(claim) >= 0 ? contention.waitAt(holderOf(claim), ns) : NO_WAIT;
+    wait = waitBehind(contention, claim, ns);
   }
   return { links, cycleStart: positions.get(wait) ?? -1 };
 }

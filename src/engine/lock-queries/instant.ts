@@ -1,5 +1,6 @@
 /** Who waits for whom at one instant. */
 import { activityAt, chainFrom, claimAt, type Chain } from '../../analysis/locks/chain';
+import { ChainShapes } from '../../analysis/locks/chain-shapes';
 import { evidenceOf, Holder, holderOf } from '../../analysis/locks/claim';
 import type { Contention } from '../../analysis/locks/contention';
 import { NO_WAIT, type Wait } from '../../analysis/locks/waits';
@@ -48,20 +49,20 @@ function chainsOf(contention: Contention, active: Wait[], ns: number) {
     const lock = contention.waits.lock[wait];
     if (!queues.get(lock)?.push(wait)) queues.set(lock, [wait]);
   }
-  const isCycle = ({ cycleStart }: Chain) => Number(cycleStart >= 0);
-  const chains = Array.from(queues.values(), ([oldest]) => chainFrom(contention, oldest, ns)).sort(
-    (a, b) => isCycle(b) - isCycle(a) || b.links.length - a.links.length,
+  const shapes = new ChainShapes(contention, ns);
+  const starts = Array.from(queues.values(), ([oldest]) => ({ oldest, ...shapes.of(oldest) })).sort(
+    (a, b) => Number(b.endsInCycle) - Number(a.endsInCycle) || b.length - a.length,
   );
   const told = new Set<number>();
-  const kept = chains.filter(({ links }) => {
-    const locks = links.map(({ wait }) => contention.waits.lock[wait]);
-    if (told.has(locks[0])) return false;
-    for (const lock of locks) told.add(lock);
+  const isUntold = (wait: Wait) => wait !== NO_WAIT && !told.has(contention.waits.lock[wait]);
+  const kept = starts.filter(({ oldest }) => {
+    if (!isUntold(oldest)) return false;
+    for (let wait = oldest; isUntold(wait); wait = shapes.next(wait)) told.add(contention.waits.lock[wait]);
     return true;
   });
   return {
     chainCount: kept.length,
-    chains: kept.slice(0, MAX_CHAINS).map((chain) => describe(contention, chain, queues, ns)),
+    chains: kept.slice(0, MAX_CHAINS).map(({ oldest }) => describe(contention, chainFrom(contention, oldest, ns), queues, ns)),
   };
 }
 
