@@ -3,6 +3,9 @@ import { costOf, median, percentile, perfloupe } from './support/measure.js';
 import { pageProbe } from './support/page-probe.js';
 
 const IDLE_FRAMES = 60;
+const EVENTS = 2_484_449;
+/** For 100 million events. */
+const MOST_COPIES = 41;
 
 /** Opens a trace in a new browser, and moves about in it. @param {import('./support/workspace.js').Workspace} workspace @param {string} file */
 const visit = (workspace, file) =>
@@ -26,11 +29,11 @@ const visit = (workspace, file) =>
 
 /** @type {import('./support/workspace.js').Benchmark} */
 export default async function browser(workspace) {
-  const files = [workspace.perfData(), workspace.tenTimesPerfData()];
+  const files = [workspace.perfData(), workspace.repeatedPerfData(10)];
   /** @type {Awaited<ReturnType<typeof visit>>[][]} */
   const visits = [[], []];
   const cli = [];
-  for (let round = 0; round < workspace.rounds(9); round++) {
+  for (let round = 0; round < workspace.rounds(5); round++) {
     cli.push(costOf(perfloupe('summary', files[0])).ms);
     for (const [index, file] of files.entries()) visits[index].push(await visit(workspace, file));
   }
@@ -39,6 +42,7 @@ export default async function browser(workspace) {
     const [peer, ours] = visits.map((all) => median(all.map((one) => one[figure])));
     return { ours, peer };
   };
+  const largest = await visit(workspace, workspace.repeatedPerfData(MOST_COPIES));
   const longTasks = both('longTasks');
   return [
     {
@@ -57,11 +61,11 @@ export default async function browser(workspace) {
       aim: 10,
     },
     {
-      work: "Ten times the events: the tab's peak memory",
-      unit: 'MiB',
-      ...both('peakMiB'),
-      must: 11,
-      aim: 10,
+      work: "Ten times the events: the tab's peak memory, for each event",
+      unit: 'B',
+      ours: (both('peakMiB').ours * 2 ** 20) / (10 * EVENTS),
+      must: 50,
+      aim: 32,
     },
     {
       work: "Ten times the events: 95th-percentile frame of pan and zoom, against an idle page's",
@@ -75,6 +79,15 @@ export default async function browser(workspace) {
       work: 'Ten times the events: viewport query',
       unit: 'ms',
       ...both('queryMs'),
+      must: 1.5,
+      aim: 1,
+    },
+    { work: '102 million events: drop to timeline', unit: 'ms', ours: largest.loadMs, aim: 20_000 },
+    {
+      work: "102 million events: 95th-percentile frame, against an idle page's",
+      unit: 'ms',
+      ours: largest.frameMs,
+      peer: largest.idleMs,
       must: 1.5,
       aim: 1,
     },

@@ -12,16 +12,16 @@ export default function perfData(workspace) {
       unit: 'ms',
       ours: ours.ms,
       peer: perf.ms,
-      must: 1,
-      aim: 0.5,
+      must: 0.6,
+      aim: 0.4,
     },
     {
       work: "Its peak memory, against that perf's",
       unit: 'MiB',
       ours: ours.peakMiB,
       peer: perf.peakMiB,
-      must: 1,
-      aim: 0.75,
+      must: 0.75,
+      aim: 0.5,
     },
   ];
 }

@@ -11,7 +11,9 @@ const FLAME = 'canvas[data-frames]';
  * @param {string} selector
  */
 function watchRedraw(selector) {
-  const panel = /** @type {Element} */ (document.querySelector(selector)?.closest('[role=tabpanel]'));
+  const panel = /** @type {Element} */ (
+    document.querySelector(selector)?.closest('[role=tabpanel]')
+  );
   const weight = () => panel.querySelector('strong')?.textContent;
   const before = weight();
   /** @type {Promise<number>} */
@@ -28,7 +30,9 @@ function watchRedraw(selector) {
 
 /** Drags ever longer ranges over the strip above the flame graph. @param {import('./support/workspace.js').Workspace} workspace @param {string} file */
 const redrawMs = (workspace, file) =>
-  withApp(workspace, async ({ page, url }) => {
+  withApp(
+    workspace,
+    async ({ page, url }) => {
       await page.goto(url);
       await page.locator(FLAME).waitFor({ timeout: 120_000 });
       await page.locator(`${FLAME}:not([data-frames="0"])`).waitFor({ timeout: 120_000 });
@@ -43,23 +47,53 @@ const redrawMs = (workspace, file) =>
         times.push(await watch.evaluate(({ ms }) => ms));
       }
       return median(times);
-    }, [file]);
+    },
+    [file],
+  );
 
 /** @type {import('./support/workspace.js').Benchmark} */
 export default async function stacks(workspace) {
   workspace.uses('perf');
-  const [usual, distinct] = [USUAL_STACKS, SAMPLES].map((count) => workspace.made(`profile-${count}.data`, (file) => makeProfile(file, count)));
+  const [usual, distinct] = [USUAL_STACKS, SAMPLES].map((count) =>
+    workspace.made(`profile-${count}.data`, (file) => makeProfile(file, count)),
+  );
   /** @param {string[]} args */
   const perf = (...args) => ['perf', ...args, '--no-inline', '-f', '-i', usual];
   const [ours, script, report, oursDistinct] = inTurn(
-    [perfloupe('stacks', usual), perf('script'), perf('report', '--stdio'), perfloupe('stacks', distinct)],
+    [
+      perfloupe('stacks', usual),
+      perf('script'),
+      perf('report', '--stdio'),
+      perfloupe('stacks', distinct),
+    ],
     workspace.rounds(1),
   );
   return [
-    { work: '`stacks` on a million samples of 30 frames, against `perf script`', unit: 'ms', ours: ours.ms, peer: script.ms, must: 0.25 },
-    { work: 'Its peak memory, against `perf report --stdio`', unit: 'MiB', ours: ours.peakMiB, peer: report.peakMiB, must: 1 },
-    { work: 'Its flame graph follows a change of range', unit: 'ms', ours: await redrawMs(workspace, usual), must: 100 },
+    {
+      work: '`stacks` on a million samples of 30 frames, against `perf script`',
+      unit: 'ms',
+      ours: ours.ms,
+      peer: script.ms,
+      must: 0.25,
+    },
+    {
+      work: 'Its peak memory, against `perf report --stdio`',
+      unit: 'MiB',
+      ours: ours.peakMiB,
+      peer: report.peakMiB,
+      must: 1,
+    },
+    {
+      work: 'Its flame graph follows a change of range',
+      unit: 'ms',
+      ours: await redrawMs(workspace, usual),
+      must: 100,
+    },
     { work: '`stacks` where all the million stacks differ', unit: 'ms', ours: oursDistinct.ms },
-    { work: 'That flame graph follows a change of range', unit: 'ms', ours: await redrawMs(workspace, distinct) },
+    {
+      work: 'That flame graph follows a change of range',
+      unit: 'ms',
+      ours: await redrawMs(workspace, distinct),
+    },
   ];
 }

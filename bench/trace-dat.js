@@ -7,5 +7,5 @@ export default function traceDat(workspace) {
   const commands = [perfloupe('summary', file), ['trace-cmd', 'report', '-i', file]];
   const [ours, report] = inTurn(commands, workspace.rounds(9));
   const work = '`summary` on trace.dat, against `trace-cmd report`';
-  return [{ work, unit: 'ms', ours: ours.ms, peer: report.ms, must: 0.15, aim: 0.07 }];
+  return [{ work, unit: 'ms', ours: ours.ms, peer: report.ms, must: 0.08, aim: 0.05 }];
 }

@@ -30,9 +30,15 @@ function record(type, misc, ...fields) {
 
 /** The program's code, as this process has it mapped. @param {string} program */
 function codeOf(program) {
-  const line = fs.readFileSync('/proc/self/maps', 'utf8').split('\n').filter((each) => each.includes(' r-xp ') && each.endsWith(program));
+  const line = fs
+    .readFileSync('/proc/self/maps', 'utf8')
+    .split('\n')
+    .filter((each) => each.includes(' r-xp ') && each.endsWith(program));
   const ranges = line.map((each) => {
-    const [from, to, , offset] = each.replace('r-xp', '0').split(/[- ]/).map((hex) => parseInt(hex, 16));
+    const [from, to, , offset] = each
+      .replace('r-xp', '0')
+      .split(/[- ]/)
+      .map((hex) => parseInt(hex, 16));
     return { from, length: to - from, offset };
   });
   return ranges.sort((a, b) => b.length - a.length)[0];
@@ -46,7 +52,10 @@ function codeOf(program) {
 export function makeProfile(file, distinctStacks) {
   const program = process.execPath;
   const { from, length, offset } = codeOf(program);
-  const buildId = Buffer.from(execFileSync('perf', ['buildid-list', '-i', program]).toString().trim(), 'hex');
+  const buildId = Buffer.from(
+    execFileSync('perf', ['buildid-list', '-i', program]).toString().trim(),
+    'hex',
+  );
   const random = randomLcg(1);
   /** @param {number} count */
   const below = (count) => Math.floor(random() * count);
@@ -61,15 +70,26 @@ export function makeProfile(file, distinctStacks) {
     }
   }
 
-  const tasks = [0, 1, 2, 3].map((thread) => record(RecordType.comm, 0, halves(PID, PID + thread), padded('node')));
+  const tasks = [0, 1, 2, 3].map((thread) =>
+    record(RecordType.comm, 0, halves(PID, PID + thread), padded('node')),
+  );
   const id = Buffer.concat([halves(buildId.length), buildId], 24);
-  const mapping = record(RecordType.mmap2, Misc.user | Misc.hasBuildId, halves(PID, PID), words(from, length, offset), id, halves(5, 2), padded(program));
+  const mapping = record(
+    RecordType.mmap2,
+    Misc.user | Misc.hasBuildId,
+    halves(PID, PID),
+    words(from, length, offset),
+    id,
+    halves(5, 2),
+    padded(program),
+  );
   const head = Buffer.concat([...tasks, mapping]);
   const sampleWords = 8 + FRAMES;
   const samples = new BigInt64Array(sampleWords * SAMPLES);
   const heading = halves(RecordType.sample, Misc.user + 8 * sampleWords * 2 ** 16).readBigInt64LE();
   for (let sample = 0; sample < SAMPLES; sample++) {
-    const first = FRAMES * (distinctStacks < SAMPLES ? Math.floor(random() ** 3 * distinctStacks) : sample);
+    const first =
+      FRAMES * (distinctStacks < SAMPLES ? Math.floor(random() ** 3 * distinctStacks) : sample);
     const cpu = sample % 4;
     const task = BigInt(PID) + (BigInt(PID + cpu) << 32n);
     const fields = [1e9 + (sample * PERIOD_NS) / 4, cpu, PERIOD_NS, FRAMES + 1].map(BigInt);
@@ -78,8 +98,21 @@ export function makeProfile(file, distinctStacks) {
   }
 
   // cpu-clock, and no list of ids.
-  const attr = Buffer.concat([halves(1, ATTR_BYTES), words(0, PERIOD_NS, SAMPLE_TYPE)], ATTR_BYTES + 16);
-  const sections = words(HEADER_BYTES, attr.length, HEADER_BYTES, attr.length, HEADER_BYTES + attr.length, head.length + samples.byteLength);
-  fs.writeFileSync(file, Buffer.concat([Buffer.concat([Buffer.from('PERFILE2'), sections], HEADER_BYTES), attr, head]));
+  const attr = Buffer.concat(
+    [halves(1, ATTR_BYTES), words(0, PERIOD_NS, SAMPLE_TYPE)],
+    ATTR_BYTES + 16,
+  );
+  const sections = words(
+    HEADER_BYTES,
+    attr.length,
+    HEADER_BYTES,
+    attr.length,
+    HEADER_BYTES + attr.length,
+    head.length + samples.byteLength,
+  );
+  fs.writeFileSync(
+    file,
+    Buffer.concat([Buffer.concat([Buffer.from('PERFILE2'), sections], HEADER_BYTES), attr, head]),
+  );
   fs.appendFileSync(file, new Uint8Array(samples.buffer));
 }

@@ -45,10 +45,10 @@ export function pageProbe() {
     return gaps;
   }
 
-  /** From the drop to the frame after the one that draws the tracks. */
-  const loadMs = new Promise((resolve) => addEventListener('drop', resolve, true)).then(
+  /** From the file's arrival over the page to the frame after the one that draws the tracks. */
+  const loadMs = new Promise((resolve) => addEventListener('dragenter', resolve, true)).then(
     async () => {
-      const droppedAt = performance.now();
+      const arrivedAt = performance.now();
       await new Promise((resolve, reject) => {
         const watcher = new MutationObserver(() => {
           const problem = document.querySelector('dialog, [role=alert]')?.textContent;
@@ -60,7 +60,7 @@ export function pageProbe() {
         watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
       });
       await frames(1);
-      return performance.now() - droppedAt;
+      return performance.now() - arrivedAt;
     },
   );
 

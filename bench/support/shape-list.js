@@ -120,3 +120,26 @@ export const SHAPES = [
     text: (lives) => repeat(lives, lifeOfOneTid),
   },
 ];
+
+/** Each thread waits for a mutex that the next one holds, as the kprobe recipe records it. @param {number} depth */
+export function* lockChain(depth) {
+  /** @param {number} kind @param {number} index */
+  const address = (kind, index) => `0xffff888${kind}${(0x10000000 + 4096 * index).toString(16)}`;
+  yield* repeat(depth + 1, (index) => {
+    const [us, tid, lock] = [10 * index, FIRST_TID + index, address(0, index)];
+    const wait =
+      line(
+        us + 1,
+        0,
+        tid,
+        `mutex_owner: (__mutex_lock_slowpath+0x0/0x20) lock=${lock} word=${address(1, index + 1)}`,
+      ) + line(us + 2, 0, tid, `contention_begin: ${lock} (flags=MUTEX)`);
+    return (
+      switchLine(us, 0, 0, tid) +
+      (index < depth ? wait : '') +
+      switchLine(us + 3, 0, tid, 0, 'D') +
+      line(us + 4, 0, 0, `task_addr: (finish_task_switch+0x0/0x20) prev=${address(1, index)}`)
+    );
+  });
+  yield run(10 * depth + 1e6, 0, FIRST_TID - 1);
+}

@@ -1,5 +1,5 @@
 /**
- * @typedef {'ms' | 'MiB' | 'kB' | 'count'} Unit
+ * @typedef {'ms' | 'MiB' | 'kB' | 'B' | 'count'} Unit
  *
  * @typedef {object} Row One line of the report.
  * @property {string} work What was measured, and against what.

@@ -32,14 +32,17 @@ export class Workspace {
     return this.#unpacked('big-tracecmd-6.12', 'trace.dat');
   }
 
-  tenTimesPerfData() {
+  /** @param {number} copies */
+  repeatedPerfData(copies) {
     const source = this.perfData();
     const { bavail, bsize } = fs.statfsSync(this.scratch);
-    return this.made('ten-times.perf.data', (file) => {
-      if (bavail * bsize < 11 * fs.statSync(source).size) {
-        throw new Error(`${this.scratch} has no room for the ten-times trace. Set TMPDIR.`);
+    return this.made(`${copies}-times.perf.data`, (file) => {
+      if (bavail * bsize < (copies + 1) * fs.statSync(source).size) {
+        throw new Error(
+          `${this.scratch} has no room for ${copies} copies of the trace. Set TMPDIR.`,
+        );
       }
-      repeatPerfData(source, file, 10);
+      repeatPerfData(source, file, copies);
     });
   }
 

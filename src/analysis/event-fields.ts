@@ -21,4 +21,5 @@ export const fieldsText = (fields: Field[]) =>
 
 /** It is decoded from the file, so it is slow beside a slot. */
 export const fieldAt = ({ types, events }: Trace, row: Row, name: string) =>
-  types[events.type[row]].fields(events.offsets.of(row)).find((field) => field.name === name)?.value;
+  types[events.type[row]].fields(events.offsets.of(row)).find((field) => field.name === name)
+    ?.value;

@@ -1,9 +1,11 @@
 import { InputError, isInputError } from './input-error';
 
-/** At the peak of a load, with the analysis. Scheduler traces measure 70 to 85. */
-export const BYTES_PER_EVENT = 80;
-/** About 4 GB, and well short of the size at which a browser refuses one array. */
+/** At the peak of a load, with the analysis. Scheduler traces measure 50 to 65. */
+export const BYTES_PER_EVENT = 60;
+/** About 3 GB, for where the computer's memory is not known. */
 export const DEFAULT_MAX_EVENTS = 50_000_000;
+/** Short of the size at which a browser refuses one array. */
+export const MAX_EVENTS_IN_PAGE = 150_000_000;
 /** Rows and the places of their slots are 32-bit numbers. */
 export const HIGHEST_MAX_EVENTS = 250_000_000;
 

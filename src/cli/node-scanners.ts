@@ -6,5 +6,9 @@ import { scannersOn } from '../engine/scanners';
 
 export const startNodeScanners = scannersOn(os.availableParallelism(), () => {
   const worker = new Worker(new URL(/* @vite-ignore */ '../scan-worker.js', import.meta.url));
-  return { endpoint: nodeEndpoint(worker), failure: once(worker, 'exit'), end: () => void worker.terminate() };
+  return {
+    endpoint: nodeEndpoint(worker),
+    failure: once(worker, 'exit'),
+    end: () => void worker.terminate(),
+  };
 });

@@ -31,7 +31,13 @@ export function sourceOfBlob(blob: Blob): ByteSource {
   const stream = new BlobStream(blob);
   const fetch: ByteSource['fetch'] = (...request) =>
     stream.fetch(...request).catch(refuseUnreadable);
-  return { size: blob.size, handle: blob, read, borrow: read, fetch: canStreamBlobs() ? fetch : undefined };
+  return {
+    size: blob.size,
+    handle: blob,
+    read,
+    borrow: read,
+    fetch: canStreamBlobs() ? fetch : undefined,
+  };
 }
 
 export const blobHost: Host = {

@@ -160,11 +160,13 @@ export class EventStore {
       const width = (at + 1 < batchRows ? argStart[at + 1] : batchSlots) - first;
       if (width === 0) continue;
       let hash = width;
-      for (let slot = 0; slot < width; slot++) hash = Math.imul(hash ^ slots[first + slot], GOLDEN_RATIO);
+      for (let slot = 0; slot < width; slot++)
+        hash = Math.imul(hash ^ slots[first + slot], GOLDEN_RATIO);
       hash >>>= 32 - RECENT_BITS;
       const known = recentArgs[hash];
       let same = 0;
-      if (known + width <= argCount) while (same < width && args[known + same] === slots[first + same]) same++;
+      if (known + width <= argCount)
+        while (same < width && args[known + same] === slots[first + same]) same++;
       if (same < width) {
         recentArgs[hash] = argCount;
         for (let slot = 0; slot < width; slot++) args[argCount++] = slots[first + slot];

@@ -50,7 +50,8 @@ export class OffsetColumn {
     }
     this.bases[first >>> BLOCK_BITS] = fits ? least : ~this.farCount;
     if (fits) return;
-    if (this.farCount === this.far.length) this.far = grown(this.far, 2 * this.farCount + BLOCK_ROWS);
+    if (this.farCount === this.far.length)
+      this.far = grown(this.far, 2 * this.farCount + BLOCK_ROWS);
     this.far.set(open, this.farCount);
     this.farCount += BLOCK_ROWS;
   }

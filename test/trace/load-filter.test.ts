@@ -20,9 +20,9 @@ describe('a load filter', () => {
       const rows = [...whole.order].filter((row) => time[row] >= fromNs && time[row] <= toNs);
       expect(rows.length).toBeGreaterThan(0);
       expect(part.baseNs).toBe(whole.baseNs + BigInt(time[rows[0]]));
-      expect([...part.order].map((row) => [part.events.offsets.of(row), stackOf(part, row)])).toEqual(
-        rows.map((row) => [offsets.of(row), stackOf(whole, row)]),
-      );
+      expect(
+        [...part.order].map((row) => [part.events.offsets.of(row), stackOf(part, row)]),
+      ).toEqual(rows.map((row) => [offsets.of(row), stackOf(whole, row)]));
     },
   );
 

@@ -31,7 +31,8 @@ export class ChainShapes {
     for (; !known.has(wait) && !seen.has(wait); wait = this.next(wait)) seen.add(wait);
     const path = [...seen];
     const cycle = seen.has(wait) ? path.splice(path.indexOf(wait)) : [];
-    for (const member of cycle) known.set(member, { length: cycle.length, endsInCycle: true, isInCycle: true });
+    for (const member of cycle)
+      known.set(member, { length: cycle.length, endsInCycle: true, isInCycle: true });
     const { length, endsInCycle } = known.get(wait)!;
     for (const [index, member] of path.entries())
       known.set(member, { length: length + path.length - index, endsInCycle, isInCycle: false });

@@ -28,7 +28,12 @@ export function claimAt({ holders, waits }: Contention, wait: Wait, ns: number):
 export const waitBehind = (contention: Contention, claim: Claim, ns: number): Wait =>
   holderOf(claim) >= 0 ? contention.waitAt(holderOf(claim), ns) : NO_WAIT;
 
-export function chainFrom(contention: Contention, start: Wait, ns: number, mostLinks = Infinity): Chain {
+export function chainFrom(
+  contention: Contention,
+  start: Wait,
+  ns: number,
+  mostLinks = Infinity,
+): Chain {
   const links: Link[] = [];
   const positions = new Map<Wait, number>();
   let wait = start;

@@ -57,12 +57,15 @@ function chainsOf(contention: Contention, active: Wait[], ns: number) {
   const isUntold = (wait: Wait) => wait !== NO_WAIT && !told.has(contention.waits.lock[wait]);
   const kept = starts.filter(({ oldest }) => {
     if (!isUntold(oldest)) return false;
-    for (let wait = oldest; isUntold(wait); wait = shapes.next(wait)) told.add(contention.waits.lock[wait]);
+    for (let wait = oldest; isUntold(wait); wait = shapes.next(wait))
+      told.add(contention.waits.lock[wait]);
     return true;
   });
   return {
     chainCount: kept.length,
-    chains: kept.slice(0, MAX_CHAINS).map(({ oldest }) => describe(contention, chainFrom(contention, oldest, ns), queues, ns)),
+    chains: kept
+      .slice(0, MAX_CHAINS)
+      .map(({ oldest }) => describe(contention, chainFrom(contention, oldest, ns), queues, ns)),
   };
 }
 

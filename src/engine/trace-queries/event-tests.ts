@@ -102,7 +102,8 @@ function sieveTest(schedule: Schedule, type: EventType, word: string): RowTest |
   const has = (text: string) => text.toLowerCase().includes(part);
   if (type.kind === SWITCH && decoder.exits.some(({ letters }) => has(letters))) return undefined;
   const { offsets } = trace.events;
-  if (!threads.all.some((task) => has(threads.labelOf(task)))) return (row) => sieve(offsets.of(row));
+  if (!threads.all.some((task) => has(threads.labelOf(task))))
+    return (row) => sieve(offsets.of(row));
   const isInTask = taskTest(schedule, (task) => task !== undefined && has(threads.labelOf(task)));
   return (row) => sieve(offsets.of(row)) || isInTask(row);
 }

@@ -4,7 +4,13 @@ import type { StringId } from '../../trace/string-table';
 import { BYTES, Malformed, type Wire } from './wire';
 
 /** CompactSched's parallel arrays, by field number. All but the time carry the kernel's names. */
-export const SWITCHES = { time: 1, prev_state: 2, next_comm: 6, next_pid: 3, next_prio: 4 } as const;
+export const SWITCHES = {
+  time: 1,
+  prev_state: 2,
+  next_comm: 6,
+  next_pid: 3,
+  next_prio: 4,
+} as const;
 export const WAKINGS = { time: 7, comm: 11, pid: 8, prio: 10, target_cpu: 9 } as const;
 export const WAKING_FLAGS = 12;
 const NAME_TABLE = 5;
@@ -24,7 +30,10 @@ export class CompactColumns {
     counts.fill(0);
     while (message.next()) {
       const { field, bytes, type, start, position } = message;
-      if (field === NAME_TABLE) names.push(this.sink.strings.internBytes(bytes, type === BYTES ? start : position, position));
+      if (field === NAME_TABLE)
+        names.push(
+          this.sink.strings.internBytes(bytes, type === BYTES ? start : position, position),
+        );
       else if (field > LAST_FIELD) continue;
       else if (type === BYTES) this.appendPacked(field, message.message());
       else this.append(field, message);
@@ -38,14 +47,18 @@ export class CompactColumns {
 
   private roomFor(field: number, more: number): Float64Array {
     const wanted = this.counts[field] + more;
-    if (wanted > this.values[field].length) this.values[field] = grown(this.values[field], 2 * wanted);
+    if (wanted > this.values[field].length)
+      this.values[field] = grown(this.values[field], 2 * wanted);
     return this.values[field];
   }
 
   /** The first time is absolute, and each other counts from the one before. */
   private append(field: number, wire: Wire): void {
-    const isFirstTime = this.counts[field] === 0 && (field === SWITCHES.time || field === WAKINGS.time);
-    this.roomFor(field, 1)[this.counts[field]++] = isFirstTime ? this.sink.clock.fromWords(wire.high, wire.low) : wire.number;
+    const isFirstTime =
+      this.counts[field] === 0 && (field === SWITCHES.time || field === WAKINGS.time);
+    this.roomFor(field, 1)[this.counts[field]++] = isFirstTime
+      ? this.sink.clock.fromWords(wire.high, wire.low)
+      : wire.number;
   }
 
   private appendPacked(field: number, packed: Wire): void {
@@ -55,7 +68,7 @@ export class CompactColumns {
     packed.varint();
     this.append(field, packed);
     let count = this.counts[field];
-    for (let at = packed.position; at < end; ) {
+    for (let at = packed.position; at < end;) {
       // Most take one byte or two.
       if (bytes[at] < 0x80) column[count++] = bytes[at++];
       else if (at + 1 < end && bytes[at + 1] < 0x80) {

@@ -76,7 +76,8 @@ export class CompactSched {
     sink.args[WAKING.tid.at] = values[WAKINGS.pid][index];
     sink.args[WAKING.prio.at] = values[WAKINGS.prio][index];
     sink.args[WAKING.targetCpu.at] = values[WAKINGS.target_cpu][index];
-    const context = index < counts[WAKING_FLAGS] ? contextOfFlags(values[WAKING_FLAGS][index]) : Context.Unknown;
+    const context =
+      index < counts[WAKING_FLAGS] ? contextOfFlags(values[WAKING_FLAGS][index]) : Context.Unknown;
     sink.event(type, values[WAKINGS.time][index], cpu, UNKNOWN_TID, context, base + index);
   }
 

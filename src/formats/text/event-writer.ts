@@ -101,7 +101,11 @@ export class EventWriter {
   }
 
   inParts(took: PartWriter['took']): PartWriter {
-    return { startPart: () => void this.described.fill(0), typeNamed: (name) => this.kinds.get(name)!.type, took };
+    return {
+      startPart: () => void this.described.fill(0),
+      typeNamed: (name) => this.kinds.get(name)!.type,
+      took,
+    };
   }
 
   /** NO_ROW if the event's fields are needed and are in no known form. */

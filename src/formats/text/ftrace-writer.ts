@@ -4,7 +4,13 @@ import type { Field } from '../../trace/event-type';
 import type { TraceSink } from '../../trace/sink';
 import type { Row } from '../../trace/trace';
 import { ByteMemo } from './byte-memo';
-import { EventWriter, NO_ROW, type DialectWriter, type PartWriter, type PrintedEvent } from './event-writer';
+import {
+  EventWriter,
+  NO_ROW,
+  type DialectWriter,
+  type PartWriter,
+  type PrintedEvent,
+} from './event-writer';
 import { splitFields } from './fields';
 import { parseFtraceHeading } from './ftrace-heading';
 import type { Heading, HeadingParser } from './heading';
@@ -67,7 +73,10 @@ export class FtraceWriter implements DialectWriter {
     this.tracers = new TracerWriter(sink, source, parse, tracerForms);
     this.stacks = new TextStacks(sink.stacks);
     // function_graph's lines depend on those before them.
-    if (parse === parseFtraceHeading) this.inParts = this.events.inParts((row, cpu, context) => this.follow(this.laneOf(cpu, context), row));
+    if (parse === parseFtraceHeading)
+      this.inParts = this.events.inParts((row, cpu, context) =>
+        this.follow(this.laneOf(cpu, context), row),
+      );
   }
 
   /** Only trace-cmd pads the names of events. */

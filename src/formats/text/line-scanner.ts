@@ -56,7 +56,14 @@ class ListingSink extends TraceSink {
     return super.declareType(declaration);
   }
 
-  override event(type: EventType, time: number, cpu: number, tid: number, context: Context, offset: number): Row {
+  override event(
+    type: EventType,
+    time: number,
+    cpu: number,
+    tid: number,
+    context: Context,
+    offset: number,
+  ): Row {
     const { entries, args } = this;
     let at = this.entryCount;
     entries[at++] = type.id;
@@ -101,12 +108,13 @@ export class LineScanner {
     let rest: ScannedPart['rest'] | undefined;
     sink.startPart(from);
     this.writer.inParts?.startPart();
-    for (let deferred = 0; !rest && line.next(); ) {
+    for (let deferred = 0; !rest && line.next();) {
       sink.startLine();
       const { entryCount, timeCount } = sink;
       if (this.takes(line)) continue;
       Object.assign(sink, { entryCount, timeCount });
-      if (++deferred > MAX_DEFERRED_LINES) rest = { from: line.offset, linesBefore: line.number - 1 };
+      if (++deferred > MAX_DEFERRED_LINES)
+        rest = { from: line.offset, linesBefore: line.number - 1 };
       else sink.defer(line, line.number - 1);
     }
     const newStrings = sink.strings.from(this.sentStrings);
@@ -125,7 +133,8 @@ export class LineScanner {
   private takes(line: Lines): boolean {
     const { sink, heading, writer } = this;
     if (line.start === line.end) return !line.tooLong;
-    const isEvent = line.terminated && !isComment(line) && HEADING_PARSERS[this.text.dialect](line, heading);
+    const isEvent =
+      line.terminated && !isComment(line) && HEADING_PARSERS[this.text.dialect](line, heading);
     if (!isEvent || heading.eventStart === heading.eventEnd) return false;
     const isNewlyUnitless = heading.unitless && !this.isUnitless;
     this.isUnitless ||= heading.unitless;

@@ -5,7 +5,13 @@ import { SWITCH_RECORD } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
 import { unitOfEvent } from '../../trace/stacks';
 import { ByteMemo } from './byte-memo';
-import { EventWriter, NO_ROW, type DialectWriter, type PartWriter, type PrintedEvent } from './event-writer';
+import {
+  EventWriter,
+  NO_ROW,
+  type DialectWriter,
+  type PartWriter,
+  type PrintedEvent,
+} from './event-writer';
 import { splitFields } from './fields';
 import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';

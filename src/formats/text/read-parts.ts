@@ -36,7 +36,8 @@ export async function readParts(
 ): Promise<void> {
   const partBytes = Math.min(PART_BYTES, CHUNKS_IN_PART * chunkBytes);
   const parts = [...partsOf(source, block, partBytes)];
-  const scanners = (writer && parts.length >= LEAST_PARTS && startScanners?.(source, MAX_SCANNERS)) || [];
+  const scanners =
+    (writer && parts.length >= LEAST_PARTS && startScanners?.(source, MAX_SCANNERS)) || [];
   // The reader takes the first part of each round, and a scanner each of the others.
   const round = scanners.length + 1;
   const adopters = scanners.map(() => writer && new PartAdopter(sink, writer));

@@ -123,7 +123,11 @@ async function readText(input: ReaderInput, source: ByteSource): Promise<string>
   return /^cpus=\d/m.test(start.slice(0, 200)) ? 'trace-cmd report' : format;
 }
 
-async function readChromeJson(input: ReaderInput, source: ByteSource, stringStart: number): Promise<string> {
+async function readChromeJson(
+  input: ReaderInput,
+  source: ByteSource,
+  stringStart: number,
+): Promise<string> {
   await readText(input, sourceOfPieces(stringContent(source, stringStart), input.host));
   input.sink.notice({
     kind: 'skipped-blocks',

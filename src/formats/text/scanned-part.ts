@@ -59,14 +59,18 @@ export class PartAdopter {
     private readonly writer: PartWriter,
   ) {}
 
-  adopt(part: ScannedPart, from: number, readLine: (offset: number, linesBefore: number) => void): void {
+  adopt(
+    part: ScannedPart,
+    from: number,
+    readLine: (offset: number, linesBefore: number) => void,
+  ): void {
     const { sink, stringIds, writer } = this;
     const { entries, times } = part;
     const { args } = sink;
     for (const text of part.newStrings) stringIds.push(sink.strings.intern(text));
     // Only once it has an event, since the first time that the clock sees becomes its base.
     let shiftNs: number | undefined;
-    for (let at = 0, timeAt = 0; at < entries.length; ) {
+    for (let at = 0, timeAt = 0; at < entries.length;) {
       const id = entries[at];
       if (id === Entry.Line) {
         readLine(from + entries[at + 1], entries[at + 2]);
@@ -82,7 +86,8 @@ export class PartAdopter {
       const { type, strings, states } = (this.types[id] ??= this.adoptType(part.typeNames[id]));
       for (let slot = 0; slot < type.width; slot++) args[slot] = entries[at + 5 + slot];
       for (const slot of strings) if (args[slot] >= 0) args[slot] = stringIds[args[slot]];
-      for (const slot of states) if (args[slot] < 0 && args[slot] !== ABSENT) args[slot] = ~stringIds[~args[slot]];
+      for (const slot of states)
+        if (args[slot] < 0 && args[slot] !== ABSENT) args[slot] = ~stringIds[~args[slot]];
       const cpu = entries[at + 2];
       const context = entries[at + 4] as Context;
       const row = sink.event(type, time, cpu, entries[at + 3], context, from + entries[at + 1]);
@@ -94,7 +99,8 @@ export class PartAdopter {
   /** The writer knows the name, since a scanner leaves the first line of each type to it. */
   private adoptType(name: string): Adopted {
     const type = this.writer.typeNamed(name);
-    const slotsOf = (wanted: string) => type.slots.filter(({ kind }) => kind === wanted).map(({ at }) => at);
+    const slotsOf = (wanted: string) =>
+      type.slots.filter(({ kind }) => kind === wanted).map(({ at }) => at);
     return { type, strings: slotsOf('string'), states: slotsOf('state') };
   }
 }

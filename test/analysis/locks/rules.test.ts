@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { lockChain } from '../../../bench/support/shape-list.js';
 import { Holder, holderOf } from '../../../src/analysis/locks/claim';
-import { decodeWord, graph } from '../../../src/engine/areas/locks';
+import { decodeWord, graph, instant } from '../../../src/engine/areas/locks';
 import { holdAnalysis } from '../../../src/engine/open-analysis';
 import {
   locksOf,
@@ -229,4 +230,12 @@ test('of thousands of locks the graph draws the heaviest, and one that is select
     '0xffff88801001f380',
     '0xffff888010000000',
   ]);
+});
+
+test('a chain of thousands of locks is told once, with its true length and root', async () => {
+  holdAnalysis(await analyseText([...lockChain(3000)].join('')));
+  const { chainCount, chains } = instant(0.5e9);
+  expect(chainCount).toBe(1);
+  expect(chains[0].steps.length + chains[0].hiddenSteps).toBe(3000);
+  expect(chains[0].ending?.text).toBe('w4000[4000] is in uninterruptible sleep.');
 });

@@ -7,7 +7,7 @@ import { eventsOf, ftraceLine, recordedText, SWITCH, summaryOf } from './support
 const TEXTS = fs
   .readdirSync(fixturePath('recorded'), { recursive: true })
   .map(String)
-  .filter((name) => name.endsWith('.txt.xz') && !name.includes('bpftrace.txt'))
+  .filter((name) => name.endsWith('.txt.xz') && !/(bpftrace|timehist).txt/.test(name))
   .map((name) => name.replace('.txt.xz', ''));
 const MOST_CHARACTERS = 200_000;
 
@@ -56,7 +56,13 @@ test('scanners do the work, and one that fails loses nothing', async () => {
 test('a range, a lost event and a bad line are placed alike', async () => {
   const lines = (await recordedText('ftrace-6.12/trace')).slice(0, MOST_CHARACTERS).split('\n');
   for (let at = 1200; at > 100; at -= 97)
-    lines.splice(at, 0, 'CPU:1 [LOST 7 EVENTS]', `noise ${at}`, ftraceLine(`sched_switch: ${SWITCH.slice(0, 30)}`));
+    lines.splice(
+      at,
+      0,
+      'CPU:1 [LOST 7 EVENTS]',
+      `noise ${at}`,
+      ftraceLine(`sched_switch: ${SWITCH.slice(0, 30)}`),
+    );
   const text = lines.join('\r\n');
   for (const filter of [{}, { fromSeconds: 0.01, schedulerOnly: true }])
     expect(await outcome(text, { ...scanners(3), filter })).toBe(await outcome(text, { filter }));

@@ -1,5 +1,5 @@
 import { proxy } from 'comlink';
-import { BYTES_PER_EVENT, DEFAULT_MAX_EVENTS } from '../../../base/load-limits';
+import { BYTES_PER_EVENT, DEFAULT_MAX_EVENTS, MAX_EVENTS_IN_PAGE } from '../../../base/load-limits';
 import { plural } from '../../../base/units';
 import type { NamedBlob } from '../../../engine/areas/trace';
 import type { LoadProgress } from '../../../engine/load-trace';
@@ -15,9 +15,10 @@ export const cancelLoad = () => useLoading.getState().loading?.cancel();
 
 /** What fits in half of the computer's memory, where the browser tells its size. */
 function eventsThatFit(): number {
-  const { deviceMemory: gibibytes = Infinity } = navigator as { deviceMemory?: number };
+  const { deviceMemory: gibibytes } = navigator as { deviceMemory?: number };
+  if (!gibibytes) return DEFAULT_MAX_EVENTS;
   const count = (gibibytes * 2 ** 30) / 2 / BYTES_PER_EVENT;
-  return Math.min(Number(count.toPrecision(2)), DEFAULT_MAX_EVENTS);
+  return Math.min(Number(count.toPrecision(2)), MAX_EVENTS_IN_PAGE);
 }
 
 /**
