@@ -20,6 +20,8 @@ export interface LanePicture {
 
 /** Slices between two running totals. */
 const STRIDE = 8;
+/** This many slices in as many columns are a crowd. */
+const CROWD = 8;
 const MAX_CACHED_TOTALS = 16e6;
 
 /** For every STRIDE-th slice of a lane: its start, and the time in each category before it. */
@@ -51,7 +53,7 @@ export class LevelOfDetail {
       slices.push(lanes.startNs(slice), lanes.endNs(lane, slice), lanes.value[slice]);
       drawn = slice;
     };
-    if (end - first <= grid.columns / 8) {
+    if (end - first <= grid.columns / 8 && !this.isCrowded(first, end, grid.stepNs)) {
       for (let slice = first; slice < end; slice++) draw(slice);
     } else {
       this.eachColumn(lane, grid, (column, timeNs, onlySlice) => {
@@ -67,6 +69,14 @@ export class LevelOfDetail {
       shares: Uint8Array.from(shares),
       categories,
     };
+  }
+
+  /** A slice is drawn a pixel wide at least, so in a crowd the briefest would hide the rest. */
+  private isCrowded(first: Slice, end: Slice, stepNs: number): boolean {
+    const { start } = this.lanes;
+    for (let slice = first; slice + CROWD < end; slice++)
+      if (start[slice + CROWD] - start[slice] < CROWD * stepNs) return true;
+    return false;
   }
 
   /** Visits each column that the lane reaches, with its time by category, and its slice if it has just one. */

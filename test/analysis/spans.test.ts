@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { LevelOfDetail } from '../../src/analysis/level-of-detail';
 import { callNamer } from '../../src/analysis/syscalls/call-names';
 import { slowest, spanNames } from '../../src/engine/areas/time';
 import { timeBudget } from '../../src/engine/time-budget';
@@ -166,3 +167,34 @@ test('frequency, idle state and timerlat are counters', async () => {
   ].map(([row, ns]) => pointAt(row, ns, 0).text);
   expect(texts).toEqual(['1,800', '2', 'Not idle', '932 ns']);
 });
+
+test('brief interrupts keep their share of a run that is seen from afar', async () => {
+  const ticks = Array.from({ length: 10 }, (_, tick) => [
+    `${100 * tick + 50} 0 7h irq_handler_entry: irq=9 name=ahci`,
+    `${100 * tick + 51} 0 7h irq_handler_exit: irq=9 ret=handled`,
+  ]);
+  const analysis = await openSketch(
+    ['0 0 0 switch R 7', ...ticks.flat(), '1000 0 7 switch S 0', '200000 0 0 switch R 7'].join(
+      '\n',
+    ),
+  );
+  const { lanes, looks, lookOf } = analysis.tracks.find(({ id }) => id === 'causes');
+  const grid = { fromNs: 0, stepNs: 200e3, columns: 1000 };
+  const { shares } = new LevelOfDetail(lanes, looks.length, lookOf).picture(0, grid);
+  expect([...shares.subarray(0, 2)]).toEqual([253, 3]);
+});
+
+test.each(['FF', 'FWS'])(
+  "a flush written %s is one, and a drive's command is not",
+  async (rwbs) => {
+    await openSketch(`
+    0 0 7 block_rq_issue: 11,0 N 0 () 0 + 0 [t7]
+    10 0 7 block_rq_issue: 8,0 ${rwbs} 0 () 0 + 0 [t7]
+    20 0 7 block_rq_complete: 11,0 N () 18446744073709551615 + 0 [0]
+    30 0 7 block_rq_complete: 8,0 WS () 64 + 0 [0]
+    50 0 7 block_rq_complete: 8,0 ${rwbs} () 18446744073709551615 + 0 [0]`);
+    expect(recordsOf(table('disks', {}, 10))).toMatchObject([
+      { device: '8,0', operation: 'flush', count: 1, total_ns: 40e3 },
+    ]);
+  },
+);

@@ -19,14 +19,23 @@ export function deviceAt({ events }: Trace, row: Row): string {
   return `${device >>> 20},${device & 0xfffff}`;
 }
 
+/** LTTng has flags in place of letters. */
+const LTTNG = { write: 1, discard: 2, read: 4, flush: 256 | 1024 };
+const flagsAt = (trace: Trace, row: Row) => Number(fieldValue(fieldAt(trace, row, 'rwbs') ?? ''));
+
+/** Others with no sectors are commands to a drive, and the completion of the write that asked for a flush. */
+function asksForFlush(trace: Trace, row: Row): boolean {
+  const letters = BLOCK_ISSUE.operation.text(trace, row);
+  return letters ? letters.startsWith('F') : (flagsAt(trace, row) & LTTNG.flush) !== 0;
+}
+
 function operationAt(trace: Trace, row: Row): string {
   // A leading F is a flush that goes before the data.
   const letters = BLOCK_ISSUE.operation.text(trace, row);
   if (letters)
     return { R: 'read', W: 'write', D: 'discard' }[letters.replace(/^F/, '').charAt(0)] ?? 'other';
-  // LTTng has flags in place of letters.
-  const flags = Number(fieldValue(fieldAt(trace, row, 'rwbs') ?? ''));
-  return flags & 1 ? 'write' : flags & 2 ? 'discard' : flags & 4 ? 'read' : 'other';
+  const flags = flagsAt(trace, row);
+  return (['write', 'discard', 'read'] as const).find((each) => flags & LTTNG[each]) ?? 'other';
 }
 
 /** Block requests from issue to completion, named by their devices. */
@@ -72,6 +81,7 @@ export class Requests extends Intervals {
         continue;
       const name = deviceAt(trace, row);
       const isFlush = sectors.of(events, row) === 0;
+      if (isFlush && !asksForFlush(trace, row)) continue;
       const key = `${name} ${sector.number(events, row)}`;
       if (kind === BLOCK_ISSUE) {
         const request = this.add(this.nameId(name), NONE, row);
@@ -79,13 +89,7 @@ export class Requests extends Intervals {
         else if (!flushes.get(name)?.push(request)) flushes.set(name, [request]);
         continue;
       }
-      // The write that asked for a flush completes with no sectors too, but was never issued.
-      const isOfFlush = isFlush && operationAt(trace, row) !== 'write';
-      const request = isOfFlush
-        ? flushes.get(name)?.shift()
-        : isFlush
-          ? undefined
-          : issued.get(key);
+      const request = isFlush ? flushes.get(name)?.shift() : issued.get(key);
       if (request === undefined) continue;
       if (!isFlush) issued.delete(key);
       if (!sawAll(schedule, NONE, this.beginNs(request), events.time[row])) continue;
