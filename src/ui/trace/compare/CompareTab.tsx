@@ -11,6 +11,7 @@ import { ThreadSearch } from '../common/ThreadSearch';
 import { replaceOther, useOtherSession } from '../opening/main-session';
 import { filesOf, loadOther } from '../opening/other-session';
 import { useTabView, useTrace, useTraceAnswer, useTraceView } from '../session/context';
+import type { TraceSession } from '../session/session';
 import { Changes } from './Changes';
 import { ChooseOther } from './ChooseOther';
 import styles from './Compare.module.css';
@@ -23,13 +24,22 @@ const rangeText = ({ fromNs, toNs }: TimeRange) =>
   `${formatDuration(toNs - fromNs)} from +${formatDuration(fromNs)}`;
 
 function SideNames() {
-  const { source, view } = useTrace();
+  const session = useTrace();
+  const { view } = session;
   const other = use(OtherContext);
   const [{ range: otherRange, isOtherAfter = false }, change] = useTabView('compare');
   const range = useTraceView((all) => all.range);
   const nameOf = (name: string | undefined, part: TimeRange | null | undefined) =>
     [name, part && rangeText(part)].filter(Boolean).join(', ') || 'the whole trace';
-  const names = [nameOf(other?.source.name, otherRange), nameOf(other && source.name, range)];
+  // Both are often called perf.data.
+  const fileOf = ({ source, info }: TraceSession) =>
+    other?.source.name === session.source.name
+      ? `${source.name} (${formatDuration(info.durationNs)})`
+      : source.name;
+  const names = [
+    nameOf(other && fileOf(other), otherRange),
+    nameOf(other && fileOf(session), range),
+  ];
   const [before, after] = (isOtherAfter ? names.reverse() : names).map((name, side) => (
     <span key={side} className={styles.side} title={name}>
       <small>{SIDE_NAMES[side]}</small> <bdi>{name}</bdi>

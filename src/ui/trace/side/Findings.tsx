@@ -70,7 +70,11 @@ export function Findings() {
         ))}
       </ol>
       {findings.length === 0 && (isWhole || inScope) && (
-        <Hint>{`No wait ${scope.search ? 'of these threads ' : ''}in this ${scope.range ? 'range' : 'trace'} is long enough to stand out. Click a slice to see why it happened.`}</Hint>
+        <Hint>
+          {!info.hasSwitches
+            ? 'This recording has no context switches, so it does not show when its threads waited.'
+            : `No wait ${scope.search ? 'of these threads ' : ''}in this ${scope.range ? 'range' : 'trace'} is long enough to stand out. Click a slice to see why it happened.`}
+        </Hint>
       )}
     </div>
   );

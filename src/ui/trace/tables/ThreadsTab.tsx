@@ -72,10 +72,11 @@ export function ThreadGrouping() {
 
 export function ThreadsTab() {
   const [{ groupBy = 'thread' }] = useTabView('threads');
+  const { evidence, hasSwitches } = useTrace().info;
   return (
     <div className={styles.threads}>
-      {groupBy === 'thread' ? <Threads /> : <Groups grouping={groupBy} />}
-      <LatencyHistogram />
+      {groupBy === 'thread' || !hasSwitches ? <Threads /> : <Groups grouping={groupBy} />}
+      {evidence.includes('wakeups') && <LatencyHistogram />}
     </div>
   );
 }
