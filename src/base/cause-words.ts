@@ -23,7 +23,7 @@ const WORDS: Record<number, string> = {
 };
 
 /** "waiting for the futex that indexer holds", "running, in mix_block". */
-export function waitWords(cause: Cause, detail?: Culprit): string {
+function waitWords(cause: Cause, detail?: Culprit): string {
   const holder =
     cause === Cause.Lock ? /^held by (.*)$/s.exec(detail?.culprit ?? '')?.[1] : undefined;
   if (holder && detail?.lockKind && !/^(readers|many in turn)$/.test(holder))
@@ -31,6 +31,24 @@ export function waitWords(cause: Cause, detail?: Culprit): string {
   return detail?.culprit
     ? `${WORDS[cause]}${cause === Cause.Throttled ? '' : ','} ${detail.culprit}`
     : WORDS[cause];
+}
+
+/** A culprit stands for all of a difference only if its own is within this share of it. */
+const NEARLY_ALL = 0.1;
+
+/** Where a difference in one cause went. `culpritNs` is the culprit's own difference. */
+export function differenceWords(
+  cause: Cause,
+  differenceNs: number,
+  detail: Culprit | undefined,
+  culpritNs: number,
+): string {
+  if (!detail?.culprit || Math.abs(culpritNs - differenceNs) <= NEARLY_ALL * differenceNs)
+    return waitWords(cause, detail);
+  const part = cause === Cause.Lock ? waitWords(cause, detail) : detail.culprit;
+  return culpritNs < differenceNs
+    ? `${WORDS[cause]}; the largest part, ${formatDuration(culpritNs)}, is ${part}`
+    : `${WORDS[cause]}; the time ${part} alone differs by ${formatDuration(culpritNs)}`;
 }
 
 /** What a compared figure is followed by. */

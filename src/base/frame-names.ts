@@ -10,6 +10,22 @@ export interface FrameName {
   isUnnamed: boolean;
 }
 
+const fileOf = ({ module }: FrameName) => module.slice(module.lastIndexOf('/') + 1);
+
+/**
+ * For comparing two recordings. Where one has no name at all in a file, the other's functions in it go
+ * by that file too, or each would seem to be new.
+ */
+export function sharedNames(sides: readonly (readonly FrameName[])[]) {
+  const unnamed = new Map<string, FrameName>();
+  for (const frames of sides) {
+    const named = new Set(frames.filter(({ isUnnamed }) => !isUnnamed).map(fileOf));
+    for (const frame of frames)
+      if (frame.module && !named.has(fileOf(frame))) unnamed.set(fileOf(frame), frame);
+  }
+  return (frame: FrameName) => unnamed.get(fileOf(frame)) ?? frame;
+}
+
 /** How a link names a function. */
 export const frameKey = ({ name, module }: FrameName) => (module ? `${name}\t${module}` : name);
 export const nameInKey = (key: string) => key.split('\t')[0];

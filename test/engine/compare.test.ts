@@ -112,6 +112,49 @@ describe('compare', () => {
     ]);
   });
 
+  test('a culprit is given only its own part of a change', async () => {
+    /** t7 waits for 300 µs behind t8 and 200 µs behind t9, or for neither. */
+    const behind = (isLate) =>
+      openSketch(`
+        0 0 0 switch R 8
+        ${isLate ? '100 0 8 waking 7\n400 0 8 switch S 9' : '400 0 8 switch S 9\n590 0 9 waking 7'}
+        600 0 9 switch S 7
+        1000 0 7 switch S 0`);
+    const { worse } = await compareSides(
+      sidesOf(apart(await behind(false)), apart(await behind(true))),
+    );
+    expect(worse[0].sentence).toMatch(
+      /spends 490 ms a second more waiting for a CPU; the largest part, 300 ms, is behind/,
+    );
+  });
+
+  test('names on one side only make no function new, and no cause', async () => {
+    const bare = await openPaths(fixturePath('recorded/serve-again/perf.data.xz'));
+    const sides = sidesOf(bare, await openShop('serve-cpu'));
+    const { worse, notes } = await compareSides(sides);
+    expect(worse[0].culprit).toBe('in [libcodec.so]');
+    expect(notes).toEqual([expect.stringContaining('later recording has named kernel stacks')]);
+    const { frames } = await flameDifference(sides, 'cpu', [], 1000);
+    expect(frames.map(({ name }) => name.name)).not.toContain('mix_block');
+  });
+
+  test('wakeups on one side only add no wait for a CPU', async () => {
+    const woken = (line) =>
+      openSketch(`0 0 7 switch S 8\n${line}900 0 8 switch S 7\n1000 0 7 switch S 0`);
+    const sides = sidesOf(await woken(''), await woken('100 0 8 waking 7\n'));
+    expect(await compareSides(sides)).toMatchObject({ worse: [], better: [] });
+  });
+
+  test('a thread that a recording did not follow is not gone', async () => {
+    const own = await periodic(200, 5);
+    Object.assign(own.schedule.coverage, { perTask: true });
+    const { gone, notes } = await compareSides(sidesOf(before, own));
+    expect(gone).toEqual([]);
+    expect(notes).toContain(
+      'The later recording follows only some tasks, so no other counts as gone.',
+    );
+  });
+
   test('the flame graph shows the function that grew', async () => {
     const { frames } = await flameDifference(await againstBefore('serve-cpu'), 'cpu', [], 1000);
     const [earlier, later] = frames.find(({ name }) => name.name === 'mix_block').weights;
@@ -165,6 +208,39 @@ describe('check', async () => {
         '',
       ),
     ).toBe('unknown');
+  });
+
+  test('a span or call that hangs fails, though it never ends', async () => {
+    const hung = await openSketch(
+      `0 0 0 switch R 7
+      1 0 7 tracing_mark_write: B|7|request
+      2 0 7 sys_enter: NR 0 (3, 0, 0, 0, 0, 0)
+      3 0 7 sys_exit: NR 0 = 1
+      4 0 7 tracing_mark_write: E|7
+      5 0 7 tracing_mark_write: B|7|request
+      6 0 7 sys_enter: NR 0 (3, 0, 0, 0, 0, 0)
+      7 0 7 switch S 0
+      9000 0 0 switch R 8`,
+      { arch: 'x86_64' },
+    );
+    expect(
+      ['span.request.max=1ms', 'call.read.max=1ms', 'span.max=9ms'].map((rule) =>
+        resultOf(rule, hung, ''),
+      ),
+    ).toEqual(['fail', 'fail', 'pass']);
+  });
+
+  test('locks that the recording cannot show do not pass', async () => {
+    const kernelOnly = await openSketch(`
+      0 0 0 switch R 7
+      1 0 7 contention_begin: 00000000a1b2c3d4 (flags=SPIN)
+      2 0 7 contention_end: 00000000a1b2c3d4 (ret=0)
+      3 0 7 switch S 8
+      5000 0 8 waking 7
+      5001 0 8 switch S 7`);
+    expect(
+      ['cause.lock=1ms', 'cause.lock=6ms'].map((rule) => resultOf(rule, kernelOnly, 't7')),
+    ).toEqual(['unknown', 'pass']);
   });
 
   test('a deadlock fails, by its finding and by its open waits', async () => {

@@ -1,5 +1,6 @@
 /** What lies behind a cause, for some threads' times: which call, device, lock, rival or function. */
 import { Cause } from '../../base/causes';
+import type { FrameName } from '../../base/frame-names';
 import { CPU_IDLE, CPU_UNKNOWN } from '../../base/thread-state';
 import { cpuTrack, threadTrack, type Target } from '../../base/tracks';
 import { periodOf } from '../../trace/stacks';
@@ -23,12 +24,14 @@ export interface Detail {
   ns: number;
   /** The time is shared out by samples. */
   isSampled?: boolean;
+  /** The function that those samples were in. */
+  frame?: FrameName;
   worst: Target;
   /** The time by the row that has its stack. Only where stacks were asked for. */
   rows?: Map<Row, number>;
 }
 
-type Naming = Pick<Detail, 'label' | 'culprit' | 'lockKind' | 'isSampled'>;
+type Naming = Pick<Detail, 'label' | 'culprit' | 'lockKind' | 'isSampled' | 'frame'>;
 
 class Details<Key> {
   readonly all = new Map<Key, Detail>();
@@ -161,6 +164,7 @@ function byFunction(
     (id) => ({
       ...plain(`in ${names.functions.all[id]?.name ?? 'a function that is not known'}`),
       isSampled: true,
+      frame: names.functions.all[id],
     }),
     keepsRows,
   );

@@ -12,7 +12,7 @@ import { LaneBuilder } from '../lane-builder';
 import type { Lanes, Slice } from '../lanes';
 import { wakerOf } from '../sched/wakers';
 import { NO_SPAN } from '../span-log';
-import type { Evidence } from './evidence';
+import { hasWakeups, type Evidence } from './evidence';
 import { phraseOf, ReasonTable, type Reason } from './reason';
 import { Sleeps } from './sleeps';
 import { throttlesByProbes } from './throttle-probes';
@@ -36,6 +36,8 @@ export class Causes {
   readonly lanes = once(() => this.buildLanes());
 
   private readonly splitsRuns: boolean;
+  /** Without wakeups, a sleep lasts until the thread runs. */
+  private readonly hidesWakeups: boolean;
 
   constructor(
     readonly groundwork: Groundwork,
@@ -43,6 +45,7 @@ export class Causes {
   ) {
     this.sleeps = new Sleeps(groundwork, evidence);
     this.splitsRuns = evidence.includes('interrupts');
+    this.hidesWakeups = !evidence.includes('wakeups') && hasWakeups(groundwork);
     const probed = evidence.includes('throttling probes') ? throttlesByProbes(groundwork) : [];
     const told = new Set(probed.map(({ slice }) => slice));
     const all = [
@@ -137,6 +140,13 @@ export class Causes {
     if (state === State.Running) {
       lanes.push(row, ns, Cause.Running);
       if (this.splitsRuns) this.addInterrupts(lanes, thread, slice);
+    } else if (state === State.Runnable && this.hidesWakeups) {
+      const wasAsleep = slice > states.first[thread] && isAsleep(states.value[slice - 1]);
+      lanes.push(
+        row,
+        ns,
+        wasAsleep ? this.table.intern(this.sleeps.reasonOf(thread, slice - 1)) : Cause.Unknown,
+      );
     } else if (isWaitingForCpu(state)) {
       lanes.push(row, ns, Cause.CpuWait);
       if (this.throttles.size > 0) this.addThrottles(lanes, thread, slice);

@@ -7,23 +7,36 @@ import {
   WORK_START,
 } from '../../trace/events/waiting';
 import { SWITCH, WAKEUP, WAKING } from '../../trace/events/sched';
-import { hasAnyStack } from '../../trace/stacks';
+import { hasAnyStack, hasStack } from '../../trace/stacks';
 import type { Groundwork } from '../feature';
 import { locks } from '../locks/feature';
-import { countOf, wasEnabled } from '../recorded-events';
-import { sampledEvents } from '../samples/sampled-events';
+import { countOf, kindAt, wasEnabled } from '../recorded-events';
 import { syscalls } from '../syscalls/feature';
+
+const SWITCHES_TRIED = 100;
+
+export const hasWakeups = ({ schedule }: Groundwork) => countOf(schedule.trace, WAKING, WAKEUP) > 0;
+
+/** A switch's stack tells nothing until the kernel's frames have names. */
+function hasNamedStacks({ schedule: { trace }, names }: Groundwork): boolean {
+  if (!hasAnyStack(trace.stacks)) return false;
+  for (let row = 0, tried = 0; row < trace.events.count && tried < SWITCHES_TRIED; row++) {
+    if (!hasStack(trace.stacks, row) || kindAt(trace, row) !== SWITCH) continue;
+    if (names.kernelFunctionsOf(row).length > 1) return true;
+    tried++;
+  }
+  return false;
+}
 
 /** What a recording may have that tells causes apart. Each name can stand in a sentence. */
 const TESTS = {
-  wakeups: ({ schedule }) => countOf(schedule.trace, WAKING, WAKEUP) > 0,
+  wakeups: hasWakeups,
   'system calls': (groundwork) => groundwork.resultOf(syscalls) !== undefined,
   'block requests': ({ schedule: { trace } }) =>
     wasEnabled(trace, BLOCK_ISSUE) && wasEnabled(trace, BLOCK_COMPLETE),
   interrupts: ({ schedule }) => schedule.interrupts !== undefined,
   'lock waits': (groundwork) => groundwork.resultOf(locks).seesWaits,
-  stacks: ({ schedule: { trace } }) =>
-    hasAnyStack(trace.stacks) && sampledEvents(trace).some(({ name }) => SWITCH.pattern.test(name)),
+  'named kernel stacks': hasNamedStacks,
   'blocked reasons': ({ schedule }) => wasEnabled(schedule.trace, BLOCKED_REASON),
   timers: ({ schedule }) => wasEnabled(schedule.trace, TIMER_START),
   'page faults': ({ schedule }) => wasEnabled(schedule.trace, PAGE_FAULT),

@@ -71,7 +71,7 @@ export class Sleeps {
     const uses = (this.uses = new Set(evidence));
     this.calls = uses.has('system calls') ? groundwork.resultOf(syscalls) : undefined;
     this.contention = uses.has('lock waits') ? groundwork.resultOf(locks).contention : undefined;
-    this.signsAt = uses.has('stacks')
+    this.signsAt = uses.has('named kernel stacks')
       ? stackSigns(this.schedule.trace, groundwork.names)
       : undefined;
   }

@@ -16,7 +16,7 @@ import { RAW_CALL_ENTER, RAW_CALL_EXIT } from '../../trace/events/syscalls';
 import type { Row, Trace } from '../../trace/trace';
 import { countOf, kindsByType, typesTagged } from '../recorded-events';
 import type { Schedule } from '../sched/schedule';
-import { callNamer } from '../syscalls/call-names';
+import { architectureOf, callNamer } from '../syscalls/call-names';
 import { futexEnter, futexExit } from './futex-events';
 import { KernelEvents } from './kernel-events';
 import { OwnerWords } from './owner-words';
@@ -30,6 +30,10 @@ const futexCalls = (trace: Trace) => callCount(trace, FUTEX_ENTER, FUTEX_EXIT);
 /** They stand in where the futex's own events were not recorded. */
 const rawCalls = (trace: Trace) =>
   futexCalls(trace) > 0 ? 0 : callCount(trace, RAW_CALL_ENTER, RAW_CALL_EXIT);
+
+/** Raw calls show futexes only where their numbers have names. */
+export const seesFutexes = (trace: Trace) =>
+  futexCalls(trace) > 0 || (rawCalls(trace) > 0 && architectureOf(trace) !== undefined);
 
 export function mostWaits(trace: Trace): number {
   return (

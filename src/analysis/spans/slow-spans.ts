@@ -1,8 +1,8 @@
 import { greatest, mean } from 'd3';
 import { Cause, CAUSES } from '../../base/causes';
-import { waitWords } from '../../base/cause-words';
+import { differenceWords } from '../../base/cause-words';
 import { formatDuration } from '../../base/units';
-import { byCulprit, detailsOf } from '../causes/breakdown';
+import { byCulprit, detailsOf, type Detail } from '../causes/breakdown';
 import type { Causes, ThreadTime } from '../causes/causes';
 import type { Interval, Intervals } from '../intervals';
 
@@ -38,10 +38,9 @@ export function slowAgainstTypical(causes: Causes, spans: Intervals, chosen: rea
   const [slowDetails, typicalDetails] = [slow, typical].map(({ times }) =>
     byCulprit(detailsOf(causes, times, cause)),
   );
-  const detail = greatest(
-    slowDetails,
-    ({ culprit, ns }) => ns - (typicalDetails.find((each) => each.culprit === culprit)?.ns ?? 0),
-  );
+  const extraOf = ({ culprit, ns }: Detail) =>
+    (ns - (typicalDetails.find((each) => each.culprit === culprit)?.ns ?? 0)) / count;
+  const detail = greatest(slowDetails, extraOf);
   const [extraNs, causeExtraNs] = [
     slow.lengthNs - typical.lengthNs,
     slow.causesNs[cause] - typical.causesNs[cause],
@@ -56,7 +55,7 @@ export function slowAgainstTypical(causes: Causes, spans: Intervals, chosen: rea
     typical: { lengthNs: typical.lengthNs, causesNs: typical.causesNs },
     cause,
     /** Where the extra time went. */
-    sentence: `${count === 1 ? 'It spends' : 'They spend'} ${share} ${waitWords(cause, detail)}.`,
+    sentence: `${count === 1 ? 'It spends' : 'They spend'} ${share} ${differenceWords(cause, causeExtraNs, detail, detail ? extraOf(detail) : 0)}.`,
     extraNs,
   };
 }

@@ -75,6 +75,11 @@ export class SpanSet extends Intervals {
     this.finish(this.asyncLines, open, row);
   }
 
+  /** Those that no end has closed. */
+  get stillOpen(): Interval[] {
+    return [...this.stacks.flat(), ...[...this.openByKey.values()].flat()].map(({ span }) => span);
+  }
+
   /** Call once, after the last span. */
   mergeNumberedNames(): void {
     const variants = new Map<string, number>();

@@ -1,8 +1,9 @@
 /** What got worse and what got better between two recordings. */
 import { greatest, max, median, sum } from 'd3';
-import type { Detail } from '../../analysis/causes/breakdown';
-import { unitOf, waitWords } from '../../base/cause-words';
+import { byCulprit, type Detail } from '../../analysis/causes/breakdown';
+import { differenceWords, unitOf } from '../../base/cause-words';
 import { Cause, CAUSES, isBusy } from '../../base/causes';
+import { sharedNames } from '../../base/frame-names';
 import type { Target } from '../../base/tracks';
 import { formatDuration } from '../../base/units';
 import { askBoth, type AskSide, type Both, type Common, type Side } from './side';
@@ -88,6 +89,17 @@ function changedCauses({ span, causesNs: [before, after] }: Matched): Cause[] {
   );
 }
 
+function withSharedNames(both: Both<Detail[]>): Detail[][] {
+  const shared = sharedNames(both.map((own) => own.flatMap(({ frame }) => frame ?? [])));
+  return both.map((own) =>
+    byCulprit(
+      own.map((each) =>
+        each.frame ? { ...each, culprit: `in ${shared(each.frame).name}` } : each,
+      ),
+    ),
+  );
+}
+
 async function explained(
   sides: Both<AskSide>,
   common: Common,
@@ -96,7 +108,9 @@ async function explained(
 ): Promise<Change> {
   const { key, title, span, divisors } = group;
   const ns = group.causesNs.map((own) => own[cause]) as Both<number>;
-  const details = await askBoth(sides, (ask) => ask('culprits', common, { key, span }, cause));
+  const details = withSharedNames(
+    await askBoth(sides, (ask) => ask('culprits', common, { key, span }, cause)),
+  );
   const [less, more] = ns[1] > ns[0] ? [0, 1] : [1, 0];
   const nsOf = (side: number, { culprit }: Detail) =>
     (details[side].find((each) => each.culprit === culprit)?.ns ?? 0) / divisors[side];
@@ -111,12 +125,9 @@ async function explained(
     nsOf(more, top) * ns[less] < ALIKE * nsOf(less, top) * ns[more] &&
     nsOf(less, top) < 0.8 * ns[less];
   const culprit = isSpread ? undefined : top;
-  const isPartly = culprit?.culprit && growthOf(culprit) < differenceNs / 2;
   const words = isSpread
-    ? 'running, in all its functions alike'
-    : isPartly
-      ? `${waitWords(cause)}; the largest part, ${formatDuration(growthOf(culprit))}, is ${culprit.culprit}`
-      : waitWords(cause, culprit);
+    ? 'running, spread over its functions'
+    : differenceWords(cause, differenceNs, culprit, culprit ? growthOf(culprit) : 0);
   const worstOf = (own: Detail[]) =>
     (own.find((each) => each.culprit === culprit?.culprit) ?? own.at(0))?.worst;
   return {
@@ -162,7 +173,12 @@ function caveatsOf(facts: Both<Facts>): string[] {
             `Only ${names[side].toLowerCase()} recording has ${list.format(own)}. Both are compared without.`,
           ]
         : []),
-      ...(unseenNs > 0 || isPerTask
+      ...(isPerTask && !other.isPerTask
+        ? [
+            `${names[side]} recording follows only some tasks, so no other counts as ${side === 0 ? 'new' : 'gone'}.`,
+          ]
+        : []),
+      ...(unseenNs > 0
         ? [
             `${names[side]} recording is partial. Its figures are for the time in which each group was seen.`,
           ]
@@ -230,8 +246,8 @@ export async function compareSides(sides: Both<AskSide>) {
       (a, b) =>
         rank(b) - rank(a) || b.rate * busyNs(b.causesNs[1]) - a.rate * busyNs(a.causesNs[1]),
     ),
-    added: unmatched(budgets[1], budgets[0], after),
-    gone: unmatched(budgets[0], budgets[1], before),
+    added: before.isPerTask && !after.isPerTask ? [] : unmatched(budgets[1], budgets[0], after),
+    gone: after.isPerTask && !before.isPerTask ? [] : unmatched(budgets[0], budgets[1], before),
     weights: before.weights.filter(({ id, unit }) =>
       after.weights.some((each) => each.id === id && each.unit === unit),
     ),

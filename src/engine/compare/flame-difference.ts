@@ -1,4 +1,4 @@
-import type { FrameName } from '../../base/frame-names';
+import { sharedNames, type FrameName } from '../../base/frame-names';
 import type { FlameFrame } from '../stack-queries/flame';
 import { askBoth, type AskSide, type Both } from './side';
 
@@ -18,9 +18,10 @@ async function mergedTree(sides: Both<AskSide>, weight: string) {
   const facts = await askBoth(sides, (ask) => ask('facts'));
   const isTimed = facts.every(({ recordedNs }) => recordedNs > 0);
   const root = nodeOf({ name: 'all', kind: 'thread', module: '', isUnnamed: false });
-  for (const [side, { names, stacks }] of (
-    await askBoth(sides, (ask) => ask('stacks', weight))
-  ).entries())
+  const both = await askBoth(sides, (ask) => ask('stacks', weight));
+  const shared = sharedNames(both.map(({ names }) => names));
+  for (const [side, { names: own, stacks }] of both.entries()) {
+    const names = own.map(shared);
     for (const stack of stacks) {
       const amount = isTimed ? (stack.weight * 1e9) / facts[side].recordedNs : stack.weight;
       let node = root;
@@ -32,6 +33,7 @@ async function mergedTree(sides: Both<AskSide>, weight: string) {
         node.weights[side] += amount;
       }
     }
+  }
   return { root, isTimed };
 }
 

@@ -2,11 +2,16 @@ import { sum } from 'd3';
 import type { Analysis } from '../../analysis/analyse';
 import type { Evidence } from '../../analysis/causes/evidence';
 import { causes } from '../../analysis/causes/feature';
+import type { Reason } from '../../analysis/causes/reason';
+import { NONE, type Interval, type Intervals } from '../../analysis/intervals';
 import { lengthsIn } from '../../analysis/latencies';
+import { seesFutexes } from '../../analysis/locks/collect-waits';
 import { locks } from '../../analysis/locks/feature';
 import { latencyStats } from '../../analysis/percentiles';
 import { sawAll } from '../../analysis/sched/slice-ends';
-import type { Scope } from '../../analysis/scope';
+import { hasThread, type Scope } from '../../analysis/scope';
+import { spans } from '../../analysis/spans/feature';
+import { syscalls } from '../../analysis/syscalls/feature';
 import { Cause } from '../../base/causes';
 import { State } from '../../base/thread-state';
 import { LOCK_FINDINGS, type Metric } from './rules';
@@ -26,10 +31,10 @@ export interface Measurement {
 const NEEDS: Partial<Record<Cause, Evidence[]>> = {
   [Cause.Interrupts]: ['interrupts'],
   [Cause.CpuWait]: ['wakeups'],
-  [Cause.Lock]: ['lock waits', 'stacks'],
-  [Cause.Disk]: ['block requests', 'stacks', 'blocked reasons'],
-  [Cause.Network]: ['interrupts', 'stacks'],
-  [Cause.Timer]: ['interrupts', 'stacks', 'system calls', 'timers'],
+  [Cause.Lock]: ['lock waits', 'named kernel stacks'],
+  [Cause.Disk]: ['block requests', 'named kernel stacks', 'blocked reasons'],
+  [Cause.Network]: ['interrupts', 'named kernel stacks'],
+  [Cause.Timer]: ['interrupts', 'named kernel stacks', 'system calls', 'timers'],
   [Cause.Thread]: ['wakeups'],
 };
 /** A wait behind other threads that is this long could be throttling. */
@@ -37,6 +42,25 @@ const SUSPECT_WAIT_NS = 5e6;
 
 const threadsIn = ({ threads }: Analysis, scope: Scope) => [...(scope.threads ?? threads.keys())];
 const lacks = (what: string): Measurement => ({ doubt: `the recording has no ${what}` });
+
+const UNTOLD_SLEEPS = [Cause.Thread, Cause.Other, Cause.Unknown];
+
+/** The time that counts under another cause, but that this recording cannot tell from this one. */
+function suspectsOf(analysis: Analysis, evidence: readonly Evidence[], cause: Cause) {
+  if (cause === Cause.Throttled && !evidence.includes('throttling probes'))
+    return {
+      doubt: 'on a busy CPU, only the throttling recipe tells throttling from preemption',
+      isSuspect: (reason: Reason, ns: number) =>
+        reason.cause === Cause.CpuWait && ns >= SUSPECT_WAIT_NS,
+    };
+  if (cause === Cause.Lock && !seesFutexes(analysis.schedule.trace))
+    return {
+      doubt: 'without futex events, a wait for a lock in user space looks like any other sleep',
+      isSuspect: ({ cause: told, within = 'futex' }: Reason) =>
+        UNTOLD_SLEEPS.includes(told) && within.startsWith('futex'),
+    };
+  return undefined;
+}
 
 function ofCause(analysis: Analysis, scope: Scope, cause: Cause): Measurement {
   const allCauses = analysis.resultOf(causes);
@@ -47,21 +71,45 @@ function ofCause(analysis: Analysis, scope: Scope, cause: Cause): Measurement {
   const times = threadsIn(analysis, scope).map((thread) => ({ thread, ...scope.range }));
   const totals = allCauses.totalsOf(times);
   const measured = { value: totals[cause], lifeNs: sum(totals) };
-  if (cause !== Cause.Throttled || allCauses.evidence.includes('throttling probes'))
-    return measured;
+  const suspects = suspectsOf(analysis, allCauses.evidence, cause);
+  if (!suspects) return measured;
   let slack = 0;
   for (const time of times)
     allCauses.visit(
       time,
       (reason, fromNs, toNs) =>
-        (slack +=
-          reason.cause === Cause.CpuWait && toNs - fromNs >= SUSPECT_WAIT_NS ? toNs - fromNs : 0),
+        (slack += suspects.isSuspect(reason, toNs - fromNs) ? toNs - fromNs : 0),
     );
-  return {
-    ...measured,
-    slack,
-    doubt: 'on a busy CPU, only the throttling recipe tells throttling from preemption',
-  };
+  return { ...measured, slack, doubt: suspects.doubt };
+}
+
+/** The spans or calls that were under way as the recording ended. */
+function unfinished(analysis: Analysis, id: string): [Intervals, Interval[]] | undefined {
+  const set = id === 'span' ? analysis.resultOf(spans)?.spans : undefined;
+  if (set) return [set, set.stillOpen];
+  const calls = id === 'call' ? analysis.resultOf(syscalls) : undefined;
+  if (!calls) return undefined;
+  const { lanes, intervals } = calls;
+  const last = Array.from(lanes.end, (end, thread) =>
+    lanes.isEmpty(thread) ? NONE : lanes.value[end - 1],
+  );
+  return [intervals, last.filter((call) => call !== NONE)];
+}
+
+/** A request that hangs must not pass because it never ended. One that its thread's exit cut off is left out. */
+function unfinishedLengths(analysis: Analysis, scope: Scope, id: string, name?: string): number[] {
+  const { schedule } = analysis;
+  const { states, trace } = schedule;
+  const [set, open = []] = unfinished(analysis, id) ?? [];
+  return open.flatMap((interval) => {
+    const [thread, fromNs] = [set!.threadOf(interval), set!.beginNs(interval)];
+    const counts =
+      hasThread(scope, thread) &&
+      (name === undefined || set!.nameOf(interval) === name) &&
+      (thread === NONE || states.value[states.end[thread] - 1] !== State.Dead) &&
+      sawAll(schedule, thread, fromNs, trace.durationNs);
+    return counts ? trace.durationNs - fromNs : [];
+  });
 }
 
 /** The waits that had not ended, for as long as they were seen. A deadlock must not pass for a short wait. */
@@ -99,7 +147,10 @@ function ofLatency(
       }[id] ?? `${id} events`,
     );
   const lengths = latencies ? lengthsIn(latencies, scope, name) : new Float64Array(0);
-  const open = statistic === 'count' ? [] : openLengths(analysis, scope, id);
+  const open =
+    statistic === 'count'
+      ? []
+      : [...openLengths(analysis, scope, id), ...unfinishedLengths(analysis, scope, id, name)];
   const all =
     statistic === 'p50' || statistic === 'p99' ? lengths : Float64Array.from([...lengths, ...open]);
   const stats = latencyStats(all, all.length);
