@@ -94,6 +94,9 @@ test('details name the call, device, owner, rival and cgroup, and add up to thei
 });
 
 describe('throttling', () => {
+  const throttledNsIn = (name) =>
+    1000 * /throttled_usec (\d+)/.exec(fs.readFileSync(fixturePath(`recorded/${name}`), 'utf8'))[1];
+
   test('replaces the finding that blames an idle CPU', async () => {
     const { findings } = await openShop('causes-plain');
     expect(findings[0]).toMatchObject({
@@ -109,12 +112,16 @@ describe('throttling', () => {
 
   test("on a busy CPU is the kernel's throttled_usec, by the recipe's probes", async () => {
     const analysis = await openRecorded('throttle-busy/perf.data.xz');
-    const [, micros] = /throttled_usec (\d+)/.exec(
-      fs.readFileSync(fixturePath('recorded/throttle-busy/cpu.stat.after'), 'utf8'),
-    );
+    const ns = throttledNsIn('throttle-busy/cpu.stat.after');
     for (const name of ['capped-0', 'capped-1'])
-      expect(causesOf(analysis, name).throttled / 1000 / micros).toBeCloseTo(1, 1.5);
+      expect(causesOf(analysis, name).throttled / ns).toBeCloseTo(1, 1.5);
     expect(causesOf(analysis, 'hog').throttled).toBeUndefined();
+  });
+
+  test("of threads that are woken while throttled is near the kernel's throttled_usec", async () => {
+    const { threads } = budgetOf(await openShop('serve-quota'));
+    const ns = total(threads.map(({ causesNs }) => causesNs.throttled ?? 0));
+    expect(Math.abs(ns / throttledNsIn('serve-quota/cpu.stat') - 1)).toBeLessThan(0.02);
   });
 
   test('names the real-time limit', async () => {

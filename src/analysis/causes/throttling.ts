@@ -25,6 +25,8 @@ export interface Throttle extends TimeRange {
 const LEAST_IDLE_NS = 1e6;
 /** The threads of one group are let go within this time of each other. */
 const SAME_REFILL_NS = 5e6;
+/** A thread that is throttled at other times needs no witness if its CPU idles for this long. */
+const TELLING_IDLE_NS = 20e6;
 const LTTNG_PRIORITY_OFFSET = 100;
 
 export function quotaOf({ threads }: Groundwork, thread: number): string {
@@ -142,21 +144,24 @@ export function throttlesByIdleCpus(groundwork: Groundwork): Throttle[] {
   const woken = threads.flatMap(({ index }) =>
     refills.has(familyOf(index)) ? candidatesOf(index, State.Runnable) : [],
   );
+  const isTelling = ({ thread, ns }: Candidate) => sureThreads.has(thread) && ns >= TELLING_IDLE_NS;
   const kept = preempted.filter((each) => sureThreads.has(each.thread) || isLetGoWithFamily(each));
   // Of threads that wait through the same idle time, the last to run spent the quota. Until then the others only waited.
   const keyOf = ({ cpu, firstNs }: Candidate) => `${cpu} ${firstNs}`;
   const spentAt = rollup(kept, (same) => max(same, ({ slice }) => states.startNs(slice))!, keyOf);
-  return [...kept, ...woken.filter(isLetGoWithFamily)].map((candidate) => {
-    const { thread, slice, cpu, lastNs: toNs } = candidate;
-    const fromNs = Math.max(states.startNs(slice), spentAt.get(keyOf(candidate)) ?? 0);
-    return {
-      thread,
-      slice,
-      cpu,
-      fromNs,
-      toNs,
-      limit: limitAt(groundwork, thread, slice),
-      isProbed: false,
-    };
-  });
+  return [...kept, ...woken.filter((each) => isLetGoWithFamily(each) || isTelling(each))].map(
+    (candidate) => {
+      const { thread, slice, cpu, lastNs: toNs } = candidate;
+      const fromNs = Math.max(states.startNs(slice), spentAt.get(keyOf(candidate)) ?? 0);
+      return {
+        thread,
+        slice,
+        cpu,
+        fromNs,
+        toNs,
+        limit: limitAt(groundwork, thread, slice),
+        isProbed: false,
+      };
+    },
+  );
 }
