@@ -86,6 +86,18 @@ test('two dropped traces are compared, and a change leads into either', async ({
   await expect(page.getByRole('list', { name: 'Better' })).toContainText('behind backup');
 });
 
+test('a link to a comparison takes both its recordings at once', async ({ page }) => {
+  const pair = ['serve-again', 'serve-disk'].map((name) => recorded(`${name}/perf.data.xz`));
+  await page.goto('./');
+  await dropPaths(page, pair[0]);
+  await tab(page, 'Compare');
+  await dropPaths(page, pair[1]);
+  await expect(page.getByRole('list', { name: 'Worse' })).toContainText('in fdatasync');
+  const shared = await openSharedLink(page);
+  await dropPaths(shared, ...pair);
+  await expect(shared.getByRole('list', { name: 'Worse' })).toContainText('in fdatasync');
+});
+
 test("the start page's pair opens on its regression, also from a link", async ({ page }) => {
   await openSample(page, 'It was fast yesterday');
   await expect(page.getByRole('list', { name: 'Worse' })).toContainText(

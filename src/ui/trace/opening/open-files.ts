@@ -50,11 +50,27 @@ async function addAsSymbols(
 /** Files that were given for a link, and are not its recording. */
 export const useRefusedFiles = create<{ files?: NamedBlob[] }>(() => ({}));
 
+/** A link to a comparison waits for two recordings, which may be given at once. */
+async function openBoth(files: NamedBlob[]): Promise<boolean> {
+  const { source, compare } = shownScenario() ?? {};
+  const other = compare?.source;
+  if (source?.type !== 'file' || other?.type !== 'file' || files.length !== 2) return false;
+  const [own, others] = [source, other].map(({ size }) =>
+    files.find(({ blob }) => blob.size === size),
+  );
+  if (!own || !others || own === others) return false;
+  await openTrace([own]);
+  const main = useMainSession.getState();
+  if (main && isSameSource(source, main.source)) await loadOther(main, [others], other);
+  return true;
+}
+
 async function openTrace(files: NamedBlob[], search?: string): Promise<void> {
   const open = useMainSession.getState();
   const shown = shownScenario();
   const wanted = shown?.source;
   const isAwaited = wanted?.type === 'file' && !isSameSource(wanted, open?.source);
+  if (isAwaited && (await openBoth(files))) return;
   const named = isAwaited ? null : open;
   if (named && (await addAsSymbols(named, files, false))) return;
   const { tab, compare } = named?.view.get() ?? {};
