@@ -86,7 +86,7 @@ describe('compare', () => {
         .join('\n'),
     );
   const apart = (analysis) => {
-    for (const thread of analysis.threads) thread.name = ['read', 'parse', 'write'][thread.index];
+    for (const thread of analysis.threads) thread.name = ['read', 'parse', 'write'][thread.tid - 7];
     return analysis;
   };
 

@@ -83,7 +83,9 @@ function byReason(causes: Causes, times: readonly ThreadTime[], cause: Cause, ke
   const nameOf = portableNames(causes);
   const details = new Details<Reason>(
     (reason) => ({
-      label: phraseOf(reason, causes.labelOf) || 'with no further evidence',
+      label:
+        phraseOf(reason, causes.labelOf) ||
+        (cause === Cause.Running ? 'with no samples to say where' : 'with no further evidence'),
       culprit: culpritOf(reason, nameOf),
       lockKind: reason.lock?.split(' ')[0],
     }),

@@ -63,7 +63,9 @@ export function collectCalls(schedule: Schedule): Calls | undefined {
       );
     const type = events.type[row];
     if (typeNames[type] !== 'unknown') return typeNames[type];
-    return nameOfNumber(thread, Number(fieldAt(trace, row, 'id')));
+    const number = Number(fieldAt(trace, row, 'id'));
+    // A 32-bit process has other numbers than the kernel's own.
+    return types[type].name.startsWith('compat_') ? `call ${number}` : nameOfNumber(thread, number);
   };
   const open = new Int32Array(threads.all.length).fill(NONE);
   const openEntries = new Int32Array(threads.all.length);
