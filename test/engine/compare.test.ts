@@ -150,10 +150,26 @@ describe('compare', () => {
     Object.assign(own.schedule.coverage, { perTask: true });
     const { gone, notes } = await compareSides(sidesOf(before, own));
     expect(gone).toEqual([]);
-    expect(notes).toContain(
-      'The later recording follows only some tasks, so no other counts as gone.',
-    );
+    expect(notes).toContain('The later recording follows only some tasks.');
   });
+
+  test.each(['cpus', 'overwrite'])(
+    'partial-%s is no worse or better than the full recording of that time',
+    async (name) => {
+      const [full, part] = [
+        await openPaths(fixturePath(`recorded/partial-${name}/full.txt.xz`)),
+        await openPaths(fixturePath(`recorded/partial-${name}/perf.data.xz`)),
+      ];
+      const { trace, coverage } = part.schedule;
+      const shift = Number(trace.baseNs - full.schedule.trace.baseNs);
+      const seenFromNs = name === 'cpus' ? 0 : coverage.onAnyCpu[0].toNs;
+      const range = { fromNs: shift + seenFromNs, toNs: shift + trace.durationNs };
+      expect(await compareSides(sidesOf(full, part, [{ range }, {}]))).toMatchObject({
+        worse: [],
+        better: [],
+      });
+    },
+  );
 
   test('the flame graph shows the function that grew', async () => {
     const { frames } = await flameDifference(await againstBefore('serve-cpu'), 'cpu', [], 1000);

@@ -39,6 +39,7 @@ function groupsLine(title: string, all: Comparison['added']): string | false {
 /** What follows the changes, in either form. */
 function remarks({
   hasBudgets,
+  mayMiss,
   groups,
   worse,
   better,
@@ -48,7 +49,11 @@ function remarks({
   notes,
 }: Comparison): string[] {
   const verdict =
-    groups.length === 0 ? 'The two have no thread name in common.' : 'Nothing changed.';
+    groups.length === 0
+      ? 'The two have no thread name in common.'
+      : mayMiss
+        ? 'No change was seen.'
+        : 'Nothing changed.';
   return [
     hasBudgets && worse.length + better.length === 0 && verdict,
     unlistedChanges > 0 &&

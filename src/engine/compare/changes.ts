@@ -26,6 +26,8 @@ export interface Matched {
   span?: string;
   /** By cause. */
   causesNs: Both<number[]>;
+  /** By side: how much of its time may belong to any cause. */
+  unseenNs: Both<number>;
   /** What each side's totals were divided by. */
   divisors: Both<number>;
   /** How many of its units the later recording has in a second. */
@@ -43,15 +45,15 @@ export interface Change {
   worst: Both<Target | undefined>;
 }
 
-/** The seconds in which the group was seen. */
-function secondsOf({ causesNs, threadCount }: Budget, { recordedNs, unseenNs }: Facts): number {
-  const unseenShare = Math.min(causesNs[Cause.Unknown], unseenNs * threadCount) / sum(causesNs);
-  return (recordedNs * Math.max(1 - unseenShare, 0.01)) / SECOND_NS;
-}
+const secondsOf = ({ countedNs }: Facts) => countedNs / SECOND_NS;
+
+/** A thread may have been busy where only the other side would have seen it. */
+const seesLess = (own: Facts, other: Facts) =>
+  (own.lacksCpus && !other.lacksCpus) || (own.isPerTask && !other.isPerTask);
 
 function matched(both: Both<Budget>, facts: Both<Facts>): Matched {
   const [before, after] = both;
-  const seconds = both.map((budget, side) => secondsOf(budget, facts[side]));
+  const seconds = facts.map(secondsOf);
   const span =
     before.requests && before.requests.name === after.requests?.name
       ? before.requests.name
@@ -59,24 +61,31 @@ function matched(both: Both<Budget>, facts: Both<Facts>): Matched {
   const divisors = both.map(({ requests }, side) =>
     span === undefined ? seconds[side] : requests!.count,
   ) as Both<number>;
+  const causesNs = both.map((budget, side) =>
+    (span === undefined ? budget : budget.requests!).causesNs.map((ns) => ns / divisors[side]),
+  ) as Both<number[]>;
   return {
     key: before.key,
     title: before.title === after.title ? before.title : before.key,
     threadCounts: [before.threadCount, after.threadCount],
     span,
-    causesNs: both.map((budget, side) =>
-      (span === undefined ? budget : budget.requests!).causesNs.map((ns) => ns / divisors[side]),
-    ) as Both<number[]>,
+    causesNs,
+    unseenNs: causesNs.map((own, side) =>
+      seesLess(facts[side], facts[1 - side]) ? own[Cause.Unknown] : 0,
+    ) as Both<number>,
     divisors,
     rate: divisors[1] / seconds[1],
   };
 }
 
 /** Outside a request, a sleep on a timer or for work is only the time that was left over. */
-function changedCauses({ span, causesNs: [before, after] }: Matched): Cause[] {
+function changedCauses({ span, causesNs: [before, after], unseenNs }: Matched): Cause[] {
   const floorNs = LEAST.ofGroup * Math.max(sum(before), sum(after));
   const changed = CAUSES.filter((cause) => {
-    const differenceNs = Math.abs(after[cause] - before[cause]);
+    const differenceNs = Math.max(
+      after[cause] - before[cause] - unseenNs[0],
+      before[cause] - after[cause] - unseenNs[1],
+    );
     const counts = span === undefined ? isBusy(cause) : cause !== Cause.Unknown;
     return counts && differenceNs >= floorNs && differenceNs >= LEAST.ofItself * before[cause];
   });
@@ -157,33 +166,30 @@ function commonFactor(groups: readonly Matched[]): number | undefined {
 }
 
 function caveatsOf(facts: Both<Facts>): string[] {
-  const names = ['The earlier', 'The later'];
+  const names = ['The earlier recording', 'The later recording'];
   const list = new Intl.ListFormat('en-GB');
-  return facts.flatMap(({ evidence, hasSamples, unseenNs, isPerTask, hasSwitches }, side) => {
-    const other = facts[1 - side];
-    if (!hasSwitches)
-      return `${names[side]} recording has no context switches, so where the time went is not compared.`;
-    const own = [
-      ...evidence.filter((kind) => !other.evidence.includes(kind)),
-      ...(hasSamples && !other.hasSamples ? ['samples'] : []),
+  if (!facts.every(({ hasSwitches }) => hasSwitches)) {
+    const seeing = facts.findIndex(({ hasSwitches }) => hasSwitches);
+    const lack = seeing < 0 ? 'Neither recording has' : `${names[1 - seeing]} has no`;
+    return [`${lack} context switches, so where the time went is not compared.`];
+  }
+  return facts.flatMap((own, side) => {
+    const [other, name] = [facts[1 - side], names[side]];
+    const more = [
+      ...own.evidence.filter((kind) => !other.evidence.includes(kind)),
+      ...(own.hasSamples && !other.hasSamples ? ['samples'] : []),
     ];
     return [
-      ...(own.length > 0 && other.hasSwitches
-        ? [
-            `Only ${names[side].toLowerCase()} recording has ${list.format(own)}. Both are compared without.`,
-          ]
-        : []),
-      ...(isPerTask && !other.isPerTask
-        ? [
-            `${names[side]} recording follows only some tasks, so no other counts as ${side === 0 ? 'new' : 'gone'}.`,
-          ]
-        : []),
-      ...(unseenNs > 0
-        ? [
-            `${names[side]} recording is partial. Its figures are for the time in which each group was seen.`,
-          ]
-        : []),
-    ];
+      more.length > 0 &&
+        `Only ${name.toLowerCase()} has ${list.format(more)}. Both are compared without.`,
+      own.isPerTask && !other.isPerTask && `${name} follows only some tasks.`,
+      own.lacksCpus &&
+        `${name} lacks some CPUs for most of its time, and its figures leave those out.`,
+      seesLess(own, other) &&
+        'No difference is listed that the time which it did not see could explain.',
+      own.countedNs < 0.99 * own.recordedNs &&
+        `${name} is partial. Its figures are from the ${formatDuration(own.countedNs)} in which every CPU was recorded.`,
+    ].filter((note) => note !== false);
   });
 }
 
@@ -197,7 +203,7 @@ const unmatched = (own: Budget[], other: Budget[], facts: Facts) => {
     .map((budget) => ({
       group: budget.title,
       threads: budget.threadCount,
-      runningNs: budget.causesNs[Cause.Running] / secondsOf(budget, facts),
+      runningNs: budget.causesNs[Cause.Running] / secondsOf(facts),
     }))
     .sort((a, b) => b.runningNs - a.runningNs);
 };
@@ -217,7 +223,7 @@ export async function compareSides(sides: Both<AskSide>) {
   const groups = budgets[0].flatMap((budget) =>
     later.has(budget.key) ? matched([budget, later.get(budget.key)!], facts) : [],
   );
-  const factor = commonFactor(groups);
+  const factor = commonFactor(groups.filter(({ unseenNs }) => sum(unseenNs) === 0));
   const weightOf = (group: Matched, cause: Cause) =>
     group.rate * Math.abs(group.causesNs[1][cause] - group.causesNs[0][cause]);
   const changed = groups
@@ -231,6 +237,8 @@ export async function compareSides(sides: Both<AskSide>) {
   return {
     recordedNs: facts.map(({ recordedNs }) => recordedNs) as Both<number>,
     hasBudgets,
+    /** One side saw less, so a change may be missing from the lists. */
+    mayMiss: seesLess(before, after) || seesLess(after, before),
     worse: changes.filter(({ ns }) => ns[1] > ns[0]),
     better: changes.filter(({ ns }) => ns[1] < ns[0]),
     unlistedChanges: changed.length - changes.length,
@@ -246,8 +254,8 @@ export async function compareSides(sides: Both<AskSide>) {
       (a, b) =>
         rank(b) - rank(a) || b.rate * busyNs(b.causesNs[1]) - a.rate * busyNs(a.causesNs[1]),
     ),
-    added: before.isPerTask && !after.isPerTask ? [] : unmatched(budgets[1], budgets[0], after),
-    gone: after.isPerTask && !before.isPerTask ? [] : unmatched(budgets[0], budgets[1], before),
+    added: seesLess(before, after) ? [] : unmatched(budgets[1], budgets[0], after),
+    gone: seesLess(after, before) ? [] : unmatched(budgets[0], budgets[1], before),
     weights: before.weights.filter(({ id, unit }) =>
       after.weights.some((each) => each.id === id && each.unit === unit),
     ),

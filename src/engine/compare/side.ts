@@ -16,13 +16,14 @@ import { timesOf } from '../../analysis/spans/slow-spans';
 import type { Cause } from '../../base/causes';
 import type { FrameName } from '../../base/frame-names';
 import { bucketOf } from '../../base/latency-buckets';
-import { threadTrack, type Target } from '../../base/tracks';
+import { threadTrack, type Target, type TimeRange } from '../../base/tracks';
 import { listAt } from '../../trace/list-table';
 import { StackView } from '../stack-queries/stack-view';
-import { timesOfGroup } from '../time-queries/budgets';
 
 /** A group is measured by the request if it has at least this many. */
 const LEAST_REQUESTS = 5;
+/** With less of its time seen on all CPUs, a recording counts as one of only some CPUs. */
+const LEAST_SEEN = 0.1;
 const MAX_STACKS = 20_000;
 const MAX_CULPRITS = 200;
 
@@ -38,12 +39,27 @@ export interface Part {
   span?: string;
 }
 
-const longer = (a: Target | undefined, b: Target) =>
-  !a || b.toNs - b.fromNs > a.toNs - a.fromNs ? b : a;
+const longer = (a: Target | undefined, b: Target) => (!a || lengthOf(b) > lengthOf(a) ? b : a);
+
+const lengthOf = ({ fromNs, toNs }: TimeRange) => toNs - fromNs;
+
+/** The parts of a range in which every CPU was recorded. */
+function seenParts({ schedule }: Analysis, range: TimeRange): TimeRange[] {
+  const parts: TimeRange[] = [];
+  let { fromNs } = range;
+  for (const gap of schedule.coverage.onAnyCpu) {
+    parts.push({ fromNs, toNs: Math.min(gap.fromNs, range.toNs) });
+    fromNs = Math.max(fromNs, gap.toNs);
+  }
+  return [...parts, { fromNs, toNs: range.toNs }].filter((part) => lengthOf(part) > 0);
+}
 
 export class Side {
   private readonly scope: Scope;
   private readonly groups: Map<string, ThreadGroup>;
+  /** Budgets count only these. While a CPU is missing, a thread is seen mostly when it runs. */
+  private readonly counted: TimeRange[];
+  private readonly lacksCpus: boolean;
   private limited: Causes | undefined;
 
   constructor(
@@ -51,6 +67,10 @@ export class Side {
     private readonly choice: ScopeChoice,
   ) {
     this.scope = analysis.scopeOf(choice);
+    const { range } = this.scope;
+    const seen = seenParts(analysis, range);
+    this.lacksCpus = sum(seen, lengthOf) < LEAST_SEEN * lengthOf(range);
+    this.counted = this.lacksCpus ? [range] : seen;
     this.groups = new Map(
       groupsOf(analysis.threads, 'name', this.scope).map((each) => [each.key, each]),
     );
@@ -62,7 +82,8 @@ export class Side {
     const { coverage } = analysis.schedule;
     return {
       recordedNs: toNs - fromNs,
-      unseenNs: coverage.unseenNs(fromNs, toNs),
+      countedNs: sum(this.counted, lengthOf),
+      lacksCpus: this.lacksCpus,
       isPerTask: coverage.perTask,
       hasSwitches: analysis.resultOf(causes) !== undefined,
       evidence: analysis.resultOf(causes)?.evidence ?? [],
@@ -98,7 +119,7 @@ export class Side {
         key: each.key,
         title: each.title,
         threadCount: each.threads.length,
-        causesNs: allCauses.totalsOf(timesOfGroup(each, this.scope)),
+        causesNs: allCauses.totalsOf(this.timesOf(each)),
         requests,
       };
     }).filter(({ causesNs }) => sum(causesNs) > 0);
@@ -206,8 +227,9 @@ export class Side {
   private timesOf({ key, span }: Part): ThreadTime[] {
     const members = this.groups.get(key);
     const set = this.analysis.resultOf(spans)?.spans;
-    if (!members || span === undefined || !set)
-      return members ? timesOfGroup(members, this.scope) : [];
+    if (!members) return [];
+    if (span === undefined || !set)
+      return members.threads.flatMap((thread) => this.counted.map((part) => ({ thread, ...part })));
     return timesOf(
       set,
       set.within({ range: this.scope.range, threads: new Set(members.threads) }, span),

@@ -52,7 +52,7 @@ function PairedBars({ group }: { group: Matched }) {
 }
 
 export function Changes({
-  comparison: { worse, better, groups, notes, hasBudgets, unlistedChanges },
+  comparison: { worse, better, groups, notes, hasBudgets, mayMiss, unlistedChanges },
 }: {
   comparison: Comparison;
 }) {
@@ -63,10 +63,12 @@ export function Changes({
     <div className={styles.changes}>
       <section aria-label="Changes">
         {hasBudgets && worse.length + better.length === 0 && (
-          <Verdict tone={groups.length > 0 ? 'good' : 'warn'}>
-            {groups.length > 0
-              ? 'Nothing changed. No cause moved by a quarter of what it was and by 1% of its threads’ time.'
-              : 'The two have no thread name in common.'}
+          <Verdict tone={groups.length > 0 && !mayMiss ? 'good' : 'warn'}>
+            {groups.length === 0
+              ? 'The two have no thread name in common.'
+              : mayMiss
+                ? 'No change was seen.'
+                : 'Nothing changed. No cause moved by a quarter of what it was and by 1% of its threads’ time.'}
           </Verdict>
         )}
         {notes.map((note) => (
