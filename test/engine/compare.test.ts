@@ -8,7 +8,7 @@ import { judge } from '../../src/engine/gate/judge';
 import { parseRule } from '../../src/engine/gate/rules';
 import { perfloupe, SAMPLE } from '../support/command';
 import { fixturePath, samplePath } from '../support/read';
-import { openPaths, openSketch } from '../support/schedule';
+import { openContent, openPaths, openSketch } from '../support/schedule';
 import { openShop, shopPaths } from '../support/shop';
 import { recordsOf } from '../support/table';
 
@@ -170,6 +170,21 @@ describe('compare', () => {
       });
     },
   );
+
+  test('profiles are compared by their shares of the samples, beyond chance', async () => {
+    const notesOf = async (...counts) => {
+      const profiles = [];
+      for (const count of counts)
+        profiles.push(
+          await openContent(`app;main;hash ${count}\napp;main;parse ${counts[0] * 4}\n`),
+        );
+      return (await compareSides(sidesOf(...profiles))).notes.slice(1);
+    };
+    expect(await notesOf(200, 800)).toEqual([
+      'The share of the samples in hash grew from 20.0% to 50.0%.',
+    ]);
+    expect(await notesOf(2, 8)).toEqual([expect.stringMatching(/^No function's share/)]);
+  });
 
   test('the flame graph shows the function that grew', async () => {
     const { frames } = await flameDifference(await againstBefore('serve-cpu'), 'cpu', [], 1000);

@@ -6,6 +6,7 @@ import { Cause, CAUSES, isBusy } from '../../base/causes';
 import { sharedNames } from '../../base/frame-names';
 import type { Target } from '../../base/tracks';
 import { formatDuration } from '../../base/units';
+import { hotterFunctions } from './hotter';
 import { askBoth, type AskSide, type Both, type Common, type Side } from './side';
 
 /** A change is listed if it is at least this share of what it was, and that of the group's time. */
@@ -234,6 +235,9 @@ export async function compareSides(sides: Both<AskSide>) {
     changes.push(await explained(sides, common, group, cause));
   const rank = (group: Matched) =>
     max(changedCauses(group), (cause) => weightOf(group, cause)) ?? 0;
+  const weights = before.weights.filter(({ id, unit }) =>
+    after.weights.some((each) => each.id === id && each.unit === unit),
+  );
   return {
     recordedNs: facts.map(({ recordedNs }) => recordedNs) as Both<number>,
     hasBudgets,
@@ -249,6 +253,9 @@ export async function compareSides(sides: Both<AskSide>) {
           ]
         : []),
       ...caveatsOf(facts),
+      ...(!hasBudgets && weights.some(({ id }) => id === 'cpu')
+        ? await hotterFunctions(sides)
+        : []),
     ],
     groups: groups.sort(
       (a, b) =>
@@ -256,9 +263,7 @@ export async function compareSides(sides: Both<AskSide>) {
     ),
     added: seesLess(before, after) ? [] : unmatched(budgets[1], budgets[0], after),
     gone: seesLess(after, before) ? [] : unmatched(budgets[0], budgets[1], before),
-    weights: before.weights.filter(({ id, unit }) =>
-      after.weights.some((each) => each.id === id && each.unit === unit),
-    ),
+    weights,
     latencies: before.latencies.filter(({ id }) => after.latencies.some((each) => each.id === id)),
     seesLocks: common.evidence.includes('lock waits'),
   };

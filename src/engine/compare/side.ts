@@ -216,6 +216,29 @@ export class Side {
     };
   }
 
+  /** The innermost functions of the samples on a CPU, with their shares. */
+  leaves() {
+    const { profile, functions, whole } = new StackView(
+      this.analysis,
+      { weight: 'cpu' },
+      this.choice,
+    );
+    const { start, items } = profile.paths;
+    const weights = new Map<number, number>();
+    let sampleCount = 0;
+    profile.visit(this.scope, (path, weight) => {
+      const leaf = items[start[path]];
+      weights.set(leaf, (weights.get(leaf) ?? 0) + weight);
+      // A line of folded stacks stands for many samples.
+      sampleCount += profile.weighing.unit === 'samples' ? weight : 1;
+    });
+    const leaves = Array.from(weights, ([id, weight]) => ({
+      frame: functions[id],
+      share: weight / whole,
+    }));
+    return { sampleCount, leaves };
+  }
+
   /** A cause must not differ only because one recording has more events to tell it by. */
   private causesFor({ evidence }: Common): Causes {
     const own = this.analysis.resultOf(causes)!;
@@ -237,7 +260,8 @@ export class Side {
   }
 }
 
-type Question = 'facts' | 'budgets' | 'culprits' | 'latency' | 'spans' | 'locks' | 'stacks';
+type Question =
+  'facts' | 'budgets' | 'culprits' | 'latency' | 'spans' | 'locks' | 'stacks' | 'leaves';
 
 /** Asks a side, wherever it is. */
 export type AskSide = <Q extends Question>(

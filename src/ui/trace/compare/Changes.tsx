@@ -80,19 +80,21 @@ export function Changes({
         <ChangeList title="Better" changes={better} />
         {unlistedChanges > 0 && <Hint>{`And ${plural(unlistedChanges, 'smaller change')}.`}</Hint>}
       </section>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, so keys must reach it */}
-      <section aria-label="Causes before and after" tabIndex={0}>
-        <p className={styles.legend}>
-          {present.map((cause) => (
-            <CauseLabel key={cause} cause={cause} />
-          ))}
-        </p>
-        <ol className={styles.pairs}>
-          {groups.slice(0, GROUPS_SHOWN).map((group) => (
-            <PairedBars key={group.key} group={group} />
-          ))}
-        </ol>
-      </section>
+      {groups.length > 0 && (
+        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, so keys must reach it
+        <section aria-label="Causes before and after" tabIndex={0}>
+          <p className={styles.legend}>
+            {present.map((cause) => (
+              <CauseLabel key={cause} cause={cause} />
+            ))}
+          </p>
+          <ol className={styles.pairs}>
+            {groups.slice(0, GROUPS_SHOWN).map((group) => (
+              <PairedBars key={group.key} group={group} />
+            ))}
+          </ol>
+        </section>
+      )}
     </div>
   );
 }

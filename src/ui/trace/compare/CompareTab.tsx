@@ -70,8 +70,8 @@ function Comparison() {
   const views = comparison
     ? (
         [
-          ['changes', 'Changes', comparison.hasBudgets],
-          ['latency', 'Latency', comparison.hasBudgets && comparison.latencies.length > 0],
+          ['changes', 'Changes', true],
+          ['latency', 'Latency', comparison.latencies.length > 0],
           ['flame', 'Flame', comparison.weights.length > 0],
           ['spans', 'Spans', comparison.latencies.some(({ id }) => id === 'span')],
           ['locks', 'Locks', comparison.seesLocks],
