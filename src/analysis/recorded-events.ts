@@ -1,10 +1,17 @@
 import type { EventKind, Tag } from '../trace/event-kind';
 import type { Row, Trace } from '../trace/trace';
 
-/** How many events of these kinds the trace holds. */
+/** By type. For an excerpt it is above 0 for all that was recorded, and so no figure to show. */
+export const heldCounts = ({ excerpt, typeCounts }: Trace) => excerpt?.typeCounts ?? typeCounts;
+
+/** For pairing events: an excerpt's `order` then has the outer ends of what crosses its edges. */
+export const withOuterEnds = (trace: Trace): Trace =>
+  trace.excerpt ? { ...trace, order: trace.excerpt.pairedOrder } : trace;
+
+/** How many events of these kinds the trace holds, by `heldCounts`. */
 export function countOf(trace: Trace, ...kinds: EventKind[]): number {
   const wanted = trace.types.filter(({ kind }) => kinds.includes(kind));
-  return wanted.reduce((total, { id }) => total + trace.typeCounts[id], 0);
+  return wanted.reduce((total, { id }) => total + heldCounts(trace)[id], 0);
 }
 
 export const kindAt = ({ types, events }: Trace, row: Row) => types[events.type[row]].kind;

@@ -74,7 +74,9 @@ const ANDROID: Recorder = {
   largerBuffers: 'Record with larger buffers (perfetto -b or buffer_size_kb; atrace -b).',
 };
 
-export function recorderOf({ format, facts }: Trace): Recorder {
+export function recorderOf(trace: Trace): Recorder {
+  const { facts } = trace;
+  const { format } = trace.excerpt?.origin ?? trace;
   if (facts.isAndroid || /systrace|atrace/i.test(format) || /android/i.test(facts.kernel ?? ''))
     return ANDROID;
   if (/perfetto/i.test(format)) return PERFETTO;

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { GROUPINGS } from '../base/groupings';
+import type { CutOptions } from './commands/cut';
 import type { StacksOptions } from './commands/stacks';
 import type { TimeOptions } from './commands/time';
 import type { LoadFlags } from './load';
@@ -45,6 +46,17 @@ export function addTraceCommands(program: Command): void {
     )
     .action(async (paths: string[], options: TimeOptions) =>
       (await import('./commands/time')).time(paths, options),
+    );
+
+  traceCommand(program, 'cut')
+    .description('save a range as a small excerpt that every command opens')
+    .requiredOption('-o, --output <file>', 'NAME.perfloupe, or NAME.html, which opens by itself')
+    .option('--note <text>', 'a note for whoever opens it')
+    .option('--replace-names', 'replace the names of threads, files, functions and spans')
+    .option('--force', 'overwrite the output if it exists')
+    .addHelpText('after', examples('perfloupe cut perf.data --from 12 --to 13 -o stall.perfloupe'))
+    .action(async (paths: string[], options: CutOptions) =>
+      (await import('./commands/cut')).cut(paths, options),
     );
 
   traceCommand(program, 'stacks')

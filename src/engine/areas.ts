@@ -10,6 +10,7 @@ const AREAS = {
   ring: () => import('./areas/ring'),
   threads: () => import('./areas/threads'),
   race: () => import('./areas/race'),
+  excerpt: () => import('./areas/excerpt'),
   recording: () => import('./areas/recording'),
 };
 

@@ -33,7 +33,12 @@ export async function loadTrace(
   options: ReadOptions & SymbolOptions,
 ): Promise<Analysis> {
   try {
-    const { symbolFiles: companions, ...trace } = await readTrace(files, options);
+    const { symbolFiles: companions, ...read } = await readTrace(files, options);
+    const { filter = {} } = options;
+    const trace =
+      read.excerpt && Object.values(filter).some((part) => part !== undefined && part !== false)
+        ? (await import('./excerpt/part')).partOfExcerpt(read, filter)
+        : read;
     options.onProgress?.({ phase: 'analysing', share: 0, events: trace.events.count });
     const symbolFiles = [...givenFiles(companions), ...(options.symbolFiles ?? [])];
     return await analyseWithNames(buildSchedule(trace), { ...options, symbolFiles });

@@ -16,8 +16,8 @@ const HOTTEST_FUNCTIONS = 20;
 
 /** Beside sched_switch, perf's switch records are side records, like COMM and MMAP. */
 export function eventCount(trace: Trace): number {
-  const sideRecords = countOf(trace, SWITCH) > 0 ? countOf(trace, SWITCH_RECORD) : 0;
-  return trace.events.count - sideRecords;
+  const side = trace.types.filter(({ kind }) => kind === SWITCH_RECORD && countOf(trace, SWITCH));
+  return side.reduce((rest, { id }) => rest - trace.typeCounts[id], trace.events.count);
 }
 
 export const cpuCount = (trace: Trace) => Math.max(trace.cpuCount, trace.facts.cpuCount ?? 0);

@@ -20,7 +20,7 @@ function threadBudgets(analysis: Analysis, scope: Scope) {
       const stats = calls?.statsOf(callsOf.get(thread) ?? []) ?? [];
       const unknown = states.isEmpty(thread)
         ? 0
-        : scope.range.toNs - states.startNs(states.first[thread]);
+        : Math.max(scope.range.toNs - Math.max(states.startNs(states.first[thread]), 0), 0);
       return {
         tid,
         pid: pid ?? null,

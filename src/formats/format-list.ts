@@ -1,5 +1,6 @@
 import { probe as bpftrace } from './bpftrace/probe';
 import { probe as ctf } from './ctf/probe';
+import { probe as excerpt } from './excerpt/probe';
 import type { Format } from './format';
 import { probe as lockReport } from './lock-report/probe';
 import { probe as perfData } from './perf-data/probe';
@@ -17,6 +18,7 @@ export const FORMATS: readonly Format[] = [
   },
   { probe: traceDat, load: () => import('./trace-dat/read') },
   { probe: ctf, load: () => import('./ctf/read'), joins: true },
+  { probe: excerpt, load: () => import('./excerpt/read'), joins: true, isFinished: true },
   { probe: perfetto, load: () => import('./perfetto/read') },
   { probe: bpftrace, load: () => import('./bpftrace/read'), companion: true },
   { probe: text, load: () => import('./text/read') },

@@ -27,4 +27,6 @@ export interface Format {
   companion?: boolean;
   /** Several files that the probe accepts may be one recording: the rest arrive in `others`. */
   joins?: boolean;
+  /** Its reader gives the sink a finished trace, to which no filter applies. */
+  isFinished?: boolean;
 }

@@ -51,13 +51,14 @@ export async function readTrace(
   files: readonly InputFile[],
   options: ReadOptions,
 ): Promise<Trace & Pick<Selection, 'symbolFiles'>> {
-  const { host, onProgress, chunkBytes = 1 << 22, filter = {}, maxEvents } = options;
-  checkFilter(filter);
+  const { host, onProgress, chunkBytes = 1 << 22, maxEvents } = options;
+  checkFilter(options.filter ?? {});
   const report = throttled(onProgress);
   const unpacked = await unpackAll(files, host, (share) =>
     report({ phase: 'unpacking', share, events: 0 }),
   );
   const selection = await namingDamage(unpacked, () => select(unpacked));
+  const filter = selection.toRead[0].format.isFinished ? {} : (options.filter ?? {});
   const plan = await planOf(selection, { host, chunkBytes });
   const pass = async (eventFilter: EventFilter | undefined, [start, end]: [number, number]) => {
     const onRead = (share: number, events: number) =>

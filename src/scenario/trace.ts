@@ -75,7 +75,7 @@ const plot = v.object({ event: shortText, field: shortText });
 export type Plot = v.InferOutput<typeof plot>;
 
 /** All that the page shows of a trace. A field that is added here is in the view's state and its link. */
-const viewSchema = v.object({
+export const viewSchema = v.object({
   viewport: v.optional(range),
   range: v.optional(range),
   selection: v.optional(v.intersect([track, v.object({ ns: v.optional(time) })])),

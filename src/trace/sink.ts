@@ -40,6 +40,8 @@ export class TraceSink {
   /** The next event's slots. `event` takes them and leaves ABSENT behind. */
   readonly args: Int32Array;
   readonly slots: Int32Array;
+  /** An excerpt is ordered and analysed already, so its reader sets this in place of writing events. */
+  finished: Trace | undefined;
 
   private readonly events: EventStore;
   private readonly budget: EventBudget;
@@ -155,6 +157,8 @@ export class TraceSink {
   }
 
   finish(format: string): Trace {
+    if (this.finished)
+      return { ...this.finished, notices: [...this.finished.notices, ...this.notices] };
     const events = this.events.finish();
     const order = this.orderSoundEvents();
     const { time, count } = events;

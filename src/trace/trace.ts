@@ -2,6 +2,7 @@ import type { LockReport } from '../base/lock-report';
 import type { S390Sampling } from '../base/s390-sampling';
 import type { Coverage } from './coverage';
 import type { EventType } from './event-type';
+import type { Excerpt } from './excerpt';
 import type { Address, Stacks } from './stacks';
 import type { StringId, StringTable } from './string-table';
 
@@ -111,4 +112,5 @@ export interface Trace {
   facts: TraceFacts;
   notices: readonly Notice[];
   stacks: Stacks;
+  excerpt?: Excerpt;
 }

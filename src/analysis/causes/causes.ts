@@ -5,6 +5,7 @@ import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
 import type { TimeRange } from '../../base/tracks';
 import { formatDuration } from '../../base/units';
 import type { Row } from '../../trace/trace';
+import type { CarriedCauses } from '../../trace/excerpt';
 import { disks } from '../disks/feature';
 import type { Groundwork } from '../feature';
 import { interruptName } from '../interrupts/interrupt-lanes';
@@ -36,6 +37,8 @@ export class Causes {
   readonly lanes = once(() => this.buildLanes());
 
   private readonly splitsRuns: boolean;
+  /** An excerpt's causes rest on all its evidence. With less, they are worked out from its events. */
+  private readonly carried: (CarriedCauses & { ids: number[] }) | undefined;
 
   constructor(
     readonly groundwork: Groundwork,
@@ -43,6 +46,12 @@ export class Causes {
   ) {
     this.sleeps = new Sleeps(groundwork, evidence);
     this.splitsRuns = evidence.includes('interrupts');
+    const carried = groundwork.schedule.trace.excerpt?.causes;
+    if (carried && evidence.length >= carried.evidence.length) {
+      this.carried = { ...carried, ids: carried.reasons.map((each) => this.table.intern(each)) };
+      this.throttles = group(carried.throttles, ({ slice }) => slice);
+      return;
+    }
     const probed = evidence.includes('throttling probes') ? throttlesByProbes(groundwork) : [];
     const told = new Set(probed.map(({ slice }) => slice));
     const all = [
@@ -94,6 +103,13 @@ export class Causes {
     return Array.from(totals);
   }
 
+  /** As the sleep began. */
+  reasonOfSleep(thread: number, slice: Slice): Reason {
+    if (!this.carried) return this.sleeps.reasonOf(thread, slice);
+    const { reasons, parts } = this.carried;
+    return reasons[parts.value[parts.bounds[slice]]];
+  }
+
   labelOf = (thread: number): string => {
     const { threads } = this.groundwork.schedule;
     return threads.labelOf(threads.all[thread]);
@@ -129,12 +145,17 @@ export class Causes {
     return lanes.finish();
   }
 
-  private writeSlice(lanes: LaneBuilder, thread: number, slice: Slice): void {
+  /** Writes the parts of one slice of a thread's states. */
+  writeSlice(lanes: LaneBuilder, thread: number, slice: Slice): void {
     const { states } = this.groundwork.schedule;
     const state = states.value[slice];
     const row = states.row[slice];
     const ns = states.start[slice];
-    if (state === State.Running) {
+    if (this.carried) {
+      const { parts, ids } = this.carried;
+      for (let part = parts.bounds[slice]; part < parts.bounds[slice + 1]; part++)
+        lanes.push(row, parts.start[part], ids[parts.value[part]]);
+    } else if (state === State.Running) {
       lanes.push(row, ns, Cause.Running);
       if (this.splitsRuns) this.addInterrupts(lanes, thread, slice);
     } else if (isWaitingForCpu(state)) {

@@ -33,4 +33,4 @@ const TESTS = {
 export type Evidence = keyof typeof TESTS;
 
 export const evidenceIn = (groundwork: Groundwork) =>
-  (Object.keys(TESTS) as Evidence[]).filter((name) => TESTS[name](groundwork));
+  (Object.keys(TESTS) as Evidence[]).filter((name) => groundwork.schedule.trace.excerpt?.causes?.evidence.includes(name) ?? TESTS[name](groundwork));

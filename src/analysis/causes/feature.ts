@@ -102,7 +102,7 @@ export const causes: Feature<Causes | undefined> = {
     if (finding.kind !== 'uninterruptible-sleep') return undefined;
     const { thread, slice } = sliceOf(result, finding)!;
     // The finding names the waker already.
-    const { cause, within, blockedIn, device, lock } = result.sleeps.reasonOf(thread, slice);
+    const { cause, within, blockedIn, device, lock } = result.reasonOfSleep(thread, slice);
     const evidence = result.explain({ cause, within, blockedIn, device, lock }, thread, slice);
     const what = {
       [Cause.Lock]: 'a lock',

@@ -7,7 +7,7 @@ import { fieldAt } from '../event-fields';
 import type { Feature } from '../feature';
 import { LaneBuilder } from '../lane-builder';
 import type { Latencies } from '../latencies';
-import { countOf, kindsByType } from '../recorded-events';
+import { countOf, kindsByType, withOuterEnds } from '../recorded-events';
 import { RunQueues } from '../sched/run-queues';
 import { hasSwitches, type Schedule } from '../sched/schedule';
 import { touches } from '../scope';
@@ -20,7 +20,7 @@ const TIMERLAT_CONTEXTS = ['irq', 'thread', 'user-ret'];
 
 function eachOf(trace: Trace, kind: EventKind, take: (row: Row, ns: number) => void): void {
   const kinds = kindsByType(trace);
-  for (const row of countOf(trace, kind) > 0 ? trace.order : [])
+  for (const row of countOf(trace, kind) > 0 ? withOuterEnds(trace).order : [])
     if (kinds[trace.events.type[row]] === kind) take(row, trace.events.time[row]);
 }
 

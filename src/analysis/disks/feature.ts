@@ -6,7 +6,7 @@ import type { Feature, Table } from '../feature';
 import { STATS_COLUMNS, type IntervalStats } from '../intervals';
 import { LaneBuilder } from '../lane-builder';
 import { latenciesOf } from '../latencies';
-import { wholeScope, type Scope } from '../scope';
+import type { Scope } from '../scope';
 import type { CounterTrack } from '../track';
 import { diskTrack, hasRequests, Requests } from './requests';
 
@@ -51,7 +51,9 @@ function diskTracks({ trace, requests }: Disks): CounterTrack[] {
   const [depths, latencies] = [0, 1].map(
     () => new LaneBuilder(trace.durationNs, 2 * requests.count),
   );
-  const byDevice = group(requests.within(wholeScope(trace)), (request) => requests.nameOf(request));
+  // In an excerpt, some began before its start.
+  const all = requests.within({ range: { fromNs: -Infinity, toNs: Infinity } });
+  const byDevice = group(all, (request) => requests.nameOf(request));
   for (const own of byDevice.values()) {
     const edges = own
       .flatMap((request) =>

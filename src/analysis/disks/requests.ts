@@ -5,7 +5,7 @@ import { fieldValue } from '../../trace/field-value';
 import type { Row, Trace } from '../../trace/trace';
 import { fieldAt } from '../event-fields';
 import { Intervals, NONE, type Interval } from '../intervals';
-import { countOf, kindsByType } from '../recorded-events';
+import { countOf, kindsByType, withOuterEnds } from '../recorded-events';
 import type { Schedule } from '../sched/schedule';
 import { sawAll } from '../sched/slice-ends';
 
@@ -62,7 +62,7 @@ export class Requests extends Intervals {
     const { device, sector, sectors } = BLOCK_ISSUE;
     const issued = new Map<string, Interval>();
     const flushes = new Map<string, Interval[]>();
-    for (const row of trace.order) {
+    for (const row of withOuterEnds(trace).order) {
       const kind = kinds[events.type[row]];
       if (
         (kind !== BLOCK_ISSUE && kind !== BLOCK_COMPLETE) ||

@@ -1,5 +1,6 @@
 import type { Names } from '../../symbols/names';
 import { addressOfHalves, hasAnyStack } from '../../trace/stacks';
+import { carriedContention } from '../carried';
 import { LaneLog } from '../lane-log';
 import type { Lanes } from '../lanes';
 import type { Schedule } from '../sched/schedule';
@@ -11,6 +12,16 @@ import { findMmapLocks, MMAP_LOCK } from './mmap-locks';
 import { dropStaleReaders, writersAhead } from './queued-readers';
 import { addressOf, hasAddress, isFutex, type Lock, type LockIndex } from './lock-table';
 import { NO_THREAD, NO_WAIT, type Wait, type Waits } from './waits';
+
+function workOut(schedule: Schedule) {
+  const tracker = collectWaits(schedule);
+  const { waits, locks } = tracker;
+  const holders = holderLanes(tracker);
+  inferOwners(tracker, holders);
+  const writerAhead = writersAhead(waits, locks.all);
+  dropStaleReaders(waits, writerAhead);
+  return { locks: locks.all, waits, holders, writerAhead };
+}
 
 /** Every wait of a trace, and who held each lock over time. */
 export class Contention {
@@ -29,13 +40,12 @@ export class Contention {
     readonly schedule: Schedule,
     private readonly names: Names,
   ) {
-    const tracker = collectWaits(schedule);
-    this.locks = tracker.locks.all;
-    this.waits = tracker.waits;
-    this.holders = holderLanes(tracker);
-    inferOwners(tracker, this.holders);
-    this.writerAhead = writersAhead(this.waits, this.locks);
-    dropStaleReaders(this.waits, this.writerAhead);
+    const { trace } = schedule;
+    const found = trace.excerpt ? carriedContention(trace, trace.excerpt) : workOut(schedule);
+    this.locks = found.locks;
+    this.waits = found.waits;
+    this.holders = found.holders;
+    this.writerAhead = found.writerAhead;
     this.waiting = this.waitingLanes();
     this.callers = new Callers(names, this.waits);
     if (hasAnyStack(schedule.trace.stacks)) findMmapLocks(this.locks, this.waits, this.callers);
@@ -61,7 +71,7 @@ export class Contention {
     if (isFutex(lock) || !hasAddress(lock)) return undefined;
     return lock.isMmapLock
       ? MMAP_LOCK
-      : this.names.kernelSymbol(addressOfHalves(lock.high, lock.low));
+      : (lock.symbol ?? this.names.kernelSymbol(addressOfHalves(lock.high, lock.low)));
   }
 
   nameOf(index: LockIndex): string {

@@ -52,7 +52,7 @@ function supersedes({ schedule, contention, findings }: LockAnalysis, sleep: Fin
   if (kind !== 'uninterruptible-sleep' || !contention || thread === undefined) return false;
   const { waiting } = contention;
   return (
-    (toNs === schedule.trace.durationNs && waiting.value[waiting.sliceAt(thread, toNs - 1)] >= 0) ||
+    (toNs >= schedule.trace.durationNs && waiting.value[waiting.sliceAt(thread, toNs - 1)] >= 0) ||
     findings.some((told) => told.track === track && told.fromNs <= fromNs && told.toNs >= toNs)
   );
 }

@@ -7,19 +7,21 @@ export const SPINNING_MUTEX = Flag.Mutex | Flag.Spin;
 /** Stand in for the flags of a wait that is a futex call. */
 export const FUTEX_FLAGS = { plain: -1, inheriting: -2, vector: -3 } as const;
 
-export type LockKind =
-  | 'mutex'
-  | 'rwsem'
-  | 'spinlock'
-  | 'rwlock'
-  | 'rtmutex'
-  | 'rwlock-rt'
-  | 'percpu-rwsem'
-  | 'semaphore'
-  | 'futex'
+export const LOCK_KINDS = [
+  'mutex',
+  'rwsem',
+  'spinlock',
+  'rwlock',
+  'rtmutex',
+  'rwlock-rt',
+  'percpu-rwsem',
+  'semaphore',
+  'futex',
   /** A futex that is waited on for news, not for ownership. */
-  | 'condition'
-  | 'unknown';
+  'condition',
+  'unknown',
+] as const;
+export type LockKind = (typeof LOCK_KINDS)[number];
 
 const KINDS = new Map<number, LockKind>([
   [0, 'semaphore'],

@@ -13,6 +13,8 @@ export interface Lock {
   /** A futex's process, or UNKNOWN_TID. */
   pid: number;
   isMmapLock: boolean;
+  /** An excerpt has the name, and no kallsyms. */
+  symbol?: string;
 }
 
 export const wordOf = (high: number, low: number) =>

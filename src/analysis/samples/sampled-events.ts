@@ -16,13 +16,15 @@ const ON_CPU = ['cpu-clock', 'task-clock', 'cycles', 'cpu-cycles', 'ref-cycles']
 export const measuresCpuTime = ({ name }: SampledEvent) => ON_CPU.includes(name);
 
 /** Time on a CPU first, then other samples, then tracepoints. */
-export function sampledEvents({ stacks, events, types, typeCounts }: Trace): SampledEvent[] {
+export function sampledEvents(trace: Trace): SampledEvent[] {
+  const { stacks, events, types, excerpt } = trace;
   const hasStacks = new Uint8Array(types.length);
-  const rows = Math.min(Math.max(stacks.ofRow.length, stacks.copies.ofRow.length), events.count);
+  const held = excerpt ? events.time.length : events.count;
+  const rows = Math.min(Math.max(stacks.ofRow.length, stacks.copies.ofRow.length), held);
   for (let row = 0; row < rows; row++) if (hasStack(stacks, row)) hasStacks[events.type[row]] = 1;
   const byName = new Map<string, SampledEvent>();
   for (const { id, name } of types) {
-    if (typeCounts[id] === 0 || hasStacks[id] === 0) continue;
+    if (hasStacks[id] === 0) continue;
     if (!byName.has(name))
       byName.set(name, {
         name,

@@ -12,6 +12,7 @@ import {
   WAKING,
 } from '../../trace/events/sched';
 import { UNKNOWN_TID, type Row, type Trace } from '../../trace/trace';
+import { carriedSchedule } from '../carried';
 import { CoverageIndex } from './coverage-index';
 import { gapsAtBrokenChains, silentCpuGaps } from './inferred-gaps';
 import type { Lanes } from '../lanes';
@@ -167,6 +168,7 @@ function replay(trace: Trace, tracker: StateTracker, decoder: StateDecoder): voi
 }
 
 export function buildSchedule(trace: Trace): Schedule {
+  if (trace.excerpt) return carriedSchedule(trace, trace.excerpt);
   const decoder = new StateDecoder(trace);
   const gaps = [...trace.coverage.gaps, ...silentCpuGaps(trace)];
   // Before the replay, since it tells which wakeups came from interrupts.

@@ -1,6 +1,7 @@
 /** atrace's lines in trace_marker. Perfetto's track events are read into the same. */
 import { MARKER } from '../../trace/events/markers';
 import type { Row, Trace } from '../../trace/trace';
+import { heldCounts, withOuterEnds } from '../recorded-events';
 
 export type Marker =
   | { kind: 'begin' | 'mark'; name: string }
@@ -55,9 +56,9 @@ export function parseMarker(line: string): Marker {
 /** Each marker in time order. Lines repeat, so each is parsed once. */
 export function eachMarker(trace: Trace, take: (marker: Marker, row: Row) => void): void {
   const { events, types } = trace;
-  const isMarker = types.map(({ kind, id }) => kind === MARKER && trace.typeCounts[id] > 0);
+  const isMarker = types.map(({ kind, id }) => kind === MARKER && heldCounts(trace)[id] > 0);
   const parsed = new Map<number, Marker>();
-  for (const row of isMarker.includes(true) ? trace.order : []) {
+  for (const row of isMarker.includes(true) ? withOuterEnds(trace).order : []) {
     if (!isMarker[events.type[row]]) continue;
     const id = MARKER.line.id(events, row);
     if (!parsed.has(id)) parsed.set(id, parseMarker(markerLine(trace, row)));

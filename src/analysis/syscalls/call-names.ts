@@ -47,7 +47,8 @@ export function architectureOf(trace: Trace): Architecture | undefined {
 }
 
 /** A 32-bit process on a 64-bit kernel has other numbers. Only its mappings, all below 4 GiB, give it away. */
-function narrowProcesses({ stacks }: Trace): Map<number, boolean> {
+export function narrowProcesses({ stacks, excerpt }: Trace): Map<number, boolean> {
+  if (excerpt) return new Map(excerpt.narrowPids.map((pid) => [pid, true]));
   return rollup(
     stacks.mappings.filter(({ space }) => space > 0),
     (own) =>

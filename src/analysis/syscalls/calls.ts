@@ -5,7 +5,7 @@ import { fieldAt } from '../event-fields';
 import { Intervals, NONE, type Interval } from '../intervals';
 import { LaneLog } from '../lane-log';
 import type { Lanes } from '../lanes';
-import { countOf } from '../recorded-events';
+import { countOf, heldCounts, withOuterEnds } from '../recorded-events';
 import type { Schedule } from '../sched/schedule';
 import { sawAll } from '../sched/slice-ends';
 import type { Thread } from '../sched/threads';
@@ -47,7 +47,7 @@ export function collectCalls(schedule: Schedule): Calls | undefined {
   const isRaw = countOf(trace, RAW_CALL_ENTER) > 0 && countOf(trace, RAW_CALL_EXIT) > 0;
   const roles = rolesOf(trace, isRaw);
   const countIn = (role: number) =>
-    roles.reduce((total, each, type) => total + (each === role ? trace.typeCounts[type] : 0), 0);
+    roles.reduce((total, each, type) => total + (each === role ? heldCounts(trace)[type] : 0), 0);
   if (countIn(ENTRY) === 0 || countIn(EXIT) === 0) return undefined;
 
   const intervals = new Intervals(trace);
@@ -75,7 +75,7 @@ export function collectCalls(schedule: Schedule): Calls | undefined {
     return isSeen;
   };
 
-  for (const row of trace.order) {
+  for (const row of withOuterEnds(trace).order) {
     const role = roles[events.type[row]];
     const thread = role === 0 ? undefined : threads.at(events.tid[row], events.time[row]);
     if (!thread) continue;

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { InputError, messageOf } from '../../base/input-error';
 import { SEARCH_PARAMETER } from '../../base/served-files';
+import { APP_FOLDER } from '../app-folder';
 import { openFilesToServe, outsideLinkMessage } from '../input-files';
 import { writeLaunchPage } from '../launch-page';
 import { DEFAULT_PORT } from '../options';
@@ -20,9 +20,6 @@ export interface ServeOptions {
   /** The thread search that the page opens with. */
   search?: string;
 }
-
-/** This module is built into dist/cli/assets. */
-const APP_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../../app', import.meta.url));
 
 async function listen(server: Server, [port, ...others]: readonly number[]): Promise<number> {
   try {
