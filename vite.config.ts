@@ -1,9 +1,11 @@
 import fs from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 import { collectLicenses, licenseText } from './scripts/licenses.js';
 import { SINGLE_FILE_POLICY, SITE_POLICY } from './src/base/content-policy.ts';
+import { VIEWER_FILE } from './src/base/excerpt-page.ts';
 
 const FONTS = ['@fontsource-variable/inter', '@fontsource-variable/jetbrains-mono'];
 const SAMPLES = 'public/samples';
@@ -32,34 +34,47 @@ const licenseFile = (others: string[]): Plugin => ({
   },
 });
 
+/** The command, and a static host that is set up for it, send NAME.gz in place of NAME. */
+const gzipped = (): Plugin => ({
+  name: 'gzipped',
+  writeBundle({ dir }, bundle) {
+    for (const name of Object.keys(bundle).filter((each) => /\.(js|css)$|^viewer/.test(each)))
+      fs.writeFileSync(`${dir}/${name}.gz`, gzipSync(fs.readFileSync(`${dir}/${name}`)));
+  },
+});
+
 const site = (): UserConfig => ({
   // Relative addresses let the built site live under any sub-path.
   base: './',
-  plugins: [react(), policy(SITE_POLICY), collectLicenses(), licenseFile(FONTS)],
+  plugins: [react(), policy(SITE_POLICY), collectLicenses(), licenseFile(FONTS), gzipped()],
   worker: { ...worker, format: 'es' },
   build: { outDir: 'dist/app' },
 });
 
-function embeddedSamples(): Record<string, string> {
-  const address = (name: string) =>
-    `data:application/octet-stream;base64,${fs.readFileSync(`${SAMPLES}/${name}`, 'base64')}`;
-  return Object.fromEntries(fs.readdirSync(SAMPLES).map((name) => [name, address(name)]));
-}
+const embeddedSamples = () =>
+  fs
+    .readdirSync(SAMPLES)
+    .map((name) => [name, fs.readFileSync(`${SAMPLES}/${name}`, 'base64')])
+    .map(([name, data]) => `<script type="text/plain" id="sample-${name}">${data}</script>`)
+    .join('\n');
+
+/** The viewer is the single file without its samples. An excerpt's HTML form is made from it. */
+const isViewer = process.env.PERFLOUPE_VIEWER === '1';
 
 /** A page that is opened from disk may load nothing beside it. */
 const singleFile = (): UserConfig => ({
   publicDir: false,
-  define: { 'import.meta.env.EMBEDDED_SAMPLES': JSON.stringify(embeddedSamples()) },
   resolve: { alias: [{ find: /\?worker$/, replacement: '?worker&inline' }] },
   plugins: [
     react(),
     policy(SINGLE_FILE_POLICY),
     collectLicenses(),
     insertHtml('</body>', () => `<script type="text/plain">\n${licenseText(FONTS)}</script>`),
-    viteSingleFile({ outputFileName: 'perfloupe.html' }),
+    isViewer ? gzipped() : insertHtml('</body>', embeddedSamples),
+    viteSingleFile({ outputFileName: isViewer ? VIEWER_FILE : 'perfloupe.html' }),
   ],
   worker: { ...worker, format: 'iife' },
-  build: { outDir: 'dist/single' },
+  build: isViewer ? { outDir: 'dist/app', emptyOutDir: false } : { outDir: 'dist/single' },
 });
 
 /** Libraries are bundled, so the installed command has no dependencies and starts fast. */

@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BIN, perfloupe, SAMPLE, scratchFolder, serve, startServer } from '../support/command';
 import { fixturePath } from '../support/read';
@@ -184,4 +185,19 @@ test("a recording's path gives the page names from a file that fits, and never b
   expect(await ask({ path: library, host: 'another' })).toEqual([]);
   expect(await ask({ path: secret, inode: fs.statSync(secret).ino, ...own })).toEqual([]);
   expect((await get(`/files/another-key/symbols?wanted={}`)).status).toBe(404);
+});
+
+test('compresses the app, and files that shrink, unless the page asks for them plain', async () => {
+  const text = 'sched_switch\n'.repeat(100_000);
+  fs.writeFileSync(path.join(folder, 'long.txt'), text);
+  const own = await serve(['long.txt', SAMPLE], { cwd: folder });
+  onTestFinished(own.stop);
+  const ask = (target) => get(target, { headers: { 'Accept-Encoding': 'gzip, br' } }, own.url);
+  const packed = await ask(`${filesOf(own.url)}0`);
+  expect(packed.body.length).toBeLessThan(text.length / 10);
+  expect(String(gunzipSync(packed.body))).toBe(text);
+  expect(String((await ask(`${filesOf(own.url)}0?plain`)).body)).toBe(text);
+  expect((await ask(`${filesOf(own.url)}1`)).body.equals(fs.readFileSync(SAMPLE))).toBe(true);
+  const [, script] = /src="\.(.*?\.js)"/.exec(String((await ask('/')).body)) ?? [];
+  expect((await ask(script)).headers['content-encoding']).toBe('gzip');
 });

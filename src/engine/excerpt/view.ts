@@ -21,13 +21,18 @@ export function shiftedView(stored: StoredView, cut: TimeRange): StoredView {
     'tid' in each && each.bornNs !== undefined
       ? { tid: each.tid, bornNs: each.bornNs - cut.fromNs }
       : each;
-  const { selection, pins, locks } = view;
+  const { selection, pins, locks, span } = view;
+  const isSpanKept = span && span.fromNs <= cut.toNs && span.toNs >= cut.fromNs;
   return {
     ...Object.fromEntries(Object.entries(view).filter(([key]) => !LEFT_OUT.includes(key))),
     viewport: part(view.viewport),
     range: part(view.range),
     cursorNs: instant(view.cursorNs),
     selection: selection && { ...track(selection), ns: instant(selection.ns) },
+    span: isSpanKept
+      ? { ...span, fromNs: span.fromNs - cut.fromNs, toNs: span.toNs - cut.fromNs }
+      : undefined,
+    tab: view.tab === 'compare' ? undefined : view.tab,
     pins: pins?.map(track),
     locks: locks && { ...locks, atNs: undefined, wait: undefined },
   };

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/input-error';
-import { servedFolder } from '../../base/served-files';
+import { PLAIN_QUERY, PROBE_BYTES, PROBE_QUERY, servedFolder } from '../../base/served-files';
 import type { NamedBlob } from '../../engine/areas/trace';
 import { useLoading, type Loading } from '../shell/loading';
 import { rememberServedKey } from '../shell/served-key';
@@ -7,6 +7,10 @@ import { openFiles } from '../trace/opening/open-files';
 
 /** The key leaves the address once the trace is open, so the tab keeps it for a reload. */
 const STORED_KEY = 'served-files';
+/** About 30 MB/s for the probe. Above that, compressing saves little or costs time. */
+const PROBE_MS = 250;
+/** The first of these that is large enough is timed. */
+const FILES_PROBED = 8;
 let openedKey: string | undefined;
 
 async function get(key: string, path: string, signal?: AbortSignal): Promise<Response> {
@@ -17,11 +21,26 @@ async function get(key: string, path: string, signal?: AbortSignal): Promise<Res
 
 const namesAt = async (key: string) => (await (await get(key, '')).json()) as string[];
 
+/** Through a tunnel the server is on loopback too, so only the speed tells whether compressing pays. */
+async function isFast(key: string, index: number, signal: AbortSignal): Promise<boolean | undefined> {
+  const slow = new AbortController();
+  const response = await get(key, index + PROBE_QUERY, AbortSignal.any([signal, slow.signal]));
+  if (Number(response.headers.get('Content-Length')) < PROBE_BYTES) return void slow.abort();
+  setTimeout(() => slow.abort(), PROBE_MS);
+  return response.arrayBuffer().then(
+    () => true,
+    () => false,
+  );
+}
+
 async function fetchFiles(key: string, signal: AbortSignal): Promise<NamedBlob[]> {
   const files: NamedBlob[] = [];
+  let wantsPlain: boolean | undefined;
   // In turn, since a browser refuses thousands of requests at once.
   for (const [index, name] of (await namesAt(key)).entries()) {
-    files.push({ name, blob: await (await get(key, String(index), signal)).blob() });
+    if (index < FILES_PROBED) wantsPlain ??= await isFast(key, index, signal);
+    const response = await get(key, index + (wantsPlain ? PLAIN_QUERY : ''), signal);
+    files.push({ name, blob: await response.blob() });
   }
   return files;
 }

@@ -8,7 +8,7 @@ import { TextArea } from '../kit/fields';
 import { openScenario } from '../shell/workspace';
 import { openFiles, pickFiles, useRefusedFiles } from './opening/open-files';
 import { showSession, START_PAGE } from './opening/publish';
-import { SAMPLES } from './opening/samples';
+import { HAS_SAMPLES, SAMPLES } from './opening/samples';
 import { RecordYourOwn } from './recording/RecordYourOwn';
 import { SessionContext } from './session/context';
 import styles from './StartPage.module.css';
@@ -99,7 +99,7 @@ export function StartPage({ awaited }: { awaited?: Awaited }) {
           )}
         </div>
       </section>
-      <section>
+      <section hidden={!HAS_SAMPLES}>
         <h2>Try a recording</h2>
         <div className={styles.samples}>
           {SAMPLES.filter(({ isUnlisted }) => !isUnlisted).map(

@@ -1,12 +1,13 @@
 import { FileUp, RefreshCw, Scissors, TriangleAlert, X } from 'lucide-react';
-import type { Look } from '../../base/tracks';
 import { formatDuration, plural } from '../../base/units';
 import { Button, IconButton } from '../kit/Button';
 import { Term } from '../kit/Term';
 import { showError } from '../shell/messages';
 import { openScenario } from '../shell/workspace';
 import { LookLabel } from './common/labels';
-import { hasTimeline, isMainThreadTrack, mainThreadTrack } from './common/main-track';
+import { legendLooks } from './common/legend-looks';
+import { hasTimeline } from './common/main-track';
+import { ExcerptButton } from './excerpt/ExcerptButton';
 import { CompareOffer } from './CompareOffer';
 import { offerPart } from './opening/main-session';
 import { pickFiles } from './opening/open-files';
@@ -25,25 +26,9 @@ const DAMAGE: Record<string, string> = {
   'clock-unit': 'Unit guessed',
 };
 
-const NOT_RECORDED: Look = {
-  label: 'Not recorded',
-  hint: "This CPU's events are missing here. Notices says why.",
-  colour: 'bad',
-  height: 1,
-  isHatched: true,
-};
-
 function Legend() {
   const { info } = useTrace();
-  const main = mainThreadTrack(
-    info,
-    useTraceView((view) => view.colourBy),
-  );
-  const drawn = info.tracks.filter((track) => track === main || !isMainThreadTrack(track));
-  const looks = [
-    ...drawn.flatMap(({ legend }) => legend),
-    ...(info.gaps.length > 0 ? [NOT_RECORDED] : []),
-  ];
+  const looks = legendLooks(info, useTraceView((view) => view.colourBy));
   return (
     <ul className={styles.legend} aria-label="Legend">
       {looks.map((look) => (
@@ -108,6 +93,7 @@ export function TraceBar() {
   return (
     <div className={styles.bar}>
       <h2 title={source.name}>{source.name}</h2>
+      {info.eventNames.length > 0 && <ExcerptButton />}
       <IconButton icon={X} label="Go to the start page" onClick={() => openScenario(START_PAGE)} />
       <p title={line}>{line}</p>
       {filtered && (

@@ -6,6 +6,7 @@ import type { TabName } from '../../scenario/trace-tabs';
 import { IconButton } from '../kit/Button';
 import { TabPanes } from '../kit/TabPanes';
 import { hasTimeline } from './common/main-track';
+import { ExcerptNote } from './excerpt/ExcerptNote';
 import { RangeChip } from './RangeChip';
 import { useAddedTracks } from './session/added-tracks';
 import { SessionContext, useTrace, useTraceView } from './session/context';
@@ -169,7 +170,10 @@ export default function TraceWorkbench() {
   return (
     <SessionContext value={useAddedTracks()}>
       <div className={styles.workbench}>
-        <TraceBar />
+        <div>
+          <TraceBar />
+          <ExcerptNote />
+        </div>
         <Panes />
       </div>
     </SessionContext>

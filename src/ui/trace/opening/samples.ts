@@ -1,6 +1,7 @@
 import { InputError } from '../../../base/input-error';
 import type { NamedBlob } from '../../../engine/areas/trace';
 import type { TraceScenario } from '../../../scenario/trace';
+import { embeddedData, IS_SINGLE_FILE } from '../../shell/standalone';
 
 interface Sample {
   /** Links store it. */
@@ -76,14 +77,14 @@ export const SAMPLES: Sample[] = [
   },
 ];
 
-/** The single-file build has no folder beside it, and holds each sample as a `data:` address. */
-const EMBEDDED_SAMPLES = (import.meta.env.EMBEDDED_SAMPLES ?? {}) as Record<string, string>;
+/** An excerpt's HTML form has none. */
+export const HAS_SAMPLES = !IS_SINGLE_FILE || document.querySelector('[id^="sample-"]') !== null;
 
 export async function fetchSample(name: string): Promise<NamedBlob> {
   const sample = SAMPLES.find((known) => known.name === name);
-  if (!sample) throw new InputError(`This perfloupe has no sample called ${name}.`);
+  if (!sample || !HAS_SAMPLES) throw new InputError(`This perfloupe has no sample called ${name}.`);
   const file = `${name}.${sample.format}.xz`;
-  const response = await fetch(EMBEDDED_SAMPLES[file] ?? `samples/${file}`);
+  const response = await fetch(embeddedData(`sample-${file}`) ?? `samples/${file}`);
   if (!response.ok) throw new Error(`The sample could not be fetched (status ${response.status}).`);
   return { name, blob: await response.blob() };
 }

@@ -34,13 +34,15 @@ export function createSession(
   place: TracePlace,
 ): TraceSession {
   const { info, client } = loaded;
+  // A link has a view of its own, which an excerpt's gives way to.
+  const view = place.viewport ? place : { ...info.excerpt?.view, ...place };
   return {
     ...loaded,
     id: nextId++,
     source: place.source,
     filter: place.filter,
     ask: (method, ...args) => client.call('trace', method, ...args),
-    view: createViewStore(viewOfScenario(place, info), info.durationNs),
+    view: createViewStore(viewOfScenario(view, info), info.durationNs),
   };
 }
 

@@ -99,7 +99,8 @@ export function createViewStore(first: TraceView, durationNs: number) {
   /** Zooms to a time on a track, and selects the slice in its middle. */
   function reveal({ track, fromNs, toNs }: Target): void {
     if (toNs > fromNs) fit({ fromNs, toNs });
-    goTo({ track, ns: (fromNs + toNs) / 2 });
+    // In an excerpt, a target may reach past an edge.
+    goTo({ track, ns: (Math.max(fromNs, 0) + Math.min(toNs, durationNs)) / 2 });
     set({ showsContext: true });
   }
 

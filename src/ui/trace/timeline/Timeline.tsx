@@ -23,7 +23,8 @@ const CLOCKS = [
 ];
 
 export function Timeline() {
-  const { info, view } = useTrace();
+  const session = useTrace();
+  const { info, view } = session;
   const reveals = useGestures((gestures) => gestures.reveals);
   const relativeTime = useTraceView((view) => view.relativeTime);
   const slice = useSelectedSlice();
@@ -68,7 +69,7 @@ export function Timeline() {
   return (
     <section ref={root} className={styles.timeline} aria-label="Timeline">
       <Toolbar
-        onExport={() => void exportPng(root.current!, info, rows, palette, rem).catch(showError)}
+        onExport={() => void exportPng(root.current!, session, rows, palette, rem).catch(showError)}
       />
       <div
         className={styles.scales}

@@ -1,7 +1,9 @@
 import type { TraceInfo } from '../../../engine/trace-queries/info';
 import { download } from '../../kit/download';
 import { trackTitle } from '../common/labels';
+import type { TraceSession } from '../session/session';
 import type { Palette } from './palette';
+import { captionOf, drawCaption } from './png-caption';
 import type { TimelineRow } from './rows';
 import { fontOf } from './surface';
 
@@ -13,19 +15,23 @@ function textOf(info: TraceInfo, row: TimelineRow): string {
 /** The ruler and the tracks as they are on screen, with their labels, which on screen are not canvas. */
 export async function exportPng(
   timeline: HTMLElement,
-  info: TraceInfo,
+  session: TraceSession,
   rows: TimelineRow[],
   palette: Palette,
   rem: number,
 ): Promise<void> {
+  const { info } = session;
+  const caption = await captionOf(session);
   const [ruler, tracks] = ['ruler', 'tracks'].map((part) =>
     timeline.querySelector<HTMLCanvasElement>(`[data-export=${part}]`)!,
   );
   const density = tracks.width / tracks.clientWidth;
   const labelWidth = tracks.getBoundingClientRect().left - timeline.getBoundingClientRect().left;
   const left = Math.round(labelWidth * density);
-  const image = new OffscreenCanvas(left + tracks.width, ruler.height + tracks.height);
+  const head = drawCaption(caption, left + tracks.width, palette, rem * density);
+  const image = new OffscreenCanvas(head.width, head.height + ruler.height + tracks.height);
   const context = image.getContext('2d')!;
+  context.translate(0, head.height);
   Object.assign(context, {
     font: fontOf(rem * density, 0.75),
     textBaseline: 'middle',
@@ -44,5 +50,6 @@ export async function exportPng(
   context.fillRect(0, 0, left, ruler.height);
   context.drawImage(ruler, left, 0);
   context.drawImage(tracks, left, ruler.height);
+  context.drawImage(head, 0, -head.height);
   download('perfloupe-timeline.png', await image.convertToBlob());
 }

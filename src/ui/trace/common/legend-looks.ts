@@ -1,0 +1,18 @@
+import type { Look } from '../../../base/tracks';
+import type { TraceInfo } from '../../../engine/trace-queries/info';
+import { isMainThreadTrack, mainThreadTrack } from './main-track';
+
+const NOT_RECORDED: Look = {
+  label: 'Not recorded',
+  hint: "This CPU's events are missing here. Notices says why.",
+  colour: 'bad',
+  height: 1,
+  isHatched: true,
+};
+
+/** What the timeline's colours mean. */
+export function legendLooks(info: TraceInfo, colourBy: string | undefined): Look[] {
+  const main = mainThreadTrack(info, colourBy);
+  const drawn = info.tracks.filter((track) => track === main || !isMainThreadTrack(track));
+  return [...drawn.flatMap(({ legend }) => legend), ...(info.gaps.length > 0 ? [NOT_RECORDED] : [])];
+}
