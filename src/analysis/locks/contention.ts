@@ -109,7 +109,7 @@ export class Contention {
     const { waits } = this;
     const { trace, threads } = this.schedule;
     const log = new LaneLog(2 * waits.count);
-    const busyUntilNs = new Float64Array(threads.all.length);
+    const busyUntilNs = new Float64Array(threads.all.length).fill(-Infinity);
     for (let wait = 0; wait < waits.count; wait++) {
       const thread = waits.thread[wait];
       if (thread === NO_THREAD || this.isCondition(wait)) continue;

@@ -24,8 +24,12 @@ const when = ({ schedule }: Contention, ns: number) =>
   `at ${formatTimestamp(schedule.trace.baseNs, ns, 3)} s`;
 
 /** Waits on a CPU that was not recorded are missing from every count. */
-const ofRecorded = ({ schedule }: Contention, fromNs = 0, toNs = Infinity) =>
-  schedule.coverage.gapWithin(fromNs, toNs) ? ' That counts only what was recorded.' : '';
+function ofRecorded({ schedule: { coverage, trace } }: Contention, fromNs = 0, toNs = Infinity) {
+  const meetsEdge = trace.excerpt && (fromNs <= 0 || toNs >= trace.durationNs);
+  if (coverage.gapWithin(fromNs, toNs))
+    return ` That counts only what was recorded${meetsEdge ? ' in this excerpt' : ''}.`;
+  return meetsEdge ? ' That counts only this excerpt.' : '';
+}
 
 const lengthOf = ({ waits }: Contention, wait: Wait) =>
   (waits.isFinished(wait) ? '' : 'at least ') + formatDuration(waits.lengthNs(wait));
@@ -133,7 +137,7 @@ function queuedReaders(contention: Contention, lock: LockIndex): string {
   if (count === 0) return '';
   const [[commonest]] = [...byWriter].sort((a, b) => b[1] - a[1]);
   const often = byWriter.size > 1 ? 'most often ' : '';
-  return ` In ${plural(count, 'wait')} of the whole trace, a reader queued behind a waiting writer, ${often}${contention.holderLabel(commonest)}.`;
+  return ` In ${plural(count, 'wait')} of the whole ${contention.schedule.trace.excerpt ? 'excerpt' : 'trace'}, a reader queued behind a waiting writer, ${often}${contention.holderLabel(commonest)}.`;
 }
 
 function heavyLock(

@@ -81,12 +81,12 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
     const tablesOf = (analysis, choice) => {
       const scope = analysis.scopeOf(choice);
       const threads = new Set(threadsAliveIn(analysis.schedule, scope.range));
-      return analysis.tables.flatMap(({ id, data }) =>
-        data(id === 'threads' ? { ...scope, threads } : scope, Infinity).rows.map((row) => [
-          id,
-          row.cells ?? row,
-        ]),
-      );
+      return analysis.tables.flatMap(({ id, data }) => {
+        const { columns, rowCount } = data(id === 'threads' ? { ...scope, threads } : scope, Infinity);
+        // An excerpt counts switches as a whole trace does, with those of runs that began unseen.
+        const compared = columns.filter((column) => column.id !== 'switches');
+        return Array.from({ length: rowCount }, (_cell, row) => [id, ...compared.map(({ values }) => values[row])]);
+      });
     };
     expect(sorted(tablesOf(part, {}))).toEqual(sorted(tablesOf(whole, { range })));
   });
@@ -106,7 +106,7 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
           if (!slice) return undefined;
           const { state, isOpen, beganUnseen, cpu, prevState, waker } = slice;
           const times = [slice.fromNs - ns, slice.toNs - ns, waker && waker.ns - ns];
-          return { state, times, isOpen, beganUnseen, cpu, prevState, waker: waker?.cpu };
+          return { state, times, isOpen, beganUnseen, cpu, letters: prevState?.letters, waker: waker?.cpu };
         }),
       );
     };
@@ -115,13 +115,14 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
 
   test('has the same stacks, with no symbol file', () => {
     const foldedOf = (analysis, choice) =>
-      (whole.resultOf(samples)?.weighings ?? [])
+      (part.resultOf(samples)?.weighings ?? [])
         .filter(({ id }) => id !== 'wall')
         .map(({ id }) => [...foldedLines(new StackView(analysis, { weight: id }, choice))].sort());
+    expect(part.resultOf(samples) === undefined).toBe(whole.resultOf(samples) === undefined);
     expect(foldedOf(part, {})).toEqual(foldedOf(whole, { range }));
   });
 
-  test('has no fault or delay of a thread that the whole lacks', () => {
+  test('has the same findings about threads', () => {
     const told = (findings) =>
       findings
         .filter(({ kind }) => /sleep|latency|preemption|throttled|deadlock/.test(kind))

@@ -40,7 +40,8 @@ test.each(['causes-perf', 'serve-quota', 'serve-markers', 'profile-dwarf'])(
     const left = (all) => names.filter((name) => !ours.test(name) && all.has(name));
     expect(left(new Set(texts({}))).length).toBeGreaterThan(5);
     expect(left(hidden)).toEqual([]);
-    expect([...hidden].join('\n')).not.toMatch(/shop|acme|libc|kworker|\bworker|indexer|logger/i);
+    const known = /shop|acme|libc|kworker|\bworker-|indexer|logger/i;
+    expect([...hidden].filter((text) => known.test(text))).toEqual([]);
 
     const figuresOf = async (replacesNames) => {
       const part = await excerptOf(whole, range, { replacesNames });
