@@ -5,7 +5,8 @@ import type { EventType } from '../../trace/event-type';
 import { MARKER } from '../../trace/events/markers';
 import type { Frame } from '../../trace/stacks';
 
-const SYLLABLES = [...'bdfgklmnprstvz'].flatMap((first) => [...'aiou'].map((last) => first + last));
+const TREES =
+  'ash bay beech birch box cedar elm fig fir gum hazel holly larch lime maple oak olive palm pear pine plum rowan teak yew'.split(' ');
 const WORD = /[\p{L}\p{M}\p{So}]+/gu;
 const ADDRESS = /\b\d{1,3}(\.\d{1,3}){3}\b/g;
 const IDLE_TASK = /^(swapper(\/\d+)?|<idle>)$/;
@@ -139,12 +140,9 @@ export class Pseudonyms extends Naming {
     const key = original.toLowerCase();
     let word = this.words.get(key);
     if (word === undefined) {
-      const count = SYLLABLES.length;
-      const number = this.words.size;
-      word = SYLLABLES[(number * 23) % count];
-      word += SYLLABLES[(number * 13 + Math.floor(number / count) + 5) % count];
-      for (let rest = Math.floor(number / count ** 2); rest > 0; rest = Math.floor(rest / count))
-        word += SYLLABLES[rest % count];
+      word = '';
+      for (let rest = this.words.size + 1; rest > 0; rest = Math.floor(rest / TREES.length))
+        word += TREES[--rest % TREES.length];
       this.words.set(key, word);
     }
     return word;

@@ -58,12 +58,14 @@ function withoutText<Settings extends object>(
 /** The thread search becomes a list of tids, where that fits. */
 export function namelessView(view: StoredView, analysis: Analysis): StoredView {
   const isNameless = (each: StoredTrack) => 'tid' in each || /^(cpu|disk):[\d,]+$/.test(each.track);
-  const { selection, pins, colourBy, ...rest } = view;
+  const { selection, pins, colourBy, collapsed, ...rest } = view;
+  const groups = analysis.tracks.map(({ owner }) => typeof owner === 'object' && owner.group);
   const { threads = [] } = analysis.scopeOf({ search: view.search });
   const search = Array.from(threads, (thread) => `[${analysis.threads[thread].tid}]`).join(',');
   return {
     ...withoutText(rest, (changed) => v.is(viewSchema, changed)),
     search: search.length <= MAX_SEARCH_LENGTH ? search : undefined,
+    collapsed: collapsed?.filter((group) => typeof group === 'number' || groups.includes(group)),
     colourBy: analysis.tracks.find(({ id }) => id === colourBy && /^[a-z]+$/.test(id))?.id,
     selection: selection && isNameless(selection) ? selection : undefined,
     pins: pins?.filter(isNameless),

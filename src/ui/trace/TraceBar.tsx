@@ -86,7 +86,7 @@ export function TraceBar() {
   const filtered = info.notices.find(({ kind }) => kind === 'filtered');
   const damage = info.notices.find(({ kind }) => Object.hasOwn(DAMAGE, kind));
   const facts = [
-    info.format,
+    info.excerpt?.hasNamesReplaced ? 'excerpt, names replaced' : info.format,
     info.durationNs > 0 && formatDuration(info.durationNs),
     info.cpus.length > 0 && plural(info.cpus.length, 'CPU'),
     info.kernel && `Linux ${info.kernel}`,

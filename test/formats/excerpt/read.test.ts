@@ -39,3 +39,9 @@ test.each([
 ])('%s is refused, by its cause', async (_, bytes, message) => {
   await expect(openBytes(bytes)).rejects.toThrow(message);
 });
+
+test('the released HTML form opens too', async () => {
+  const tag = `<script type="text/plain" id="perfloupe-excerpt">${CAUSES.toString('base64')}</script>`;
+  const page = await openBytes(`<!doctype html>\r\n<html><head>${tag}<title>perfloupe</title>`);
+  expect(summarize(page)).toEqual(summarize(await openBytes(CAUSES)));
+});

@@ -9,7 +9,9 @@ export function openEmbeddedExcerpt(): void {
   const address = embeddedData(EXCERPT_ID);
   const source = shownScenario()?.source;
   if (!address || useWorkspace.getState().view !== 'trace' || source?.type === 'text') return;
-  const name = new URLSearchParams(`name=${location.pathname.split('/').at(-1)}`).get('name');
+  // Unlike decodeURIComponent, it takes a stray %.
+  const file = location.pathname.split('/').at(-1)!.replace(/[+&]/g, encodeURIComponent);
+  const name = new URLSearchParams(`name=${file}`).get('name');
   const read = async () => [{ name: name || 'excerpt', blob: await (await fetch(address)).blob() }];
   openFiles(read());
 }
