@@ -40,9 +40,12 @@ export class Analysis implements Groundwork {
     const matches = threadMatcher(search);
     const { trace } = this.schedule;
     // What an excerpt holds beyond its edges is only context.
-    const inside = (ns: number) => (trace.excerpt ? Math.min(Math.max(ns, 0), trace.durationNs) : ns);
+    const inside = (ns: number) =>
+      trace.excerpt ? Math.min(Math.max(ns, 0), trace.durationNs) : ns;
     return {
-      range: range ? { fromNs: inside(range.fromNs), toNs: inside(range.toNs) } : wholeScope(trace).range,
+      range: range
+        ? { fromNs: inside(range.fromNs), toNs: inside(range.toNs) }
+        : wholeScope(trace).range,
       threads: matches && new Set(this.threads.filter(matches).map(({ index }) => index)),
     };
   }

@@ -4,7 +4,14 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip, gzipSync } from 'node:zlib';
 import sirv from 'sirv';
 import { SITE_POLICY } from '../base/content-policy';
-import { OPEN_PARAMETER, PLAIN_QUERY, PROBE_BYTES, PROBE_QUERY, servedFolder, SYMBOLS_QUERY } from '../base/served-files';
+import {
+  OPEN_PARAMETER,
+  PLAIN_QUERY,
+  PROBE_BYTES,
+  PROBE_QUERY,
+  servedFolder,
+  SYMBOLS_QUERY,
+} from '../base/served-files';
 import type { GivenFile } from '../symbols/given-files';
 import { sourceWindow, type ByteSource, type InputFile } from '../trace/byte-source';
 import { servedSymbols } from './served-symbols';
@@ -97,7 +104,9 @@ export function createServer(
     } else if (source && query === PROBE_QUERY) {
       sendFile(sourceWindow(source, 0, Math.min(source.size, PROBE_BYTES)), false, response);
     } else if (source) {
-      const takesGzip = /\bgzip\b(?!;\s*q=0(\.0*)?\s*(,|$))/.test(request.headers['accept-encoding'] ?? '');
+      const takesGzip = /\bgzip\b(?!;\s*q=0(\.0*)?\s*(,|$))/.test(
+        request.headers['accept-encoding'] ?? '',
+      );
       sendFile(source, takesGzip && query !== PLAIN_QUERY, response);
     } else {
       app(request, response);

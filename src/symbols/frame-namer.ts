@@ -103,7 +103,7 @@ export class FrameNamer {
     const address = this.addressOf(frame) - back;
     const resolved =
       space === KERNEL_SPACE
-        ? this.inKernel(address, mapping)
+        ? this.inKernel(address, mapping, printedModule)
         : this.inProcess(address, mapping, printedModule);
     const { symbol } = resolved;
     return {
@@ -120,7 +120,11 @@ export class FrameNamer {
     return /^__(pfx|cfi)_/.test(kernel.symbolAt(address - 1)?.name ?? '__pfx_');
   }
 
-  private inKernel(address: Address, mapping: Mapping | undefined): Resolved {
+  private inKernel(
+    address: Address,
+    mapping: Mapping | undefined,
+    printedModule: string,
+  ): Resolved {
     if (mapping?.symbol)
       return {
         kind: 'generated',
@@ -131,7 +135,10 @@ export class FrameNamer {
     const module = symbol
       ? symbol.module
       : mapping && mapping.path !== KERNEL_FILE && moduleNameOf(mapping.path);
-    return { kind: 'kernel', module: module ? `[${module}]` : KERNEL_FILE, symbol };
+    // An excerpt has no mappings, and gives the module of each frame.
+    const other =
+      !symbol && /^\[(?!unknown])\w+]$/.test(printedModule) ? printedModule : KERNEL_FILE;
+    return { kind: 'kernel', module: module ? `[${module}]` : other, symbol };
   }
 
   private inProcess(

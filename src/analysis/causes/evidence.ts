@@ -34,4 +34,7 @@ const TESTS = {
 export type Evidence = keyof typeof TESTS;
 
 export const evidenceIn = (groundwork: Groundwork) =>
-  (Object.keys(TESTS) as Evidence[]).filter((name) => groundwork.schedule.trace.excerpt?.causes?.evidence.includes(name) ?? TESTS[name](groundwork));
+  (Object.keys(TESTS) as Evidence[]).filter(
+    (name) =>
+      groundwork.schedule.trace.excerpt?.causes?.evidence.includes(name) ?? TESTS[name](groundwork),
+  );

@@ -6,7 +6,8 @@ const SLEEPING =
   '(ww_|rt_)?mutex_|rtlock_|rt_(spin|read|write)_|rwbase_|rwsem_|down(_|$)|percpu_(down|rwsem)|osq_';
 const SPINNING = '(do_)?raw_(spin|read|write)_|(native_|pv_)?queued_|arch_(spin|read|write)_';
 const KERNEL_LOCKING = RegExp(`^_*(${TRACING}|${SLEEPING}|${SPINNING})`);
-export const USER_LOCKING = /futex|lll_|pthread_(mutex|cond|rwlock)|^_*(GI_+)?syscall|sem_(timed)?wait/;
+export const USER_LOCKING =
+  /futex|lll_|pthread_(mutex|cond|rwlock)|^_*(GI_+)?syscall|sem_(timed)?wait/;
 
 export const functionOf = (symbol: string) => symbol.replace(/[+.].*/, '');
 

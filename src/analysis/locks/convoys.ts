@@ -31,7 +31,13 @@ export function worstConvoy({ waits, locks }: Contention): Convoy | undefined {
     const { index, kind } = locks[waits.lock[wait]];
     if (!waits.isFinished(wait) || !(kind === 'futex' || isWokenByOwner(kind))) continue;
     if (!hasAddress(locks[index])) continue;
-    const period = (current[index] ??= { first: wait, fromNs: 0, toNs: -Infinity, waits: 0, waitNs: 0 });
+    const period = (current[index] ??= {
+      first: wait,
+      fromNs: 0,
+      toNs: -Infinity,
+      waits: 0,
+      waitNs: 0,
+    });
     if (waits.beginNs(wait) > period.toNs) {
       consider(period);
       period.first = wait;

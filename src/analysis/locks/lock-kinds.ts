@@ -1,3 +1,5 @@
+import type { LOCK_KINDS } from '../../base/lock-keys';
+
 /** The flags of lock:contention_begin (LCB_F_*). */
 export const Flag = { Spin: 1, Read: 2, Write: 4, Rt: 8, PerCpu: 16, Mutex: 32 } as const;
 
@@ -7,20 +9,6 @@ export const SPINNING_MUTEX = Flag.Mutex | Flag.Spin;
 /** Stand in for the flags of a wait that is a futex call. */
 export const FUTEX_FLAGS = { plain: -1, inheriting: -2, vector: -3 } as const;
 
-export const LOCK_KINDS = [
-  'mutex',
-  'rwsem',
-  'spinlock',
-  'rwlock',
-  'rtmutex',
-  'rwlock-rt',
-  'percpu-rwsem',
-  'semaphore',
-  'futex',
-  /** A futex that is waited on for news, not for ownership. */
-  'condition',
-  'unknown',
-] as const;
 export type LockKind = (typeof LOCK_KINDS)[number];
 
 const KINDS = new Map<number, LockKind>([

@@ -21,7 +21,7 @@ export class Tally {
     return this.waitNs + this.unfinishedNs;
   }
 
-  add(wait: Wait, ns: number, isFinished: boolean): void {
+  add(wait: Wait, ns: number, isFinished: boolean, lengthNs = ns): void {
     if (ns > this.longestNs) {
       this.longest = wait;
       this.longestNs = ns;
@@ -29,7 +29,7 @@ export class Tally {
     if (isFinished) {
       this.contended++;
       this.waitNs += ns;
-      this.maxWaitNs = Math.max(this.maxWaitNs, ns);
+      this.maxWaitNs = Math.max(this.maxWaitNs, lengthNs);
     } else {
       this.unfinished++;
       this.unfinishedNs += ns;
@@ -59,12 +59,15 @@ export function tallyBy<Key>(
   keyOf: (wait: Wait) => Key | undefined,
 ): Map<Key, Tally> {
   const tallies = new Map<Key, Tally>();
+  const { waits, schedule } = contention;
+  // Nothing shows that an excerpt's edge cuts a wait, so the longest is measured whole.
+  const isExcerpt = schedule.trace.excerpt !== undefined;
   forWaitsIn(contention, scope, (wait, fromNs, toNs) => {
     const key = keyOf(wait);
     if (key === undefined) return;
     let tally = tallies.get(key);
     if (!tally) tallies.set(key, (tally = new Tally()));
-    tally.add(wait, toNs - fromNs, contention.waits.isFinished(wait));
+    tally.add(wait, toNs - fromNs, waits.isFinished(wait), isExcerpt ? waits.lengthNs(wait) : undefined);
   });
   return tallies;
 }

@@ -1,9 +1,10 @@
+import { OUTCOME_KEYS } from '../../base/lock-keys';
 import { evidenceOf, Holder, holderOf, NO_CLAIM } from './claim';
 import type { Contention } from './contention';
 import { kindOfFlags, modeOfFlags } from './lock-kinds';
 import { addressOf, isFutex } from './lock-table';
 import { ownerWordAt } from './owner-words';
-import { NO_THREAD, OUTCOME_KEYS, type Wait } from './waits';
+import { NO_THREAD, type Wait } from './waits';
 
 export type WaitRecord = ReturnType<typeof waitRecord>;
 

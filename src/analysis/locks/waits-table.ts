@@ -1,9 +1,10 @@
+import { OUTCOME_KEYS } from '../../base/lock-keys';
 import { tableOf, type Column, type TableData } from '../../base/table';
 import { evidenceOf, holderOf } from './claim';
 import type { Contention } from './contention';
 import { forWaitsIn } from './totals';
 import { passes, targetOf, typeOf, type WaitFilter } from './wait-filter';
-import { NO_THREAD, OUTCOME_KEYS, type Wait } from './waits';
+import { NO_THREAD, type Wait } from './waits';
 
 function ownerText(contention: Contention, wait: Wait): string {
   const owner = contention.holderLabel(holderOf(contention.waits.owner[wait]));

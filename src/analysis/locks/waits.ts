@@ -19,7 +19,6 @@ export const Outcome = {
   /** Its end, or its true begin, is not in the trace. It is known to last until `endRow`. */
   Lost: 3,
 } as const;
-export const OUTCOME_KEYS = ['open', 'ended', 'failed', 'lost'] as const;
 
 /** Parallel arrays with an entry for each wait, in the order in which they began. */
 export class Waits {

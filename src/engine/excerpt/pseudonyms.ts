@@ -6,7 +6,9 @@ import { MARKER } from '../../trace/events/markers';
 import type { Frame } from '../../trace/stacks';
 
 const TREES =
-  'ash bay beech birch box cedar elm fig fir gum hazel holly larch lime maple oak olive palm pear pine plum rowan teak yew'.split(' ');
+  'ash bay beech birch box cedar elm fig fir gum hazel holly larch lime maple oak olive palm pear pine plum rowan teak yew'.split(
+    ' ',
+  );
 const WORD = /[\p{L}\p{M}\p{So}]+/gu;
 const ADDRESS = /\b\d{1,3}(\.\d{1,3}){3}\b/g;
 const IDLE_TASK = /^(swapper(\/\d+)?|<idle>)$/;
@@ -55,7 +57,8 @@ export class Naming {
   }
 }
 
-const isKernelEvent = ({ kind, name }: EventType) => kind !== OTHER_EVENT || KERNEL_EVENT.test(name);
+const isKernelEvent = ({ kind, name }: EventType) =>
+  kind !== OTHER_EVENT || KERNEL_EVENT.test(name);
 
 /** Digits and punctuation stay, so that `worker-1` and `worker-2` are still one group. */
 export class Pseudonyms extends Naming {
@@ -98,7 +101,7 @@ export class Pseudonyms extends Naming {
     const { isKernel, symbol, module } = frame;
     const [, name = '', offset = ''] = /^(.*?)(\+0x[\da-f]+)?$/s.exec(symbol ?? '')!;
     // A BPF program has the name that its user gave it.
-    if ((isKernel && !/^bpf_prog_/.test(name)) || symbol === '[cut]') return frame;
+    if ((isKernel && !name.startsWith('bpf_prog_')) || symbol === '[cut]') return frame;
     // The Locks tab finds a wait's caller as the first frame outside these.
     const prefix = USER_LOCKING.test(name) ? 'futex_function' : 'function';
     const suffix = /\.so(\.|$)/.test(module ?? '') ? '.so' : '';
@@ -114,13 +117,17 @@ export class Pseudonyms extends Naming {
   }
 
   override note(text: string): string {
-    const whole = new Map([...this.numbered.values()].flatMap((known) => [...known]));
-    for (const [name, pseudonym] of [...whole]) {
+    const numbered = [...this.numbered.values()].flatMap((known) => [...known]);
+    const whole = new Map(numbered);
+    for (const [name, pseudonym] of numbered) {
       for (const part of [name.split('/').at(-1)!, name.replace(/[(<].*/s, '')])
         if (!whole.has(part)) whole.set(part, pseudonym);
     }
     const inWords = (token: string) =>
-      token.replace(WORD, (word) => (word.length > 2 && this.words.get(word.toLowerCase())) || word);
+      token.replace(
+        WORD,
+        (word) => (word.length > 2 && this.words.get(word.toLowerCase())) || word,
+      );
     return text.replace(
       /[\p{L}\p{M}\p{So}\d_/.:~+-]*[\p{L}\p{M}\p{So}\d_]/gu,
       (token) => (token.length > 2 && whole.get(token)) || inWords(token),

@@ -1,8 +1,9 @@
+import { OUTCOME_KEYS } from '../../base/lock-keys';
 import type { Analysis } from '../../analysis/analyse';
 import { causes } from '../../analysis/causes/feature';
 import { holderOf } from '../../analysis/locks/claim';
 import { locks } from '../../analysis/locks/feature';
-import { OUTCOME_KEYS, type Wait } from '../../analysis/locks/waits';
+import { type Wait } from '../../analysis/locks/waits';
 import { countOf, kindAt } from '../../analysis/recorded-events';
 import { sched } from '../../analysis/sched/feature';
 import type { Schedule } from '../../analysis/sched/schedule';
@@ -91,7 +92,9 @@ export class ResultWriter {
       outerEnds: column(outerEnds.map(row)),
       earlyWakers: {
         row: column(earlyWakers.map(row)),
-        waker: column(earlyWakers.map((each) => row(this.analysis.schedule.earlyWakers.get(each)!))),
+        waker: column(
+          earlyWakers.map((each) => row(this.analysis.schedule.earlyWakers.get(each)!)),
+        ),
       },
       causes: this.writeCauses(),
       locks: this.writeLocks(),

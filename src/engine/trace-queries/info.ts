@@ -20,7 +20,11 @@ export function traceInfo(analysis: Analysis) {
   return {
     format: trace.format,
     kernel: trace.facts.kernel,
-    excerpt: trace.excerpt && { note: trace.excerpt.note, view: trace.excerpt.view, hasNamesReplaced: trace.excerpt.hasNamesReplaced },
+    excerpt: trace.excerpt && {
+      note: trace.excerpt.note,
+      view: trace.excerpt.view,
+      hasNamesReplaced: trace.excerpt.hasNamesReplaced,
+    },
     isFromS390: trace.facts.s390Sampling !== undefined,
     /** The archives and files that were given, and that name something. */
     symbolFiles: [

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { CAUSE_KEYS } from '../../base/causes';
 import { GAP_CAUSES, type GapCause } from '../../base/coverage';
 import { MAX_EXCERPT_EVENTS, MAX_NOTE_LENGTH } from '../../base/excerpt-page';
-import { LOCK_KINDS } from '../../analysis/locks/lock-kinds';
+import { LOCK_KINDS } from '../../base/lock-keys';
 import { shortText, wholeNumber } from '../../scenario/parse';
 import { viewSchema } from '../../scenario/trace';
 import { MAX_TYPES } from '../../trace/event-type';

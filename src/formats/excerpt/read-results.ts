@@ -1,10 +1,12 @@
-import { Holder, inferredClaim } from '../../analysis/locks/claim';
-import { OUTCOME_KEYS } from '../../analysis/locks/waits';
+import { OUTCOME_KEYS } from '../../base/lock-keys';
 import { CPU_UNKNOWN, STATE_KEYS } from '../../base/thread-state';
 import type { CarriedCauses, CarriedLanes, CarriedLocks } from '../../trace/excerpt';
 import { boundsOf, checkRising, enums, INT_LIMIT, ints, MIN_INT, times } from './columns';
 import { check } from './container';
 import { REASON_KEYS, type Contents, type StoredLanes } from './contents';
+
+/** A lock that is changing hands. */
+const LOWEST_HOLDER = -3;
 
 function readLanes(
   { events: { time } }: Contents,
@@ -20,7 +22,10 @@ function readLanes(
   return { bounds, row, value, start };
 }
 
-function readCauses({ causes, threads }: Contents, states: CarriedLanes): CarriedCauses | undefined {
+function readCauses(
+  { causes, threads }: Contents,
+  states: CarriedLanes,
+): CarriedCauses | undefined {
   if (!causes) return undefined;
   const { evidence, reasons, parts, throttles } = causes;
   const [slices, total] = [states.row.length, parts.reason.length];
@@ -51,7 +56,7 @@ function readLocks(contents: Contents): CarriedLocks {
   const { time } = contents.events;
   const [count, threads] = [stored.lock.length, contents.threads.length];
   const claims = (column: Float64Array, length: number) =>
-    ints(column, length, inferredClaim(Holder.HandOver), inferredClaim(threads));
+    ints(column, length, 2 * LOWEST_HOLDER, 2 * threads);
   const values = claims(storedHolders.value, storedHolders.value.length);
   const holders = readLanes(contents, storedHolders, locks.length, 1, values);
   const waits = {

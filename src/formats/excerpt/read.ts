@@ -15,7 +15,7 @@ function excerptNotice({ origin, durationNs, note, hasNamesReplaced }: Contents)
   const seconds = (ns: number) => `${Math.round(ns) / 1e9} s`;
   const sentences = [
     `This is an excerpt: ${seconds(origin.fromNs)} to ${seconds(origin.fromNs + durationNs)} of ${origin.name ?? 'a recording'} (${origin.format}, ${formatDuration(origin.durationNs)}).`,
-    'Figures are those of that range in the whole recording.',
+    'Its states, causes and owners were worked out from the whole recording.',
     hasNamesReplaced && 'Its names were replaced.',
     note && `Its note: ${note.replace(/\s+/g, ' ')}`,
   ];

@@ -22,10 +22,17 @@ async function get(key: string, path: string, signal?: AbortSignal): Promise<Res
 const namesAt = async (key: string) => (await (await get(key, '')).json()) as string[];
 
 /** Through a tunnel the server is on loopback too, so only the speed tells whether compressing pays. */
-async function isFast(key: string, index: number, signal: AbortSignal): Promise<boolean | undefined> {
+async function isFast(
+  key: string,
+  index: number,
+  signal: AbortSignal,
+): Promise<boolean | undefined> {
   const slow = new AbortController();
   const response = await get(key, index + PROBE_QUERY, AbortSignal.any([signal, slow.signal]));
-  if (Number(response.headers.get('Content-Length')) < PROBE_BYTES) return void slow.abort();
+  if (Number(response.headers.get('Content-Length')) < PROBE_BYTES) {
+    slow.abort();
+    return undefined;
+  }
   setTimeout(() => slow.abort(), PROBE_MS);
   return response.arrayBuffer().then(
     () => true,

@@ -29,7 +29,10 @@ const DAMAGE: Record<string, string> = {
 
 function Legend() {
   const { info } = useTrace();
-  const looks = legendLooks(info, useTraceView((view) => view.colourBy));
+  const looks = legendLooks(
+    info,
+    useTraceView((view) => view.colourBy),
+  );
   return (
     <ul className={styles.legend} aria-label="Legend">
       {looks.map((look) => (

@@ -1,5 +1,5 @@
 /** The reference is the whole recording with the range selected. */
-import { sum } from 'd3';
+import { max, sum } from 'd3';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { fieldsOf } from '../../../src/analysis/event-fields';
 import { locks } from '../../../src/analysis/locks/feature';
@@ -23,6 +23,7 @@ const recorded = (...names) => names.map((name) => fixturePath(`recorded/${name}
 const RECORDINGS = {
   causes: shopPaths('causes-perf'),
   markers: shopPaths('serve-markers'),
+  'unnamed frames': recorded('serve-neighbour/perf.data.xz'),
   dwarf: shopPaths('profile-dwarf'),
   owners: [samplePath('owner-eprobe-6.12.trace.dat.xz')],
   futexes: [samplePath('perf-futex-6.12.perf.data.xz')],
@@ -33,7 +34,10 @@ const RECORDINGS = {
   lost: recorded('perf-lost-6.12/perf.data.xz'),
   'some CPUs': recorded('partial-cpus/perf.data.xz'),
   'switch records': recorded('perf-switch-events-6.12/perf.data.xz'),
-  'lock stacks': recorded('perf-lock-stacks-6.12/perf.data.xz', 'perf-lock-stacks-6.12/kallsyms.xz'),
+  'lock stacks': recorded(
+    'perf-lock-stacks-6.12/perf.data.xz',
+    'perf-lock-stacks-6.12/kallsyms.xz',
+  ),
 };
 
 const sorted = (list) => list.map((item) => JSON.stringify(item)).sort();
@@ -82,10 +86,16 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
       const scope = analysis.scopeOf(choice);
       const threads = new Set(threadsAliveIn(analysis.schedule, scope.range));
       return analysis.tables.flatMap(({ id, data }) => {
-        const { columns, rowCount } = data(id === 'threads' ? { ...scope, threads } : scope, Infinity);
+        const { columns, rowCount } = data(
+          id === 'threads' ? { ...scope, threads } : scope,
+          Infinity,
+        );
         // An excerpt counts switches as a whole trace does, with those of runs that began unseen.
-        const compared = columns.filter((column) => column.id !== 'switches');
-        return Array.from({ length: rowCount }, (_cell, row) => [id, ...compared.map(({ values }) => values[row])]);
+        const compared = columns.filter((column) => column.id !== 'switches' && !(id === 'locks' && column.id.startsWith('max')));
+        return Array.from({ length: rowCount }, (_cell, row) => [
+          id,
+          ...compared.map(({ values }) => values[row]),
+        ]);
       });
     };
     expect(sorted(tablesOf(part, {}))).toEqual(sorted(tablesOf(whole, { range })));
@@ -93,8 +103,13 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
 
   test('has every lock wait whole, with its owner', () => {
     const recordsOf = (analysis, within) =>
-      waitsIn(analysis, within).map((wait) => waitRecord(analysis.resultOf(locks).contention, wait));
-    expect(recordsOf(part, part.scopeOf({}).range)).toEqual(recordsOf(whole, range));
+      waitsIn(analysis, within).map((wait) =>
+        waitRecord(analysis.resultOf(locks).contention, wait),
+      );
+    const records = recordsOf(whole, range);
+    expect(recordsOf(part, part.scopeOf({}).range)).toEqual(records);
+    const lengths = records.map(({ beginNs, endNs }) => Number(BigInt(endNs ?? beginNs) - BigInt(beginNs)));
+    expect(max(summarize(part).locks, ({ maxWaitNs }) => maxWaitNs)).toBe(max(lengths));
   });
 
   test('gives what crosses an edge its true length and waker', () => {
@@ -106,7 +121,15 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
           if (!slice) return undefined;
           const { state, isOpen, beganUnseen, cpu, prevState, waker } = slice;
           const times = [slice.fromNs - ns, slice.toNs - ns, waker && waker.ns - ns];
-          return { state, times, isOpen, beganUnseen, cpu, letters: prevState?.letters, waker: waker?.cpu };
+          return {
+            state,
+            times,
+            isOpen,
+            beganUnseen,
+            cpu,
+            letters: prevState?.letters,
+            waker: waker?.cpu,
+          };
         }),
       );
     };

@@ -4,7 +4,12 @@ import { expect, test } from 'vitest';
 import { summarize } from '../../../src/engine/summary';
 import { timeBudget } from '../../../src/engine/time-budget';
 import { traceInfo } from '../../../src/engine/trace-queries/info';
-import { decodeBody, encodeBody, packBody, unpackBody } from '../../../src/formats/excerpt/container';
+import {
+  decodeBody,
+  encodeBody,
+  packBody,
+  unpackBody,
+} from '../../../src/formats/excerpt/container';
 import { sourceOfBytes } from '../../../src/trace/byte-source';
 import { openBytes } from '../../engine/excerpt/support';
 import { fuzz } from '../../support/fuzz';

@@ -14,5 +14,8 @@ const NOT_RECORDED: Look = {
 export function legendLooks(info: TraceInfo, colourBy: string | undefined): Look[] {
   const main = mainThreadTrack(info, colourBy);
   const drawn = info.tracks.filter((track) => track === main || !isMainThreadTrack(track));
-  return [...drawn.flatMap(({ legend }) => legend), ...(info.gaps.length > 0 ? [NOT_RECORDED] : [])];
+  return [
+    ...drawn.flatMap(({ legend }) => legend),
+    ...(info.gaps.length > 0 ? [NOT_RECORDED] : []),
+  ];
 }

@@ -42,7 +42,10 @@ export function prepareSurface(
 
 const hatches = new Map<string, CanvasPattern | null>();
 
-export function hatchOf({ context }: { context: CanvasFillStrokeStyles }, colour: string): CanvasPattern | string {
+export function hatchOf(
+  { context }: { context: CanvasFillStrokeStyles },
+  colour: string,
+): CanvasPattern | string {
   if (!hatches.has(colour)) {
     const tile = new OffscreenCanvas(6, 6);
     const pen = tile.getContext('2d')!;
