@@ -67,7 +67,12 @@ export function tallyBy<Key>(
     if (key === undefined) return;
     let tally = tallies.get(key);
     if (!tally) tallies.set(key, (tally = new Tally()));
-    tally.add(wait, toNs - fromNs, waits.isFinished(wait), isExcerpt ? waits.lengthNs(wait) : undefined);
+    tally.add(
+      wait,
+      toNs - fromNs,
+      waits.isFinished(wait),
+      isExcerpt ? waits.lengthNs(wait) : undefined,
+    );
   });
   return tallies;
 }

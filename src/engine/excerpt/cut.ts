@@ -100,7 +100,12 @@ function factsOf(trace: Trace, isNameless: boolean): Contents['facts'] {
     kernel: isNameless ? /^[\d.]*\d/.exec(kernel ?? '')?.[0] : kernel,
     host: isNameless ? undefined : host,
     arch: trace.facts.arch ?? architectureOf(trace)?.replace('-', '_'),
-    isAndroid, cpuCount, lttng, pluginStates, wakeupTracer, schedulerOnly,
+    isAndroid,
+    cpuCount,
+    lttng,
+    pluginStates,
+    wakeupTracer,
+    schedulerOnly,
   };
 }
 

@@ -91,7 +91,9 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
           Infinity,
         );
         // An excerpt counts switches as a whole trace does, with those of runs that began unseen.
-        const compared = columns.filter((column) => column.id !== 'switches' && !(id === 'locks' && column.id.startsWith('max')));
+        const compared = columns.filter(
+          (column) => column.id !== 'switches' && !(id === 'locks' && column.id.startsWith('max')),
+        );
         return Array.from({ length: rowCount }, (_cell, row) => [
           id,
           ...compared.map(({ values }) => values[row]),
@@ -108,7 +110,9 @@ describe.each(Object.entries(RECORDINGS))('an excerpt of %s', (_, paths) => {
       );
     const records = recordsOf(whole, range);
     expect(recordsOf(part, part.scopeOf({}).range)).toEqual(records);
-    const lengths = records.map(({ beginNs, endNs }) => Number(BigInt(endNs ?? beginNs) - BigInt(beginNs)));
+    const lengths = records.map(({ beginNs, endNs }) =>
+      Number(BigInt(endNs ?? beginNs) - BigInt(beginNs)),
+    );
     expect(max(summarize(part).locks, ({ maxWaitNs }) => maxWaitNs)).toBe(max(lengths));
   });
 
