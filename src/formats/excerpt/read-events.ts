@@ -3,6 +3,7 @@ import { eventType, type Field } from '../../trace/event-type';
 import { MAX_STACK_DEPTH, StackLog } from '../../trace/stack-log';
 import { CUT_SPACE, KERNEL_SPACE, UNKNOWN_SPACE, type Stacks } from '../../trace/stacks';
 import { FrameTable } from '../../trace/frame-table';
+import { OffsetColumn } from '../../trace/offset-column';
 import type { StringTable } from '../../trace/string-table';
 import { UNKNOWN_CPU } from '../../trace/trace';
 import { boundsOf, checkRising, enums, INT_LIMIT, ints, MIN_INT, times } from './columns';
@@ -37,7 +38,7 @@ function fieldsAt({ slots, fields }: Layout, at: number, strings: readonly strin
   });
 }
 
-/** An event's `offset` is its row. */
+/** An event's offset is its row. */
 export function readEvents(contents: Contents, strings: StringTable) {
   const { events: stored, layouts, cpuCount, durationNs } = contents;
   const { count } = stored;
@@ -83,6 +84,9 @@ export function readEvents(contents: Contents, strings: StringTable) {
       else if (value !== NO_TEXT) args[to] = kind === 'state' ? ~ids[value] : ids[value];
     }
   }
+  const offsets = new OffsetColumn();
+  offsets.reserve(rows);
+  offsets.append(Float64Array.from(time.keys()), rows);
   const events = {
     count,
     time,
@@ -90,7 +94,7 @@ export function readEvents(contents: Contents, strings: StringTable) {
     type,
     tid: ints(stored.tid, rows, MIN_INT, INT_LIMIT),
     context: new Uint8Array(enums(stored.context, rows, CONTEXT_KEYS)),
-    offset: time.map((_, row) => row),
+    offsets,
     argStart,
     args,
   };
