@@ -84,13 +84,22 @@ const cli = (): UserConfig => ({
   plugins: [collectLicenses(), licenseFile([])],
   ssr: { noExternal: true },
   // Node's variant brings a decoder of its own for every encoding, which takes 20 ms to load.
-  resolve: { alias: { '@exodus/bytes/encoding-browser.js': path.resolve('node_modules/@exodus/bytes/encoding-browser.browser.js') } },
+  resolve: {
+    alias: {
+      '@exodus/bytes/encoding-browser.js': path.resolve(
+        'node_modules/@exodus/bytes/encoding-browser.browser.js',
+      ),
+    },
+  },
   build: {
     ssr: true,
     ssrEmitAssets: true,
     target: 'node20',
     outDir: 'dist/cli',
-    rolldownOptions: { input: { perfloupe: 'src/cli/main.ts', 'scan-worker': 'src/cli/scan-worker.ts' }, ...foldConstants },
+    rolldownOptions: {
+      input: { perfloupe: 'src/cli/main.ts', 'scan-worker': 'src/cli/scan-worker.ts' },
+      ...foldConstants,
+    },
   },
 });
 
