@@ -123,9 +123,7 @@ export class EventStore {
     const offsets = new Float64Array(columns.count).map((_, row) => columns.offsets.of(row));
     removeRows(offsets, rows, columns.count);
     columns.count -= rows.length;
-    columns.offsets = new OffsetColumn();
-    columns.offsets.reserve(columns.count);
-    columns.offsets.append(offsets, columns.count);
+    columns.offsets = OffsetColumn.from(offsets.subarray(0, columns.count));
     this.census = new EventCensus(columns);
     this.census.take(columns.count, 0);
   }

@@ -16,6 +16,13 @@ export class OffsetColumn {
   private readonly open = new Float64Array(BLOCK_ROWS);
   private count = 0;
 
+  static from(offsets: Float64Array): OffsetColumn {
+    const column = new OffsetColumn();
+    column.reserve(offsets.length);
+    column.append(offsets, offsets.length);
+    return column;
+  }
+
   of(row: Row): number {
     const [block, index] = [row >>> BLOCK_BITS, row & (BLOCK_ROWS - 1)];
     if (block === this.count >>> BLOCK_BITS) return this.open[index];

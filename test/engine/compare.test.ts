@@ -171,6 +171,21 @@ describe('compare', () => {
     },
   );
 
+  test('the table of spans leaves out the time that was not recorded', async () => {
+    const requests = (count) =>
+      Array.from(
+        { length: count },
+        (_, at) =>
+          `${10 * at + 1} 0 7 tracing_mark_write: B|7|request\n${10 * at + 6} 0 7 tracing_mark_write: E|7`,
+      ).join('\n');
+    const whole = await openSketch(`0 0 0 switch R 7\n${requests(10)}\n100 0 7 switch S 0`);
+    const part = await openSketch(
+      `0 0 0 switch R 7\n${requests(10)}\n100 0 7 switch S 0\nlost 0\n200 0 0 switch R 7`,
+    );
+    const { columns } = await pairedTable(sidesOf(whole, part), 'spans');
+    expect([...columns.find(({ id }) => id === 'change_ns_per_s').values]).toEqual([0]);
+  });
+
   test('profiles are compared by their shares of the samples, beyond chance', async () => {
     const notesOf = async (...counts) => {
       const profiles = [];
@@ -259,6 +274,19 @@ describe('check', async () => {
         resultOf(rule, hung, ''),
       ),
     ).toEqual(['fail', 'fail', 'pass']);
+  });
+
+  test('a block request that never completes does not pass', async () => {
+    const hung = await openSketch(`
+      0 0 0 switch R 7
+      1 0 7 block_rq_issue: 8,16 R 4096 () 64 + 8 [t7]
+      2 0 7 block_rq_issue: 8,16 R 4096 () 128 + 8 [t7]
+      90 0 7h block_rq_complete: 8,16 R () 64 + 8 [0]
+      9000 0 7 switch S 0`);
+    expect(['disk.max=1ms', 'disk.max=10ms'].map((rule) => resultOf(rule, hung, ''))).toEqual([
+      'unknown',
+      'pass',
+    ]);
   });
 
   test('locks that the recording cannot show do not pass', async () => {

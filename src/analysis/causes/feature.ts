@@ -102,7 +102,7 @@ export const causes: Feature<Causes | undefined> = {
   explains(result, finding) {
     if (finding.kind !== 'uninterruptible-sleep') return undefined;
     const { thread, slice } = sliceOf(result, finding)!;
-    const reason = result.sleeps.reasonOf(thread, slice);
+    const reason = result.reasonOfSleep(thread, slice);
     const { cause } = reason;
     const evidence = result.explain(withoutWaker(reason), thread, slice);
     const what = {

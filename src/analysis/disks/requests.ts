@@ -1,3 +1,4 @@
+import { min } from 'd3';
 import type { TrackId } from '../../base/tracks';
 import { ABSENT } from '../../trace/event-kind';
 import { BLOCK_COMPLETE, BLOCK_ISSUE } from '../../trace/events/block';
@@ -5,7 +6,7 @@ import { fieldValue } from '../../trace/field-value';
 import type { Row, Trace } from '../../trace/trace';
 import { fieldAt } from '../event-fields';
 import { Intervals, NONE, type Interval } from '../intervals';
-import { countOf, kindsByType } from '../recorded-events';
+import { countOf, kindsByType, withOuterEnds } from '../recorded-events';
 import type { Schedule } from '../sched/schedule';
 import { sawAll } from '../sched/slice-ends';
 
@@ -42,6 +43,8 @@ function operationAt(trace: Trace, row: Row): string {
 export class Requests extends Intervals {
   /** By the row that completed it. */
   readonly byCompletion = new Map<Row, Interval>();
+  /** The first that was issued and never seen to complete, or NONE. */
+  oldestUnfinished = NONE;
 
   constructor(private readonly schedule: Schedule) {
     super(schedule.trace, (request) => diskTrack(this.nameOf(request)));
@@ -71,7 +74,7 @@ export class Requests extends Intervals {
     const { device, sector, sectors } = BLOCK_ISSUE;
     const issued = new Map<string, Interval>();
     const flushes = new Map<string, Interval[]>();
-    for (const row of trace.order) {
+    for (const row of withOuterEnds(trace).order) {
       const kind = kinds[events.type[row]];
       if (
         (kind !== BLOCK_ISSUE && kind !== BLOCK_COMPLETE) ||
@@ -96,6 +99,7 @@ export class Requests extends Intervals {
       this.end(request, row);
       this.byCompletion.set(row, request);
     }
+    this.oldestUnfinished = min([...issued.values(), ...[...flushes.values()].flat()]) ?? NONE;
   }
 }
 

@@ -106,8 +106,8 @@ function withoutRecursion(stack: Int32Array<ArrayBuffer>): Int32Array {
 /** Weighed stacks over time. It is built once, and each scope then costs one pass over its moments. */
 export class Profile {
   readonly paths: Lists;
-  /** The samples of the idle tasks that are left out. */
-  idleSamples = 0;
+  /** The times of the idle tasks' samples, which are left out. */
+  private readonly idleTimes: number[] = [];
   private moments = new Float64Array(STRIDE * 1024);
   private length = 0;
 
@@ -120,7 +120,7 @@ export class Profile {
     const add = (moment: Moment) => {
       if (options.cause !== undefined && moment.reason?.cause !== options.cause) return;
       if (moment.thread === IDLE_TASK && !options.showsIdle) {
-        this.idleSamples++;
+        this.idleTimes.push(moment.fromNs);
         return;
       }
       if (this.length === this.moments.length) this.moments = grown(this.moments, 2 * this.length);
@@ -157,6 +157,15 @@ export class Profile {
           : moments[at + WEIGHT];
       take(moments[at + PATH], weight, moments[at + THREAD], fromNs, toNs);
     }
+  }
+
+  idleSamplesIn({ range, threads }: Scope): number {
+    return threads
+      ? 0
+      : this.idleTimes.reduce(
+          (count, ns) => count + Number(!(ns < range.fromNs || ns > range.toNs)),
+          0,
+        );
   }
 
   /** By path. */

@@ -39,7 +39,7 @@ function weightOf(analysis: Analysis, { kind, event }: StacksOptions): string {
 }
 
 function noticesOf(view: StackView): Notice[] {
-  const { idleSamples } = view.profile;
+  const { idleSamples } = view;
   const { files, commands } = unnamedFiles(view);
   const listed = files
     .slice(0, FILES_LISTED)

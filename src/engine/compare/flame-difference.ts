@@ -16,14 +16,14 @@ const sizeOf = ({ weights }: Node) => weights[0] + weights[1];
 /** Frames go by their names alone, since a file's path may differ between the two. */
 async function mergedTree(sides: Both<AskSide>, weight: string) {
   const facts = await askBoth(sides, (ask) => ask('facts'));
-  const isTimed = facts.every(({ recordedNs }) => recordedNs > 0);
+  const isTimed = facts.every(({ countedNs }) => countedNs > 0);
   const root = nodeOf({ name: 'all', kind: 'thread', module: '', isUnnamed: false });
   const both = await askBoth(sides, (ask) => ask('stacks', weight));
   const shared = sharedNames(both.map(({ names }) => names));
   for (const [side, { names: own, stacks }] of both.entries()) {
     const names = own.map(shared);
     for (const stack of stacks) {
-      const amount = isTimed ? (stack.weight * 1e9) / facts[side].recordedNs : stack.weight;
+      const amount = isTimed ? (stack.weight * 1e9) / facts[side].countedNs : stack.weight;
       let node = root;
       node.weights[side] += amount;
       for (const id of stack.frames) {

@@ -1,5 +1,5 @@
 /** What a comparison asks of one recording. All answers are plain data, so the other side may be in another worker. */
-import { greatest, group, rollup, sum } from 'd3';
+import { bisector, greatest, group, rollup, sum } from 'd3';
 import type { Analysis } from '../../analysis/analyse';
 import { byCulprit, detailsOf } from '../../analysis/causes/breakdown';
 import { Causes, type ThreadTime } from '../../analysis/causes/causes';
@@ -10,7 +10,7 @@ import { lengthsIn } from '../../analysis/latencies';
 import { locks } from '../../analysis/locks/feature';
 import { latencyStats } from '../../analysis/percentiles';
 import { samples } from '../../analysis/samples/feature';
-import { hasThread, touches, type Scope, type ScopeChoice } from '../../analysis/scope';
+import { hasThread, type Scope, type ScopeChoice } from '../../analysis/scope';
 import { spans } from '../../analysis/spans/feature';
 import { timesOf } from '../../analysis/spans/slow-spans';
 import type { Cause } from '../../base/causes';
@@ -38,6 +38,8 @@ export interface Part {
   key: string;
   span?: string;
 }
+
+const byEnd = bisector(({ toNs }: TimeRange) => toNs);
 
 const longer = (a: Target | undefined, b: Target) => (!a || lengthOf(b) > lengthOf(a) ? b : a);
 
@@ -74,6 +76,21 @@ export class Side {
     this.groups = new Map(
       groupsOf(analysis.threads, 'name', this.scope).map((each) => [each.key, each]),
     );
+  }
+
+  /** How much of the time counts, from 0 to 1. */
+  private countedShare(fromNs: number, toNs: number): number {
+    const { counted } = this;
+    let ns = 0;
+    for (let at = byEnd.left(counted, fromNs); counted[at]?.fromNs <= toNs; at++) {
+      if (fromNs === toNs) return 1;
+      ns += Math.min(counted[at].toNs, toNs) - Math.max(counted[at].fromNs, fromNs);
+    }
+    return ns && ns / (toNs - fromNs);
+  }
+
+  private isCounted(ns: number): boolean {
+    return this.countedShare(ns, ns) > 0;
   }
 
   facts() {
@@ -151,7 +168,11 @@ export class Side {
     const set = this.analysis.resultOf(spans)?.spans;
     return (
       set
-        ?.statsOf(set.within(this.scope))
+        ?.statsOf(
+          set
+            .within(this.scope)
+            .filter((span) => this.isCounted(Math.max(set.beginNs(span), this.scope.range.fromNs))),
+        )
         .map(({ longest, ...stats }) => ({ ...stats, worst: set.targetOf(longest) })) ?? []
     );
   }
@@ -167,7 +188,7 @@ export class Side {
         waits.thread[wait] >= 0 &&
         !contention.isCondition(wait) &&
         hasThread(scope, waits.thread[wait]) &&
-        touches(scope, { fromNs: waits.beginNs(wait), toNs: waits.beginNs(wait) }),
+        this.isCounted(waits.beginNs(wait)),
     );
     const symbols = contention.locks.map(({ index }) => contention.symbolOf(index));
     const nameOf = (wait: number) =>
@@ -191,7 +212,13 @@ export class Side {
 
   /** The heaviest stacks, each outermost frame first. A thread's frame stands for its group. */
   stacks(weight: string) {
-    const { profile, weights, functions } = new StackView(this.analysis, { weight }, this.choice);
+    const { profile, functions } = new StackView(this.analysis, { weight }, this.choice);
+    const weights = new Float64Array(profile.paths.count);
+    const usualShare = sum(this.counted, lengthOf) / lengthOf(this.scope.range) || 1;
+    profile.visit(this.scope, (path, amount, _thread, fromNs, toNs) => {
+      weights[path] +=
+        amount * (Number.isNaN(fromNs) ? usualShare : this.countedShare(fromNs, toNs));
+    });
     const names = functions.map((name): FrameName =>
       name.kind === 'thread' ? { ...name, name: withoutNumbers(name.name) } : name,
     );

@@ -44,7 +44,7 @@ export async function pairedTable(
     name,
     both: [byName[0].get(name), byName[1].get(name)],
   }));
-  const inSecond = (amount: number, side: number) => (amount * 1e9) / facts[side].recordedNs;
+  const inSecond = (amount: number, side: number) => (amount * 1e9) / facts[side].countedNs;
   const columns: Column<Row>[] = [
     {
       id: 'name',

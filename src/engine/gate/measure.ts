@@ -3,6 +3,7 @@ import type { Analysis } from '../../analysis/analyse';
 import type { Evidence } from '../../analysis/causes/evidence';
 import { causes } from '../../analysis/causes/feature';
 import type { Reason } from '../../analysis/causes/reason';
+import { disks } from '../../analysis/disks/feature';
 import { NONE, type Interval, type Intervals } from '../../analysis/intervals';
 import { lengthsIn } from '../../analysis/latencies';
 import { seesFutexes } from '../../analysis/locks/collect-waits';
@@ -129,6 +130,17 @@ function openLengths(analysis: Analysis, scope: Scope, id: string): number[] {
   });
 }
 
+/** A request with no completion may hang, or may have been merged into another. */
+function withUnfinishedRequest(analysis: Analysis, value: number): Measurement {
+  const { requests } = analysis.resultOf(disks)!;
+  if (requests.oldestUnfinished === NONE) return { value };
+  const slack =
+    analysis.schedule.trace.durationNs - requests.beginNs(requests.oldestUnfinished) - value;
+  return slack > 0
+    ? { value, slack, doubt: 'a block request was never seen to complete' }
+    : { value };
+}
+
 function ofLatency(
   analysis: Analysis,
   scope: Scope,
@@ -158,15 +170,14 @@ function ofLatency(
     return seesLocks && open.length === 0
       ? { value: 0 }
       : { doubt: `no ${latencies?.noun}${name ? ` called ${name}` : ''} was seen whole` };
-  return {
-    value: {
-      p50: stats.p50Ns,
-      p99: stats.p99Ns,
-      max: stats.maxNs,
-      count: stats.count,
-      total: sum(all),
-    }[statistic],
-  };
+  const value = {
+    p50: stats.p50Ns,
+    p99: stats.p99Ns,
+    max: stats.maxNs,
+    count: stats.count,
+    total: sum(all),
+  }[statistic];
+  return id === 'disk' && statistic === 'max' ? withUnfinishedRequest(analysis, value) : { value };
 }
 
 function ofFinding(analysis: Analysis, scope: Scope, kind: string): Measurement {

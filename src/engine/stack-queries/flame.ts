@@ -55,7 +55,7 @@ export function flameOf(view: StackView, pixels: number) {
     zoomedIndex: path.length - 1,
     whole: view.whole,
     foundWeight: settings.search?.trim() ? view.foundWeight(zoomed) : undefined,
-    idleSamples: view.profile.idleSamples,
+    idleSamples: view.idleSamples,
     unnamedWeight: view.unnamedWeight,
   };
 }

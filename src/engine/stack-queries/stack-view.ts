@@ -41,7 +41,7 @@ export class StackView {
   constructor(
     readonly analysis: Analysis,
     readonly settings: StacksView,
-    scope: ScopeChoice,
+    private readonly scope: ScopeChoice,
   ) {
     const all = analysis.resultOf(samples)?.weighings ?? [];
     const weighing = all.find(({ id }) => id === settings.weight) ?? all.at(0);
@@ -57,6 +57,10 @@ export class StackView {
     this.profile = profile;
     this.weights = weights(profile, scope, () => profile.weightsIn(analysis.scopeOf(scope)));
     this.functions = analysis.names.functions.all;
+  }
+
+  get idleSamples(): number {
+    return this.profile.idleSamplesIn(this.analysis.scopeOf(this.scope));
   }
 
   /** The weight of all stacks in scope. */
