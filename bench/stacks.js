@@ -23,7 +23,7 @@ function watchRedraw(selector) {
       while (weight() === before) await new Promise(requestAnimationFrame);
       resolve(performance.now() - start);
     };
-    addEventListener('pointermove', onMove, { once: true, capture: true });
+    addEventListener('pointermove', () => void onMove(), { once: true, capture: true });
   });
   return { ms };
 }
