@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { GROUPINGS } from '../base/groupings';
+import type { QueryOptions } from './commands/query';
 import type { StacksOptions } from './commands/stacks';
 import type { TimeOptions } from './commands/time';
 import type { LoadFlags } from './load';
@@ -45,6 +46,25 @@ export function addTraceCommands(program: Command): void {
     )
     .action(async (paths: string[], options: TimeOptions) =>
       (await import('./commands/time')).time(paths, options),
+    );
+
+  traceCommand(program, 'query <sql>')
+    .description('run SQL over a trace')
+    .option('--json', 'print an array of rows')
+    .addOption(new Option('--csv', 'print CSV').conflicts('json'))
+    .addOption(
+      new Option('--parquet <file>', 'write a new Parquet file, with host and recording').conflicts(['json', 'csv']),
+    )
+    .addHelpText(
+      'after',
+      examples(
+        "perfloupe query 'from schema' perf.data",
+        "perfloupe query 'select comm, cause, sum(duration_ns) from states group by all' perf.data",
+        "perfloupe query 'from states' perf.data --parquet states.parquet",
+      ),
+    )
+    .action(async (sql: string, paths: string[], options: QueryOptions) =>
+      (await import('./commands/query')).query(sql, paths, options),
     );
 
   traceCommand(program, 'stacks')

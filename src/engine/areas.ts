@@ -4,6 +4,7 @@ const AREAS = {
   trace: () => import('./areas/trace'),
   locks: () => import('./areas/locks'),
   stacks: () => import('./areas/stacks'),
+  sql: () => import('./areas/sql'),
   stat: () => import('./areas/stat'),
   assign: () => import('./areas/assign'),
   ring: () => import('./areas/ring'),

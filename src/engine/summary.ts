@@ -20,6 +20,11 @@ export function eventCount(trace: Trace): number {
   return trace.events.count - sideRecords;
 }
 
+/** Events of this name are not among the trace's `events`. */
+export const isCountedApart = (trace: Trace, name: string) =>
+  name === TRACK_EVENT ||
+  (name.startsWith('PERF_RECORD_SWITCH') && eventCount(trace) < trace.events.count);
+
 export const cpuCount = (trace: Trace) => Math.max(trace.cpuCount, trace.facts.cpuCount ?? 0);
 
 function switchOutStates({ decoder }: Schedule, thread: Thread): Record<string, number> {
@@ -41,9 +46,6 @@ export function summarize(analysis: Analysis) {
   const onClock = (ns: number) => String(trace.baseNs + BigInt(Math.round(ns)));
   const counts = countsByName(trace);
   const trackEvents = counts.find(([name]) => name === TRACK_EVENT)?.[1] ?? 0;
-  const isCountedApart = (name: string) =>
-    name === TRACK_EVENT ||
-    (eventCount(trace) < trace.events.count && name.startsWith('PERF_RECORD_SWITCH'));
   return {
     format: trace.format,
     kernel: trace.facts.kernel ?? null,
@@ -53,7 +55,7 @@ export function summarize(analysis: Analysis) {
     lost: trace.lost,
     startNs: onClock(0),
     durationNs: trace.durationNs,
-    byName: Object.fromEntries(counts.filter(([name]) => !isCountedApart(name))),
+    byName: Object.fromEntries(counts.filter(([name]) => !isCountedApart(trace, name))),
     threads: threads.all.map((thread) => {
       const { stateNs, migrations, latency } = stats[thread.index];
       const states = STATE_KEYS.map((key, state) => [key, stateNs[state]]);

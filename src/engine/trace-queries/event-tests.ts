@@ -14,6 +14,8 @@ type RowTest = (row: Row) => boolean;
 
 /** Slots whose number is the field's own in every format. Flags and operations may be shown by name. */
 const PLAIN_NUMBER = /(pid|tid|prio|cpu)$/;
+export const isPlainSlot = (slot: Slot | undefined): slot is Slot =>
+  slot !== undefined && (slot.kind === 'int' ? PLAIN_NUMBER.test(slot.field) : slot.kind !== 'word');
 
 /** What every event has. A field of the same name comes first, as in ftrace's filters. */
 export const COLUMNS = new Map<string, 'cpu' | 'tid' | 'task'>([
@@ -120,12 +122,10 @@ export function testOfType(
     const slot = type.slots.find(
       ({ field, element }) => field === comparison.field && element === undefined,
     );
-    const isPlain =
-      slot && (slot.kind === 'int' ? PLAIN_NUMBER.test(slot.field) : slot.kind !== 'word');
     const otherwise = columnTest(schedule, comparison);
     const isNamed = type.fieldNames?.some((name) => name.toLowerCase() === comparison.field);
     const lacksField = comparison.field.startsWith('common_') || !isNamed;
-    if (isPlain && type.fieldNames) quick.push(slotTest(schedule, slot, comparison));
+    if (isPlainSlot(slot) && type.fieldNames) quick.push(slotTest(schedule, slot, comparison));
     else if (otherwise && lacksField && type.fieldNames) quick.push(otherwise);
     else if (type.hasOnlyNamedFields && !isNamed) return undefined;
     else {

@@ -4,7 +4,7 @@ import { csvParseRows } from 'd3';
 import { useState } from 'react';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { exportedRows, tableOf } from '../../../src/base/table';
-import { csvText } from '../../../src/ui/kit/csv';
+import { csvText } from '../../../src/base/csv';
 import { DataTable } from '../../../src/ui/kit/DataTable';
 
 const columns = [

@@ -1,0 +1,103 @@
+import type { DuckDBBindings } from '@duckdb/duckdb-wasm/blocking';
+import { closest, distance } from 'fastest-levenshtein';
+import { InputError, messageOf } from '../../base/input-error';
+import { QueryResult } from './result';
+import type { TableSchema } from './table';
+
+/** SQL reaches no file, network or extension, and cannot undo that. */
+const CONFINEMENT = `
+  SET autoinstall_known_extensions = false;
+  SET autoload_known_extensions = false;
+  SET custom_extension_repository = './none';
+  SET autoinstall_extension_repository = './none';
+  SET temp_directory = '';
+  SET enable_external_access = false;
+  SET lock_configuration = true;`;
+
+const MISSING_TABLE = /^Catalog Error: Table with name (.+) does not exist!(?:\nDid you mean .*)?/;
+const EXTENSION_ADVICE = /\s*Please try installing and loading[^]*/;
+/** DuckDB itself would list only the tables that were built. */
+const SHOW_TABLES = /^\s*(show\s+(all\s+)?tables|\.tables)\s*;?\s*$/i;
+const TABLE_LIST = 'SELECT table_name AS name FROM schema GROUP BY ALL ORDER BY min(rowid)';
+/** As for a typing slip. */
+const MAX_EDITS = 3;
+
+/** A trace's tables in DuckDB. Each is fetched when DuckDB first misses it. */
+export class Database {
+  private readonly loaded = new Set<string>();
+
+  constructor(
+    private readonly duckdb: DuckDBBindings,
+    private readonly tables: readonly TableSchema[],
+  ) {
+    duckdb.open({});
+    duckdb.connect().query(CONFINEMENT);
+  }
+
+  /** `fetch` gives a table as an Arrow stream. Of several statements, the last one's result counts. */
+  async query(sql: string, fetch: (table: string) => Promise<Uint8Array>): Promise<QueryResult> {
+    // A file that a Windows editor saved may start with a byte order mark.
+    const text = SHOW_TABLES.test(sql) ? TABLE_LIST : sql.replace(/^\uFEFF/, '');
+    for (;;) {
+      try {
+        return this.attempt(text);
+      } catch (error) {
+        if (error instanceof InputError || error instanceof WebAssembly.RuntimeError) throw error;
+        const name = this.missingTable(messageOf(error));
+        this.load(name, await fetch(name));
+      }
+    }
+  }
+
+  /** Closing the connection rolls back whatever the query changed, so each sees the trace as it is. */
+  private attempt(sql: string): QueryResult {
+    const connection = this.duckdb.connect();
+    try {
+      connection.query('BEGIN');
+      const table = connection.query(sql);
+      if (table.numCols === 0) throw new InputError('There is no query. Try: SHOW TABLES');
+      return new QueryResult(table);
+    } finally {
+      connection.close();
+    }
+  }
+
+  /** Throws the message unless it is about a table that can be fetched. */
+  private missingTable(message: string): string {
+    const wanted = MISSING_TABLE.exec(message)?.[1];
+    if (wanted === undefined)
+      throw new InputError(message.replace(EXTENSION_ADVICE, ' perfloupe loads no extensions.'));
+    const names = this.tables.map(({ name }) => name);
+    const found = names.find((name) => name.toLowerCase() === wanted.toLowerCase());
+    if (found && this.loaded.has(found)) throw new InputError(message);
+    if (found) return found;
+    const near = closest(wanted, names);
+    const hint =
+      distance(wanted, near) <= MAX_EDITS
+        ? `Did you mean "${near}"?`
+        : "SHOW TABLES lists this recording's tables.";
+    throw new InputError(
+      message.replace(MISSING_TABLE, (all) => `${all.split('\n')[0]}\n${hint}`),
+    );
+  }
+
+  private load(name: string, stream: Uint8Array): void {
+    const connection = this.duckdb.connect();
+    try {
+      connection.insertArrowFromIPCStream(stream, { name });
+      this.loaded.add(name);
+    } catch (error) {
+      throw new InputError(`${name} could not be given to DuckDB: ${messageOf(error)}`);
+    } finally {
+      connection.close();
+    }
+  }
+
+  /** Why tables that the query mentions are empty. */
+  lacksIn(sql: string): string[] {
+    const words = new Set(sql.toLowerCase().match(/\w+/g));
+    return this.tables.flatMap(({ name, lack }) =>
+      lack && this.loaded.has(name) && words.has(name) ? [lack] : [],
+    );
+  }
+}
