@@ -7,7 +7,8 @@ import { IconButton } from '../kit/Button';
 import { TabPanes } from '../kit/TabPanes';
 import { hasTimeline } from './common/main-track';
 import { RangeChip } from './RangeChip';
-import { useTrace, useTraceView } from './session/context';
+import { useAddedTracks } from './session/added-tracks';
+import { SessionContext, useTrace, useTraceView } from './session/context';
 import { Findings } from './side/Findings';
 import { SelectionPanel } from './side/SelectionPanel';
 import { NoticeList } from './tables/NoticeList';
@@ -17,7 +18,7 @@ import styles from './Trace.module.css';
 import { TraceBar } from './TraceBar';
 
 /** The tabs' share of the height, unless a tab asks for another. */
-const TABS_PERCENT = { usual: 33, withoutTimeline: 78 };
+const TABS_PERCENT = { usual: 33, half: 50, withoutTimeline: 78 };
 
 /** Mounts after `frames` frames, so that the timeline comes first and no single task is long. */
 function Later({ frames, children }: { frames: number; children: ReactNode }) {
@@ -55,6 +56,7 @@ function useTab(): TabName {
 function Tabs({ actions }: { actions: ReactNode }) {
   const { info, view } = useTrace();
   const tab = useTab();
+  const { Actions } = TABS[tab];
   const offered = Object.entries(TABS).filter(([, { isOffered }]) => isOffered?.(info) ?? true);
   return (
     <TabPanes
@@ -71,7 +73,12 @@ function Tabs({ actions }: { actions: ReactNode }) {
           </Suspense>
         ),
       }))}
-      actions={actions}
+      actions={
+        <>
+          {Actions && <Actions />}
+          {actions}
+        </>
+      }
     />
   );
 }
@@ -89,7 +96,10 @@ function Panes() {
   const [asked, setAsked] = useState(wantsWindow ? undefined : TABS[tab].percent);
   if (!wantsWindow && (TABS[tab].percent ?? 0) > (asked ?? 0)) setAsked(TABS[tab].percent);
   const percent =
-    chosenPercent ?? (showsTimeline ? (asked ?? TABS_PERCENT.usual) : TABS_PERCENT.withoutTimeline);
+    chosenPercent ??
+    (showsTimeline
+      ? (asked ?? (wantsWindow ? TABS_PERCENT.half : TABS_PERCENT.usual))
+      : TABS_PERCENT.withoutTimeline);
   const [firstPercent] = useState(percent);
   useEffect(
     () => tables.current?.resize(`${isMaximised ? 100 : percent}%`),
@@ -157,9 +167,11 @@ function Panes() {
 
 export default function TraceWorkbench() {
   return (
-    <div className={styles.workbench}>
-      <TraceBar />
-      <Panes />
-    </div>
+    <SessionContext value={useAddedTracks()}>
+      <div className={styles.workbench}>
+        <TraceBar />
+        <Panes />
+      </div>
+    </SessionContext>
   );
 }
