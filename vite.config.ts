@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
@@ -14,6 +15,12 @@ const foldConstants = {
   optimization: { inlineConst: { mode: 'all', pass: 3 } },
 } as const;
 const worker = { plugins: () => [collectLicenses()], rolldownOptions: foldConstants };
+
+/** The package ships this build, but its `exports` name one that it does not ship. */
+const BLOCKING_DUCKDB = {
+  find: '@duckdb/duckdb-wasm/blocking',
+  replacement: path.resolve('node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs'),
+};
 
 const insertHtml = (before: string, html: () => string): Plugin => ({
   name: 'insert-html',
@@ -35,6 +42,7 @@ const licenseFile = (others: string[]): Plugin => ({
 const site = (): UserConfig => ({
   // Relative addresses let the built site live under any sub-path.
   base: './',
+  resolve: { alias: [BLOCKING_DUCKDB] },
   plugins: [react(), policy(SITE_POLICY), collectLicenses(), licenseFile(FONTS)],
   worker: { ...worker, format: 'es' },
   build: { outDir: 'dist/app' },
@@ -50,7 +58,13 @@ function embeddedSamples(): Record<string, string> {
 const singleFile = (): UserConfig => ({
   publicDir: false,
   define: { 'import.meta.env.EMBEDDED_SAMPLES': JSON.stringify(embeddedSamples()) },
-  resolve: { alias: [{ find: /\?worker$/, replacement: '?worker&inline' }] },
+  resolve: {
+    alias: [
+      { find: /\?worker$/, replacement: '?worker&inline' },
+      // DuckDB is 34 MB, so the SQL tab only says where to find it.
+      { find: './query/QueryTab', replacement: './query/NoSql' },
+    ],
+  },
   plugins: [
     react(),
     policy(SINGLE_FILE_POLICY),
@@ -72,7 +86,12 @@ const cli = (): UserConfig => ({
     ssrEmitAssets: true,
     target: 'node20',
     outDir: 'dist/cli',
-    rolldownOptions: { input: { perfloupe: 'src/cli/main.ts' }, ...foldConstants },
+    rolldownOptions: {
+      input: { perfloupe: 'src/cli/main.ts' },
+      ...foldConstants,
+      // DuckDB's loader of extensions has `eval`, and is never used.
+      checks: { eval: false },
+    },
   },
 });
 

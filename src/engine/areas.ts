@@ -6,7 +6,10 @@ const AREAS = {
   stacks: () => import('./areas/stacks'),
   time: () => import('./areas/time'),
   compare: () => import('./areas/compare'),
-  sql: () => import('./areas/sql'),
+  sql: () =>
+    import.meta.env.MODE === 'single'
+      ? Promise.reject(new Error('The single file has no SQL.'))
+      : import('./areas/sql'),
   stat: () => import('./areas/stat'),
   assign: () => import('./areas/assign'),
   ring: () => import('./areas/ring'),

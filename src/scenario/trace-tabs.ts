@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { MAX_SQL_LENGTH } from '../base/sql-limits';
 import { CAUSE_KEYS } from '../base/causes';
 import { GROUPINGS } from '../base/groupings';
 import { compareViewSchema } from './compare';
@@ -37,6 +38,7 @@ export const tabViewsSchema = v.object({
   compare: compareViewSchema,
   tables: v.object({ id: v.optional(shortText(1000)) }),
   events: eventsViewSchema,
+  query: v.object({ sql: v.optional(shortText(MAX_SQL_LENGTH)) }),
   notices: v.object({}),
 });
 

@@ -1,4 +1,5 @@
 import type { DuckDBBindings } from '@duckdb/duckdb-wasm/blocking';
+import type { Table } from 'apache-arrow';
 import { closest, distance } from 'fastest-levenshtein';
 import { InputError, messageOf } from '../../base/input-error';
 import { QueryResult } from './result';
@@ -39,24 +40,25 @@ export class Database {
     // A file that a Windows editor saved may start with a byte order mark.
     const text = SHOW_TABLES.test(sql) ? TABLE_LIST : sql.replace(/^\uFEFF/, '');
     for (;;) {
-      try {
-        return this.attempt(text);
-      } catch (error) {
-        if (error instanceof InputError || error instanceof WebAssembly.RuntimeError) throw error;
-        const name = this.missingTable(messageOf(error));
-        this.load(name, await fetch(name));
+      const answer = this.attempt(text);
+      if (typeof answer !== 'string') {
+        if (answer.numCols === 0) throw new InputError('There is no query. Try: SHOW TABLES');
+        return new QueryResult(answer);
       }
+      const name = this.missingTable(answer);
+      this.load(name, await fetch(name));
     }
   }
 
-  /** Closing the connection rolls back whatever the query changed, so each sees the trace as it is. */
-  private attempt(sql: string): QueryResult {
+  /** The rows, or DuckDB's message. Closing the connection rolls back whatever the query changed, so each sees the trace as it is. */
+  private attempt(sql: string): Table | string {
     const connection = this.duckdb.connect();
     try {
       connection.query('BEGIN');
-      const table = connection.query(sql);
-      if (table.numCols === 0) throw new InputError('There is no query. Try: SHOW TABLES');
-      return new QueryResult(table);
+      return connection.query(sql);
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) throw error;
+      return messageOf(error);
     } finally {
       connection.close();
     }

@@ -2,7 +2,7 @@
 import type { Analysis } from '../../analysis/analyse';
 import { diskTrack } from '../../analysis/disks/requests';
 import type { CellValue, TableData, Unit } from '../../base/table';
-import { cpuTrack, threadTrack, type Target } from '../../base/tracks';
+import { cpuTrack, threadTrack, type NumberSeries, type Target } from '../../base/tracks';
 import { isNumeric, textOf, type QueryResult, type ResultColumn, type ResultValue } from './result';
 
 const TIME_NAMES = ['ns', 'begin_ns'];
@@ -75,12 +75,11 @@ export function plottable({ columns }: QueryResult): string[] {
   return columns.some(isTime) ? amounts.map(({ name }) => name) : [];
 }
 
-/** In time order, without the rows that lack a time or a value. */
-export function seriesOf(result: QueryResult, name: string): { ns: number; value: number }[] {
+/** Without the rows that lack a time or a value. */
+export function seriesOf(result: QueryResult, name: string): NumberSeries['points'] {
   const values = result.values();
   const amounts = values[result.columns.findIndex((column) => column.name === name)];
   return values[result.columns.findIndex(isTime)]
     .map((ns, row) => ({ ns: Number(ns ?? NaN), value: Number(amounts[row] ?? NaN) }))
-    .filter(({ ns, value }) => Number.isFinite(ns) && Number.isFinite(value))
-    .sort((a, b) => a.ns - b.ns);
+    .filter(({ ns, value }) => Number.isFinite(ns) && Number.isFinite(value));
 }

@@ -1,4 +1,4 @@
-import { DataType, Vector, type Data, type Table } from 'apache-arrow';
+import { DataType, type Table, type Vector } from 'apache-arrow';
 import { InputError } from '../../base/input-error';
 import { distinctNames } from './table';
 
@@ -85,14 +85,14 @@ export class QueryResult {
   readonly columns: ResultColumn[];
   private readonly sources: (Reader & { vector: Vector })[];
 
-  constructor({ schema, batches, numRows }: Table) {
-    const names = distinctNames(schema.fields.map(({ name }) => name));
+  constructor(table: Table) {
+    const names = distinctNames(table.schema.fields.map(({ name }) => name));
     // Arrow's schema mixes up the types of columns that have one name. Their data does not.
     this.sources = names.map((name, at) => {
-      const vector = new Vector(batches.map(({ data }) => data.children[at] as Data));
+      const vector = table.getChildAt<DataType>(at)!;
       return { vector, ...readerOf(vector.type, name) };
     });
-    this.count = numRows;
+    this.count = table.numRows;
     this.columns = names.map((name, at) => ({ name, kind: this.sources[at].kind }));
   }
 

@@ -50,5 +50,6 @@ export const TABS: Record<TabName, Tab> = {
   },
   tables: { title: 'Tables', Content: TablesTab, isOffered: (info) => info.tables.length > 0 },
   events: { title: 'Events', Content: EventsTab, count: (info) => info.eventCount },
+  query: { title: 'SQL', Content: lazy(() => import('./query/QueryTab')), percent: 100 },
   notices: { title: 'Notices', Content: NoticeList, count: (info) => info.notices.length },
 };

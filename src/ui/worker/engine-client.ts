@@ -35,6 +35,11 @@ export class EngineClient {
     });
   }
 
+  /** For what must end with it. */
+  onEnd(listener: () => void): void {
+    this.pending.add(listener);
+  }
+
   /** Calls that are under way fail with `reason`. */
   end(reason: Error): void {
     this.endedBy = reason;

@@ -1,0 +1,2 @@
+/** Of the editor's text, which a link holds. */
+export const MAX_SQL_LENGTH = 20_000;
