@@ -14,7 +14,12 @@ const foldConstants = {
   output: { topLevelVar: false },
   optimization: { inlineConst: { mode: 'all', pass: 3 } },
 } as const;
-const worker = { plugins: () => [collectLicenses()], rolldownOptions: foldConstants };
+/** DuckDB's loader of extensions has `eval`, and is never used. */
+const checks = { eval: false };
+const worker = {
+  plugins: () => [collectLicenses()],
+  rolldownOptions: { ...foldConstants, checks },
+};
 
 /** The package ships this build, but its `exports` name one that it does not ship. */
 const BLOCKING_DUCKDB = {
@@ -89,8 +94,7 @@ const cli = (): UserConfig => ({
     rolldownOptions: {
       input: { perfloupe: 'src/cli/main.ts' },
       ...foldConstants,
-      // DuckDB's loader of extensions has `eval`, and is never used.
-      checks: { eval: false },
+      checks,
     },
   },
 });

@@ -58,7 +58,9 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 async function main(): Promise<void> {
   const commands = [...program.commands.map((command) => command.name()), 'help'];
   refuseMistypedCommand(process.argv[2], commands);
-  await program.parseAsync();
+  // SQL that starts with a comment is no option.
+  const isSql = (word: string) => process.argv[2] === 'query' && /^--(\s|.*\n)/.test(word);
+  await program.parseAsync(process.argv.map((word) => (isSql(word) ? ` ${word}` : word)));
 }
 
 main().catch((error: unknown) => {

@@ -91,7 +91,9 @@ export function addTraceCommands(program: Command): void {
     .option('--json', 'print an array of rows')
     .addOption(new Option('--csv', 'print CSV').conflicts('json'))
     .addOption(
-      new Option('--parquet <file>', 'write a new Parquet file, with host and recording').conflicts(['json', 'csv']),
+      new Option('--parquet <file>', 'write a new Parquet file, with host and recording').conflicts(
+        ['json', 'csv'],
+      ),
     )
     .addHelpText(
       'after',

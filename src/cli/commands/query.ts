@@ -21,13 +21,17 @@ export interface QueryOptions extends LoadFlags {
 /** The app's copy of DuckDB serves the command too, which keeps 34 MB out of the package. */
 const APP_ASSETS = fileURLToPath(new URL(/* @vite-ignore */ '../../app/assets', import.meta.url));
 const duckDbPath = () =>
-  path.join(APP_ASSETS, fs.readdirSync(APP_ASSETS).find((name) => /^duckdb.*\.wasm$/.test(name))!);
+  path.join(
+    APP_ASSETS,
+    fs.readdirSync(APP_ASSETS).find((name) => /^duckdb.*\.wasm$/.test(name))!,
+  );
 
 /** There may be millions of rows. A table is printed this many at a time, each batch under its own heading. */
 const BATCH = 10_000;
 
 async function print(result: QueryResult, { json, csv }: QueryOptions): Promise<void> {
-  const { columns, count } = result;
+  const { columns, count, plan } = result;
+  if (plan && !json && !csv) return printLines(plan.split('\n'));
   for (let first = 0; first === 0 || first < count; first += BATCH) {
     const values = result.values(first, first + BATCH);
     const rows = values[0].map((_, row) => values.map((column) => column[row]));

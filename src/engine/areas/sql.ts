@@ -10,22 +10,22 @@ import { Database } from '../sql/database';
 import type { QueryResult } from '../sql/result';
 import { plottable, resultTable, seriesOf, targetsOf } from '../sql/result-views';
 import type { TableSchema } from '../sql/table';
-import { toArrow } from '../sql/to-arrow';
+import { toArrow, type ArrowTable } from '../sql/to-arrow';
 
 let cancels = 0;
 
 export const schema = (): TableSchema[] =>
   tablesOf(currentAnalysis()).map(({ build: _, ...table }) => table);
 
-export async function build(name: string): Promise<Uint8Array> {
+export async function build(name: string): Promise<ArrowTable> {
   const begun = cancels;
   const table = tablesOf(currentAnalysis()).find((each) => each.name === name)!;
   const rows = await table.build(async () => {
     await new Promise((resolve) => setTimeout(resolve));
     if (cancels > begun) throw new InputError('Cancelled.');
   });
-  const stream = toArrow(rows);
-  return transfer(stream, [stream.buffer]);
+  const arrow = toArrow(rows);
+  return transfer(arrow, [arrow.stream.buffer]);
 }
 
 export const cancelBuilds = () => void cancels++;
@@ -40,10 +40,11 @@ export async function start(tables: TableSchema[]): Promise<void> {
   database = new Database(await startDuckDb(duckDbUrl), tables);
 }
 
-export async function run(sql: string, fetch: (table: string) => Promise<Uint8Array>) {
+export async function run(sql: string, fetch: (table: string) => Promise<ArrowTable>) {
   result = await database.query(sql, fetch);
   return {
     table: resultTable(result, MAX_SHOWN_ROWS, false),
+    plan: result.plan,
     plottable: plottable(result),
     lacks: database.lacksIn(sql),
   };

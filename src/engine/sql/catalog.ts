@@ -10,8 +10,8 @@ const schemaTable = declareTable({
   about: 'Each column of each table.',
   columns: {
     table_name: ['VARCHAR', 'Quote one that has a hyphen: "cpu-clock"'],
-    column_name: ['VARCHAR', "An event's fields are those of its first occurrence"],
-    type: ['VARCHAR', "NULL for a field whose values tell its type: see DESCRIBE"],
+    column_name: ['VARCHAR', "An event's fields are those of its first and last occurrences"],
+    type: ['VARCHAR', 'NULL for a field whose values tell its type: see DESCRIBE'],
     about: ['VARCHAR', 'What it holds'],
   },
   source: (analysis) => analysis,

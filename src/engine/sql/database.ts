@@ -4,6 +4,7 @@ import { closest, distance } from 'fastest-levenshtein';
 import { InputError, messageOf } from '../../base/input-error';
 import { QueryResult } from './result';
 import type { TableSchema } from './table';
+import type { ArrowTable } from './to-arrow';
 
 /** SQL reaches no file, network or extension, and cannot undo that. */
 const CONFINEMENT = `
@@ -19,9 +20,11 @@ const MISSING_TABLE = /^Catalog Error: Table with name (.+) does not exist!(?:\n
 const EXTENSION_ADVICE = /\s*Please try installing and loading[^]*/;
 /** DuckDB itself would list only the tables that were built. */
 const SHOW_TABLES = /^\s*(show\s+(all\s+)?tables|\.tables)\s*;?\s*$/i;
-const TABLE_LIST = 'SELECT table_name AS name FROM schema GROUP BY ALL ORDER BY min(rowid)';
+const TABLE_LIST = 'SELECT DISTINCT table_name AS name FROM schema ORDER BY name';
 /** As for a typing slip. */
 const MAX_EDITS = 3;
+
+const quoted = (text: string, mark = '"') => mark + text.replaceAll(mark, mark + mark) + mark;
 
 /** A trace's tables in DuckDB. Each is fetched when DuckDB first misses it. */
 export class Database {
@@ -32,11 +35,11 @@ export class Database {
     private readonly tables: readonly TableSchema[],
   ) {
     duckdb.open({});
-    duckdb.connect().query(CONFINEMENT);
+    duckdb.connect().query(`${CONFINEMENT} CREATE SCHEMA stored`);
   }
 
-  /** `fetch` gives a table as an Arrow stream. Of several statements, the last one's result counts. */
-  async query(sql: string, fetch: (table: string) => Promise<Uint8Array>): Promise<QueryResult> {
+  /** Of several statements, the last one's result counts. */
+  async query(sql: string, fetch: (table: string) => Promise<ArrowTable>): Promise<QueryResult> {
     // A file that a Windows editor saved may start with a byte order mark.
     const text = SHOW_TABLES.test(sql) ? TABLE_LIST : sql.replace(/^\uFEFF/, '');
     for (;;) {
@@ -78,15 +81,21 @@ export class Database {
       distance(wanted, near) <= MAX_EDITS
         ? `Did you mean "${near}"?`
         : "SHOW TABLES lists this recording's tables.";
-    throw new InputError(
-      message.replace(MISSING_TABLE, (all) => `${all.split('\n')[0]}\n${hint}`),
-    );
+    throw new InputError(message.replace(MISSING_TABLE, (all) => `${all.split('\n')[0]}\n${hint}`));
   }
 
-  private load(name: string, stream: Uint8Array): void {
+  private load(name: string, { stream, columns, coded }: ArrowTable): void {
+    const values = columns.map((column) => {
+      const list = coded.get(column)?.map((text) => quoted(text, "'"));
+      return list ? `[${list.join()}][${quoted(column)} + 1] AS ${quoted(column)}` : quoted(column);
+    });
+    const stored = `table_${this.loaded.size}`;
     const connection = this.duckdb.connect();
     try {
-      connection.insertArrowFromIPCStream(stream, { name });
+      connection.insertArrowFromIPCStream(stream, { schema: 'stored', name: stored });
+      connection.query(
+        `CREATE VIEW ${quoted(name)} AS SELECT ${values.join()} FROM stored.${stored}`,
+      );
       this.loaded.add(name);
     } catch (error) {
       throw new InputError(`${name} could not be given to DuckDB: ${messageOf(error)}`);

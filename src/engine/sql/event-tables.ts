@@ -6,7 +6,7 @@ import type { Trace } from '../../trace/trace';
 import { isCountedApart } from '../summary';
 import { EVENT_COLUMNS, eventRows } from './event-rows';
 import { decodedColumns, fieldNamesOf, slotColumn } from './field-columns';
-import { slotsOfAllFields, typeOfSlot } from './field-columns';
+import { slotsOf, typeOfSlot } from './field-columns';
 import { STACK_ID, stackIds } from './stack-tables';
 import { declareTable, distinctNames, type ColumnSchema, type SqlTable } from './table';
 
@@ -30,7 +30,11 @@ export const eventsTable = declareTable({
 });
 
 const OWN_COLUMNS = Object.entries({ ...EVENT_COLUMNS, stack_id: STACK_ID }).map(
-  ([name, [type, about]]) => ({ name: name as keyof typeof EVENT_COLUMNS | 'stack_id', type, about }),
+  ([name, [type, about]]) => ({
+    name: name as keyof typeof EVENT_COLUMNS | 'stack_id',
+    type,
+    about,
+  }),
 );
 /** A field named `cpu` or `tid` keeps its name, as in ftrace's filters, and ours gives way. */
 const COMMON_NAMES: Record<string, string | undefined> = { cpu: 'common_cpu', tid: 'common_pid' };
@@ -44,26 +48,34 @@ function joined<Column extends ColumnSchema>(own: Column[], fields: Column[]): C
   return [...own, ...fields].map((column, at) => ({ ...column, name: names[at] }));
 }
 
-/** By a type's id: the row of one of its events. */
-function firstRows({ events, types }: Trace): Int32Array {
-  const rows = new Int32Array(types.length).fill(-1);
-  for (let row = events.count - 1; row >= 0; row--) rows[events.type[row]] = row;
-  return rows;
+/** By a type's id: its first and last rows. A trace.dat adds a field to those of a buffer instance, which lie at one end. */
+function outerRows({ events, types }: Trace): Int32Array[] {
+  const [first, last] = [0, 1].map(() => new Int32Array(types.length).fill(-1));
+  for (let row = 0; row < events.count; row++) {
+    const type = events.type[row];
+    if (first[type] < 0) first[type] = row;
+    last[type] = row;
+  }
+  return [first, last];
 }
 
 /** A table for each name of event, commonest first. */
 export function tablesOfEvents(analysis: Analysis): SqlTable[] {
   const { schedule } = analysis;
   const { trace } = schedule;
-  const first = firstRows(trace);
+  const outer = outerRows(trace);
   const withStacks = new Set(sampledEvents(trace).map(({ name }) => name));
   return countsByName(trace).map(([name, eventCount]) => {
-    const types = trace.types.filter((type) => type.name === name && first[type.id] >= 0);
-    const slots = slotsOfAllFields(types);
+    const types = trace.types.filter((type) => type.name === name && trace.typeCounts[type.id] > 0);
+    const shown = types.flatMap(({ id }) =>
+      outer.flatMap((rows) => fieldNamesOf(fieldsOf(schedule, rows[id]))),
+    );
+    const names = [...new Set(shown)];
+    const slots = slotsOf(names, types);
     const own = OWN_COLUMNS.filter((column) => column.name !== 'stack_id' || withStacks.has(name));
     const fields: ColumnSchema[] =
       slots?.map((slot) => ({ name: slot.field, type: typeOfSlot(slot) })) ??
-      fieldNamesOf(fieldsOf(schedule, first[types[0].id])).map((name) => ({ name }));
+      names.map((name) => ({ name }));
     return {
       name,
       about: `Each ${name} event, with its fields.`,

@@ -15,14 +15,13 @@ const MAX_FIELDS = 256;
 const UNNAMED = 'text';
 const [MIN_INT64, MAX_INT64, MAX_UINT64] = [-(2n ** 63n), 2n ** 63n - 1n, 2n ** 64n - 1n];
 
-/** The slots that hold all the fields of these types, if they do, and alike. */
-export function slotsOfAllFields(types: readonly EventType[]): Slot[] | undefined {
-  const [{ fieldNames, slots }] = types;
-  const isAlike = (type: EventType) =>
-    type.hasOnlyNamedFields && type.fieldNames?.join() === fieldNames?.join();
-  const found = fieldNames?.map((name) => slots.find(({ field }) => field === name));
-  const isUsable = (slot: Slot | undefined) => slot?.element === undefined && isPlainSlot(slot);
-  return types.every(isAlike) && found?.every(isUsable) ? (found as Slot[]) : undefined;
+/** The slots that hold these fields, if each has one in every type. Then no event needs decoding. */
+export function slotsOf(names: readonly string[], types: readonly EventType[]): Slot[] | undefined {
+  const slotIn = ({ slots }: EventType, name: string) =>
+    slots.find(({ field, element }) => field === name && element === undefined);
+  const isInSlots = (type: EventType) =>
+    type.hasOnlyNamedFields && names.every((name) => isPlainSlot(slotIn(type, name)));
+  return types.every(isInSlots) ? names.map((name) => slotIn(types[0], name)!) : undefined;
 }
 
 export const typeOfSlot = ({ kind }: Slot): SqlType => (kind === 'int' ? 'BIGINT' : 'VARCHAR');

@@ -96,6 +96,12 @@ export class QueryResult {
     this.columns = names.map((name, at) => ({ name, kind: this.sources[at].kind }));
   }
 
+  /** The drawing that EXPLAIN gives. */
+  get plan(): string | undefined {
+    const isPlan = this.columns.map(({ name }) => name).join() === 'explain_key,explain_value';
+    return isPlan ? this.values()[1].map(textOf).join('\n') : undefined;
+  }
+
   /** By column. */
   values(from = 0, to = this.count): ResultValue[][] {
     return this.sources.map(({ vector, read }) =>

@@ -3,6 +3,17 @@ import { Bool, Dictionary, Float64, Int32, Int64, Uint64, Utf8 } from 'apache-ar
 import { makeData, makeVector, RecordBatch, Table, tableToIPC, type Data } from 'apache-arrow';
 import type { SqlColumn, SqlRows, SqlValue } from './table';
 
+export interface ArrowTable {
+  /** One buffer, which can be handed to another worker. */
+  stream: Uint8Array;
+  columns: string[];
+  /** The text columns that hold indexes into these lists. DuckDB would store a copy in every row, 15 times slower. */
+  coded: Map<string, string[]>;
+}
+
+/** Such a list is written out in SQL. */
+const MAX_CODED_TEXTS = 2000;
+
 const bitmap = (count: number) => new Uint8Array(Math.ceil(count / 8));
 
 function textData(texts: string[]): Data<Utf8> {
@@ -16,7 +27,11 @@ function textData(texts: string[]): Data<Utf8> {
   return makeData({ type: new Utf8(), length: texts.length, valueOffsets, data });
 }
 
-function dataOf({ type, valueAt }: SqlColumn, length: number): Data {
+function dataOf(
+  { name, type, valueAt }: SqlColumn,
+  length: number,
+  coded: ArrowTable['coded'],
+): Data {
   const nullBitmap = bitmap(length);
   const fill = (put: (row: number, value: NonNullable<SqlValue>) => void) => {
     let nullCount = length;
@@ -66,15 +81,21 @@ function dataOf({ type, valueAt }: SqlColumn, length: number): Data {
         if (id === undefined) ids.set(text, (id = ids.size));
         data[row] = id;
       });
-      const dictionary = makeVector(textData(Array.from(ids.keys(), String)));
+      const texts = Array.from(ids.keys(), String);
+      if (texts.length <= MAX_CODED_TEXTS && !texts.some((text) => text.includes('\0'))) {
+        coded.set(name, texts);
+        return makeData({ type: new Int32(), data, ...filled });
+      }
+      const dictionary = makeVector(textData(texts));
       const indexed = new Dictionary(new Utf8(), new Int32());
       return makeData({ type: indexed, data, dictionary, ...filled });
     }
   }
 }
 
-/** The rows as an Arrow stream, which is one buffer that can be handed to another worker. */
-export function toArrow({ count, columns }: SqlRows): Uint8Array {
-  const data = Object.fromEntries(columns.map((column) => [column.name, dataOf(column, count)]));
-  return tableToIPC(new Table(new RecordBatch(data)), 'stream');
+export function toArrow({ count, columns }: SqlRows): ArrowTable {
+  const coded: ArrowTable['coded'] = new Map();
+  const data = columns.map((column) => [column.name, dataOf(column, count, coded)] as const);
+  const stream = tableToIPC(new Table(new RecordBatch(Object.fromEntries(data))), 'stream');
+  return { stream, columns: columns.map(({ name }) => name), coded };
 }

@@ -15,7 +15,8 @@ type RowTest = (row: Row) => boolean;
 /** Slots whose number is the field's own in every format. Flags and operations may be shown by name. */
 const PLAIN_NUMBER = /(pid|tid|prio|cpu)$/;
 export const isPlainSlot = (slot: Slot | undefined): slot is Slot =>
-  slot !== undefined && (slot.kind === 'int' ? PLAIN_NUMBER.test(slot.field) : slot.kind !== 'word');
+  slot !== undefined &&
+  (slot.kind === 'int' ? PLAIN_NUMBER.test(slot.field) : slot.kind !== 'word');
 
 /** What every event has. A field of the same name comes first, as in ftrace's filters. */
 export const COLUMNS = new Map<string, 'cpu' | 'tid' | 'task'>([

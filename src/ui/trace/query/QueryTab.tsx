@@ -16,6 +16,7 @@ function Answer({ state: { step, outcome, error } }: { state: QueryState }) {
         {error}
       </pre>
     );
+  if (outcome?.plan) return <pre className={styles.plan}>{outcome.plan}</pre>;
   if (outcome)
     return (
       <>

@@ -11,7 +11,11 @@ interface Props {
   onInsert: (text: string) => void;
 }
 
-function TableEntry({ table, onRun, onInsert }: Omit<Props, 'tables' | 'sql'> & { table: TableSchema }) {
+function TableEntry({
+  table,
+  onRun,
+  onInsert,
+}: Omit<Props, 'tables' | 'sql'> & { table: TableSchema }) {
   const { name, about, lack, eventCount, columns } = table;
   return (
     <details>
@@ -21,12 +25,19 @@ function TableEntry({ table, onRun, onInsert }: Omit<Props, 'tables' | 'sql'> & 
       </summary>
       <p>{lack ?? about}</p>
       {columns.map((column) => (
-        <button key={column.name} title={column.about} onClick={() => onInsert(quoted(column.name))}>
+        <button
+          key={column.name}
+          title={column.about}
+          onClick={() => onInsert(quoted(column.name))}
+        >
           <code>{column.name}</code>
           <small>{column.type?.toLowerCase()}</small>
         </button>
       ))}
-      <button className={styles.peek} onClick={() => onRun(`SELECT *\nFROM ${quoted(name)}\nLIMIT 100`)}>
+      <button
+        className={styles.peek}
+        onClick={() => onRun(`SELECT *\nFROM ${quoted(name)}\nLIMIT 100`)}
+      >
         Show its first rows
       </button>
     </details>

@@ -32,8 +32,14 @@ const bareColumns =
     const word = context.matchBefore(/[\w.]*/)!;
     const { name: node } = syntaxTree(context.state).resolveInner(context.pos, -1);
     if (/String|Comment/.test(node) || /\.|^\d/.test(word.text)) return null;
-    if (context.matchBefore(/\b(from|join)\s+\w*/i) || !(word.text || context.explicit)) return null;
-    const words = new Set(context.state.doc.toString().toLowerCase().match(/[\w-]+/g));
+    if (context.matchBefore(/\b(from|join)\s+\w*/i) || !(word.text || context.explicit))
+      return null;
+    const words = new Set(
+      context.state.doc
+        .toString()
+        .toLowerCase()
+        .match(/[\w-]+/g),
+    );
     const named = tables.filter(({ name }) => words.has(name.toLowerCase()));
     const all = (named.length > 0 ? named : tables).flatMap(columnsOf);
     const options = [...new Map(all.map((option) => [option.label, option])).values()];

@@ -36,7 +36,7 @@ ORDER BY switches DESC`,
   {
     title: 'Event rate, as a track',
     table: 'events',
-    sql: `-- Slots of 10 ms. A track holds each value until the next, so empty slots need rows too.
+    sql: `-- A track holds each value until the next, so empty slots of 10 ms need rows too.
 WITH counts AS (SELECT ns // 10_000_000 AS slot, count(*) AS n FROM events GROUP BY slot),
 slots AS (SELECT unnest(range(max(slot) + 1)) AS slot FROM counts)
 SELECT slot * 10_000_000 AS ns, coalesce(n, 0) AS events_in_10ms

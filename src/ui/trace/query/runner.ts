@@ -17,6 +17,9 @@ export interface QueryState {
   isCancelled?: boolean;
 }
 
+/** The browser compiles each part of DuckDB when it first runs, which would cost the first query half a second. */
+const WARM_UP = 'SELECT type, length(about), count(*) AS n FROM schema GROUP BY ALL ORDER BY n';
+
 /** One trace's DuckDB and its last result. They last while the user is in other tabs. */
 export class QueryRunner {
   readonly store = createStore<QueryState>(() => ({}));
@@ -30,9 +33,15 @@ export class QueryRunner {
   start() {
     if (this.database && !this.database.client.hasEnded) return this.database;
     const client = new EngineClient();
-    const started = this.session.client
-      .call('sql', 'schema')
-      .then((tables) => client.call('sql', 'start', tables));
+    const started = this.session.client.call('sql', 'schema').then(async (tables) => {
+      await client.call('sql', 'start', tables);
+      await client.call(
+        'sql',
+        'run',
+        WARM_UP,
+        proxy((table) => this.build(table)),
+      );
+    });
     // A query reports the failure.
     started.catch(() => {});
     return (this.database = { client, started });
@@ -46,9 +55,9 @@ export class QueryRunner {
     };
     const fetch = async (table: string) => {
       show({ step: `Building ${table}…` });
-      const stream = await this.session.client.call('sql', 'build', table);
+      const arrow = await this.build(table);
       show({ step: 'Running…' });
-      return transfer(stream, [stream.buffer]);
+      return arrow;
     };
     try {
       show({ step: 'Starting DuckDB…' });
@@ -63,6 +72,11 @@ export class QueryRunner {
       show({ error: messageOf(error) });
       if (!isInputError(error) && this.database?.client === client) this.end();
     }
+  }
+
+  private async build(table: string) {
+    const arrow = await this.session.client.call('sql', 'build', table);
+    return transfer(arrow, [arrow.stream.buffer]);
   }
 
   cancel(): void {
