@@ -34,10 +34,8 @@ test('SQL completes, runs, cancels, leads to the timeline, and is shared unrun',
   };
   await editor.pressSequentially('select count(*) as n from sched_swi');
   await expect(page.getByRole('listbox').getByRole('option').first()).toContainText('sched_switch');
-  await expect(async () => {
-    await editor.press('Tab');
-    await expect(editor).toContainText('sched_switch', { timeout: 200 });
-  }).toPass();
+  await editor.press('Tab');
+  await expect(editor).toContainText('sched_switch');
   await editor.press('Control+Enter');
   await expect(result.getByRole('gridcell')).toHaveText(/^\d[\d,]+$/, { timeout: 30_000 });
 

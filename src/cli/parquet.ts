@@ -67,7 +67,7 @@ export async function writeParquet(
     await writer.finish();
   } catch (error) {
     if (isOurs) fs.rmSync(file);
-    const { code } = error as NodeJS.ErrnoException;
-    throw code ? new InputError(`Cannot write ${file} (${code}).`) : error;
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw code ? new InputError(`Cannot write ${file} (${message}).`) : error;
   }
 }

@@ -140,9 +140,31 @@ describe('queries', () => {
     const { rows, built } = await open();
     await rows(`with spans as (from EVENTS) select count(*) as samples, 'stacks' -- states
       from spans left join threads using (tid)`);
-    await rows('from events');
+    await rows('select tid from events');
     expect(built).toEqual(['events', 'threads']);
     expect(await rows('select n from events_1')).toEqual([{ n: 3 }]);
+  });
+
+  test.each([
+    'from events',
+    'select e from events e',
+    'select count(ns), count(name), count(try(cpu)) from events',
+    'select count(*) from events where ns is null or name is null',
+    'select count(*) from events where ns > 0',
+    'select coalesce(ns, -1), ns + 1 from events',
+    'select count(*) from (select distinct * from events)',
+    'select count(*) from events a natural join events b',
+    'select max(columns(*)) from events',
+    'select #1 from events order by all limit 1',
+    'describe events',
+    'select column_name, min, max from (summarize events)',
+  ])('columns that were left out are fetched for: %s', async (sql) => {
+    const whole = await open();
+    await whole.rows('select * from events');
+    const expected = await whole.rows(sql);
+    const { rows } = await open();
+    await rows('select tid from events');
+    expect(await rows(sql)).toEqual(expected);
   });
 
   test('a query changes nothing for the next', async () => {

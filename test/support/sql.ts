@@ -12,9 +12,12 @@ export async function sqlOver(analysis) {
   const database = new Database(duckdb, tables);
   const built = [];
   const result = (sql) =>
-    database.query(sql, async (name) => {
+    database.query(sql, async (name, columns) => {
       built.push(name);
-      return toArrow(await tables.find((table) => table.name === name).build(async () => {}));
+      return toArrow(
+        await tables.find((table) => table.name === name).build(async () => {}),
+        columns,
+      );
     });
   const rows = async (sql) => {
     const answer = await result(sql);

@@ -69,8 +69,8 @@ export async function query(sql: string, paths: string[], options: QueryOptions)
   ]);
   const tables = tablesOf(analysis);
   const database = new Database(duckdb, tables);
-  const result = await database.query(sql, async (name) =>
-    toArrow(await tables.find((table) => table.name === name)!.build(async () => {})),
+  const result = await database.query(sql, async (name, columns) =>
+    toArrow(await tables.find((table) => table.name === name)!.build(async () => {}), columns),
   );
   if (options.parquet === undefined) await print(result, options);
   else {

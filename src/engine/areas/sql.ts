@@ -6,7 +6,7 @@ import { MAX_EXPORTED_ROWS, MAX_SHOWN_ROWS, type TableData } from '../../base/ta
 import { formatCount } from '../../base/units';
 import { currentAnalysis } from '../open-analysis';
 import { tablesOf } from '../sql/catalog';
-import { Database } from '../sql/database';
+import { Database, type FetchTable } from '../sql/database';
 import type { QueryResult } from '../sql/result';
 import { plottable, resultTable, seriesOf, targetsOf } from '../sql/result-views';
 import type { TableSchema } from '../sql/table';
@@ -17,14 +17,14 @@ let cancels = 0;
 export const schema = (): TableSchema[] =>
   tablesOf(currentAnalysis()).map(({ build: _, ...table }) => table);
 
-export async function build(name: string): Promise<ArrowTable> {
+export async function build(name: string, columns: string[] | undefined): Promise<ArrowTable> {
   const begun = cancels;
   const table = tablesOf(currentAnalysis()).find((each) => each.name === name)!;
   const rows = await table.build(async () => {
     await new Promise((resolve) => setTimeout(resolve));
     if (cancels > begun) throw new InputError('Cancelled.');
   });
-  const arrow = toArrow(rows);
+  const arrow = toArrow(rows, columns);
   return transfer(arrow, [arrow.stream.buffer]);
 }
 
@@ -40,7 +40,7 @@ export async function start(tables: TableSchema[]): Promise<void> {
   database = new Database(await startDuckDb(duckDbUrl), tables);
 }
 
-export async function run(sql: string, fetch: (table: string) => Promise<ArrowTable>) {
+export async function run(sql: string, fetch: FetchTable) {
   result = await database.query(sql, fetch);
   return {
     table: resultTable(result, MAX_SHOWN_ROWS, false),

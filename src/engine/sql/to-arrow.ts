@@ -1,13 +1,13 @@
 /** Arrow's own builders are slow, and compile code at run time, which the page's policy forbids. */
 import { Bool, Dictionary, Float64, Int32, Int64, Uint64, Utf8 } from 'apache-arrow';
 import { makeData, makeVector, RecordBatch, Table, tableToIPC, type Data } from 'apache-arrow';
-import type { SqlColumn, SqlRows, SqlValue } from './table';
+import type { SqlColumn, SqlRows, SqlType, SqlValue } from './table';
 
 export interface ArrowTable {
   /** One buffer, which can be handed to another worker. */
   stream: Uint8Array;
-  columns: string[];
-  /** The text columns that hold indexes into these lists. DuckDB would store a copy in every row, 15 times slower. */
+  columns: { name: string; type: SqlType; isLeftOut: boolean }[];
+  /** The text columns that hold indexes into these lists. DuckDB would store a copy in every row. */
   coded: Map<string, string[]>;
 }
 
@@ -93,9 +93,16 @@ function dataOf(
   }
 }
 
-export function toArrow({ count, columns }: SqlRows): ArrowTable {
+/** Without `wanted`, it has all the columns. */
+export function toArrow({ count, columns }: SqlRows, wanted?: readonly string[]): ArrowTable {
   const coded: ArrowTable['coded'] = new Map();
-  const data = columns.map((column) => [column.name, dataOf(column, count, coded)] as const);
-  const stream = tableToIPC(new Table(new RecordBatch(Object.fromEntries(data))), 'stream');
-  return { stream, columns: columns.map(({ name }) => name), coded };
+  const isWanted = (name: string) => wanted?.includes(name) ?? true;
+  const data = columns
+    .filter(({ name }) => isWanted(name))
+    .map((column) => [column.name, dataOf(column, count, coded)] as const);
+  return {
+    stream: tableToIPC(new Table(new RecordBatch(Object.fromEntries(data))), 'stream'),
+    columns: columns.map(({ name, type }) => ({ name, type, isLeftOut: !isWanted(name) })),
+    coded,
+  };
 }

@@ -92,7 +92,12 @@ export function SqlEditor({ value, tables, onChange, onRun, editor }: Props) {
         placeholder('SELECT … FROM states'),
         DUCKDB.language,
         syntaxHighlighting(COLOURS),
-        autocompletion({ override: completionsOf(tables), icons: false, defaultKeymap: false }),
+        autocompletion({
+          override: completionsOf(tables),
+          icons: false,
+          interactionDelay: 0,
+          defaultKeymap: false,
+        }),
         THEME,
         withinLimit,
         EditorView.lineWrapping,

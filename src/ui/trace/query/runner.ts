@@ -2,6 +2,7 @@ import { proxy, transfer } from 'comlink';
 import { createStore } from 'zustand';
 import { isInputError, messageOf } from '../../../base/input-error';
 import type { Result } from '../../../engine/areas';
+import type { FetchTable } from '../../../engine/sql/database';
 import { EngineClient } from '../../worker/engine-client';
 import type { TraceSession } from '../session/session';
 
@@ -35,12 +36,7 @@ export class QueryRunner {
     const client = new EngineClient();
     const started = this.session.client.call('sql', 'schema').then(async (tables) => {
       await client.call('sql', 'start', tables);
-      await client.call(
-        'sql',
-        'run',
-        WARM_UP,
-        proxy((table) => this.build(table)),
-      );
+      await client.call('sql', 'run', WARM_UP, proxy(this.build));
     });
     // A query reports the failure.
     started.catch(() => {});
@@ -53,9 +49,9 @@ export class QueryRunner {
     const show = (state: QueryState) => {
       if (this.database?.client === client) this.store.setState({ sql, ...state }, true);
     };
-    const fetch = async (table: string) => {
+    const fetch: FetchTable = async (table, columns) => {
       show({ step: `Building ${table}…` });
-      const arrow = await this.build(table);
+      const arrow = await this.build(table, columns);
       show({ step: 'Running…' });
       return arrow;
     };
@@ -74,10 +70,10 @@ export class QueryRunner {
     }
   }
 
-  private async build(table: string) {
-    const arrow = await this.session.client.call('sql', 'build', table);
+  private readonly build: FetchTable = async (table, columns) => {
+    const arrow = await this.session.client.call('sql', 'build', table, columns);
     return transfer(arrow, [arrow.stream.buffer]);
-  }
+  };
 
   cancel(): void {
     this.end();
