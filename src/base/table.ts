@@ -22,8 +22,8 @@ export interface ColumnHeading {
   omitIn?: readonly Exclude<Medium, 'csv'>[];
   /** The page draws each value's share of the largest behind it. */
   hasBars?: boolean;
-  /** It is shown even with nothing in it. */
-  keepsBlanks?: boolean;
+  /** A word that its view puts in empty cells. Such a column is shown even with nothing in it. */
+  blank?: string;
 }
 
 export interface Column<Row> extends ColumnHeading {
@@ -117,9 +117,9 @@ const isBlank = (unit: Unit, value: CellValue) =>
 export function columnsIn(medium: Medium, { columns }: TableData, rows: readonly number[]) {
   if (medium === 'csv') return columns;
   return columns.filter(
-    ({ omitIn, keepsBlanks, unit, values }) =>
+    ({ omitIn, blank, unit, values }) =>
       !omitIn?.includes(medium) &&
-      (keepsBlanks || rows.length === 0 || rows.some((row) => !isBlank(unit, values[row]))),
+      (blank !== undefined || rows.length === 0 || rows.some((row) => !isBlank(unit, values[row]))),
   );
 }
 

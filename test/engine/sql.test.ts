@@ -107,8 +107,8 @@ describe('tables', () => {
       comm: 'VARCHAR',
     });
     expect((await rows('from probe'))[0]).toEqual({
-      ...{ ns: 0, common_cpu: 1, tid: 7, at: 0xffffffff81000001n, n: -9007199254740993n },
-      ...{ ratio: 1, word: '7', comm: '12', cpu: 3, ns_1: 4, s: "it's", late: null },
+      ns: 0, common_cpu: 1, tid: 7, at: 0xffffffff81000001n, n: -9007199254740993n,
+      ratio: 1, word: '7', comm: '12', cpu: 3, ns_1: 4, s: "it's", late: null,
     });
   });
 
@@ -129,7 +129,7 @@ describe('tables', () => {
         )
           answered.add(title);
     }
-    expect([...answered].sort()).toEqual(EXAMPLES.map(({ title }) => title).sort());
+    expect(answered).toEqual(new Set(EXAMPLES.map(({ title }) => title)));
   });
 });
 
@@ -181,7 +181,7 @@ describe('queries', () => {
     await expect(rows('-- nothing')).rejects.toThrow('There is no query');
     await expect(rows('select now()')).rejects.toThrow('::VARCHAR');
     expect(await rows('\uFEFFfrom spans;\r\n')).toEqual([]);
-    expect(database.lacksIn('from spans')).toEqual([expect.stringContaining('has no spans')]);
+    expect(database.lacksIn('from spans')).toEqual([expect.stringContaining('no spans')]);
     expect(await rows('show tables')).toContainEqual({ name: 'probe' });
   });
 
@@ -190,8 +190,8 @@ describe('queries', () => {
     const [row] = await rows(`select sum(n) a, -2.25 a, 'x' a, 18446744073709551615::ubigint u,
       -(2::hugeint << 100) h, [1.5, null] l, {k: sum(n)} s, histogram(n) m, 1 / 0 i, null z from probe`);
     expect(JSON.parse(jsonOf(row))).toEqual({
-      ...{ a: 3, a_1: -2.25, a_2: 'x', u: '18446744073709551615', h: String(-(2n << 100n)) },
-      ...{ l: [1.5, null], s: { k: 3 }, m: { 1: 1, 2: 1 }, i: 'Infinity', z: null },
+      a: 3, a_1: -2.25, a_2: 'x', u: '18446744073709551615', h: String(-(2n << 100n)),
+      l: [1.5, null], s: { k: 3 }, m: { 1: 1, 2: 1 }, i: 'Infinity', z: null,
     });
   });
 

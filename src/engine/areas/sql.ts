@@ -15,7 +15,7 @@ import { toArrow, type ArrowTable } from '../sql/to-arrow';
 let cancels = 0;
 
 export const schema = (): TableSchema[] =>
-  tablesOf(currentAnalysis()).map(({ build: _, ...table }) => table);
+  tablesOf(currentAnalysis()).map(({ name, about, columns, eventCount, lack }) => ({ name, about, columns, eventCount, lack }));
 
 export async function build(name: string, columns: string[] | undefined): Promise<ArrowTable> {
   const begun = cancels;
@@ -28,7 +28,9 @@ export async function build(name: string, columns: string[] | undefined): Promis
   return transfer(arrow, [arrow.stream.buffer]);
 }
 
-export const cancelBuilds = () => void cancels++;
+export function cancelBuilds(): void {
+  cancels++;
+}
 
 export const targets = (table: TableData) => targetsOf(currentAnalysis(), table);
 

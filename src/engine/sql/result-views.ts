@@ -37,7 +37,7 @@ export function resultTable(result: QueryResult, limit: number, isExact: boolean
       id: column.name,
       title: column.name,
       unit: unit === 'duration' && isSigned ? 'number' : unit,
-      keepsBlanks: true,
+      blank: 'NULL',
       values: cells,
     };
   });

@@ -73,7 +73,7 @@ export const declareTable =
       name,
       about,
       columns,
-      lack: source ? undefined : `${name} is empty, as this recording has no ${needs}.`,
+      lack: source ? undefined : `${name} is empty: the events that were loaded show no ${needs}.`,
       build() {
         const rows = source && table.rows(source, analysis);
         return {

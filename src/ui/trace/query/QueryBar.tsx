@@ -5,6 +5,7 @@ import { Menu } from '../../kit/Menu';
 import { showError } from '../../shell/messages';
 import { SaveTable } from '../common/TraceTable';
 import { addSeries } from '../session/added-tracks';
+import { useScope } from '../session/context';
 import styles from './Query.module.css';
 import type { Outcome, QueryRunner, QueryState } from './runner';
 
@@ -51,6 +52,7 @@ function AddTrack({ runner, columns }: { runner: QueryRunner; columns: string[] 
 
 export function QueryBar(props: { runner: QueryRunner; state: QueryState; sql: string }) {
   const { runner, state, sql } = props;
+  const { range, search } = useScope();
   return (
     <div className={styles.bar}>
       <Button icon={Play} variant="primary" title="Ctrl+Enter" onClick={() => void runner.run(sql)}>
@@ -61,7 +63,7 @@ export function QueryBar(props: { runner: QueryRunner; state: QueryState; sql: s
           Cancel
         </Button>
       )}
-      <p role="status">{statusOf(state, sql)}</p>
+      <p role="status">{(range || search) && 'SQL covers the whole trace. '}{statusOf(state, sql)}</p>
       {state.outcome && (
         <>
           <AddTrack runner={runner} columns={state.outcome.plottable} />

@@ -21,7 +21,7 @@ function TableEntry({
     <details>
       <summary title={about}>
         <code>{name}</code>
-        <small>{lack ? 'not recorded' : eventCount && formatCount(eventCount)}</small>
+        <small>{lack ? 'empty' : eventCount && formatCount(eventCount)}</small>
       </summary>
       <p>{lack ?? about}</p>
       {columns.map((column) => (

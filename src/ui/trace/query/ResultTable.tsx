@@ -18,12 +18,12 @@ export function ResultTable({ table }: { table: TableData }) {
   };
   // Other tables leave both NULL and no time blank. SQL tells them apart.
   const cell = (id: string, row: number) => {
-    const { unit, values } = table.columns.find((column) => column.id === id)!;
+    const { unit, values, blank } = table.columns.find((column) => column.id === id)!;
     const isNull = values[row] === undefined;
     return (
       (isNull || (unit === 'duration' && values[row] === 0)) && (
         <div className={styles.blank} data-null={isNull} data-figure={unit !== 'text'}>
-          {isNull ? 'NULL' : '0'}
+          {isNull ? blank : '0'}
         </div>
       )
     );

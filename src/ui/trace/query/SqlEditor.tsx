@@ -1,4 +1,4 @@
-import { acceptCompletion, autocompletion, completionKeymap } from '@codemirror/autocomplete';
+import { acceptCompletion, autocompletion, closeCompletion, completionKeymap } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { EditorState } from '@codemirror/state';
@@ -70,8 +70,9 @@ interface Props {
 export function SqlEditor({ value, tables, onChange, onRun, editor }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const changed = useEffectEvent(onChange);
-  const run = useEffectEvent(({ state }: EditorView) => {
-    onRun(state.doc.toString());
+  const run = useEffectEvent((view: EditorView) => {
+    closeCompletion(view);
+    onRun(view.state.doc.toString());
     return true;
   });
   const firstValue = useEffectEvent(() => value);
