@@ -107,8 +107,18 @@ describe('tables', () => {
       comm: 'VARCHAR',
     });
     expect((await rows('from probe'))[0]).toEqual({
-      ns: 0, common_cpu: 1, tid: 7, at: 0xffffffff81000001n, n: -9007199254740993n,
-      ratio: 1, word: '7', comm: '12', cpu: 3, ns_1: 4, s: "it's", late: null,
+      ns: 0,
+      common_cpu: 1,
+      tid: 7,
+      at: 0xffffffff81000001n,
+      n: -9007199254740993n,
+      ratio: 1,
+      word: '7',
+      comm: '12',
+      cpu: 3,
+      ns_1: 4,
+      s: "it's",
+      late: null,
     });
   });
 
@@ -190,8 +200,16 @@ describe('queries', () => {
     const [row] = await rows(`select sum(n) a, -2.25 a, 'x' a, 18446744073709551615::ubigint u,
       -(2::hugeint << 100) h, [1.5, null] l, {k: sum(n)} s, histogram(n) m, 1 / 0 i, null z from probe`);
     expect(JSON.parse(jsonOf(row))).toEqual({
-      a: 3, a_1: -2.25, a_2: 'x', u: '18446744073709551615', h: String(-(2n << 100n)),
-      l: [1.5, null], s: { k: 3 }, m: { 1: 1, 2: 1 }, i: 'Infinity', z: null,
+      a: 3,
+      a_1: -2.25,
+      a_2: 'x',
+      u: '18446744073709551615',
+      h: String(-(2n << 100n)),
+      l: [1.5, null],
+      s: { k: 3 },
+      m: { 1: 1, 2: 1 },
+      i: 'Infinity',
+      z: null,
     });
   });
 

@@ -15,7 +15,13 @@ import { toArrow, type ArrowTable } from '../sql/to-arrow';
 let cancels = 0;
 
 export const schema = (): TableSchema[] =>
-  tablesOf(currentAnalysis()).map(({ name, about, columns, eventCount, lack }) => ({ name, about, columns, eventCount, lack }));
+  tablesOf(currentAnalysis()).map(({ name, about, columns, eventCount, lack }) => ({
+    name,
+    about,
+    columns,
+    eventCount,
+    lack,
+  }));
 
 export async function build(name: string, columns: string[] | undefined): Promise<ArrowTable> {
   const begun = cancels;

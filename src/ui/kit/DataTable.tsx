@@ -41,7 +41,9 @@ function widthOf(column: ColumnData, baseNs: bigint, isSorted: boolean): string 
   const rem = (letters: number) => `${Math.max(LETTER_REM * letters, headingRem) + PADDING_REM}rem`;
   if (unit === 'duration')
     return `minmax(${rem(DURATION_LETTERS + (lowerBounds?.includes(true) ? 1.5 : 0))}, 8fr)`;
-  const texts = new Set(values.map((_, row) => cellText(column, row, baseNs) ?? column.blank ?? ''));
+  const texts = new Set(
+    values.map((_, row) => cellText(column, row, baseNs) ?? column.blank ?? ''),
+  );
   const lengths = Uint32Array.from(texts, ({ length }) => length).sort();
   const letters = Math.max(lengths.at(-1) ?? 0, 1);
   const usualLetters = Math.max(

@@ -63,7 +63,10 @@ export function QueryBar(props: { runner: QueryRunner; state: QueryState; sql: s
           Cancel
         </Button>
       )}
-      <p role="status">{(range || search) && 'SQL covers the whole trace. '}{statusOf(state, sql)}</p>
+      <p role="status">
+        {(range || search) && 'SQL covers the whole trace. '}
+        {statusOf(state, sql)}
+      </p>
       {state.outcome && (
         <>
           <AddTrack runner={runner} columns={state.outcome.plottable} />

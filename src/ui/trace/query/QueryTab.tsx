@@ -40,7 +40,7 @@ export default function QueryTab() {
   const state = useStore(runner.store);
   const [{ sql = '' }, change] = useTabView('query');
   const { value: tables, error } = useTraceAnswer('sql', 'schema', []);
-  const editor = useRef<EditorView>(null);
+  const editorRef = useRef<EditorView>(null);
   useEffect(() => void runner.start(), [runner]);
   if (!tables) return <p className={styles.hint}>{error ?? 'Loading…'}</p>;
 
@@ -50,14 +50,14 @@ export default function QueryTab() {
     void runner.run(text);
   };
   const insert = (text: string) => {
-    editor.current?.dispatch(editor.current.state.replaceSelection(text));
-    editor.current?.focus();
+    editorRef.current?.dispatch(editorRef.current.state.replaceSelection(text));
+    editorRef.current?.focus();
   };
   return (
     <div className={styles.tab}>
       <Reference {...{ tables, sql }} onRun={run} onInsert={insert} />
       <div className={styles.work}>
-        <SqlEditor {...{ tables, editor }} value={sql} onChange={edit} onRun={run} />
+        <SqlEditor {...{ tables, editorRef }} value={sql} onChange={edit} onRun={run} />
         <QueryBar {...{ runner, state, sql }} />
         <div className={styles.answer}>
           <Answer state={state} />

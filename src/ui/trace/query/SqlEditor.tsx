@@ -1,4 +1,9 @@
-import { acceptCompletion, autocompletion, closeCompletion, completionKeymap } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  closeCompletion,
+  completionKeymap,
+} from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { EditorState } from '@codemirror/state';
@@ -64,10 +69,10 @@ interface Props {
   tables: readonly TableSchema[];
   onChange: (sql: string) => void;
   onRun: (sql: string) => void;
-  editor: RefObject<EditorView | null>;
+  editorRef: RefObject<EditorView | null>;
 }
 
-export function SqlEditor({ value, tables, onChange, onRun, editor }: Props) {
+export function SqlEditor({ value, tables, onChange, onRun, editorRef }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const changed = useEffectEvent(onChange);
   const run = useEffectEvent((view: EditorView) => {
@@ -108,15 +113,15 @@ export function SqlEditor({ value, tables, onChange, onRun, editor }: Props) {
         }),
       ],
     });
-    editor.current = view;
+    editorRef.current = view;
     return () => view.destroy();
-  }, [tables, editor]);
+  }, [tables, editorRef]);
 
   useEffect(() => {
-    const view = editor.current!;
+    const view = editorRef.current!;
     if (value !== view.state.doc.toString())
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value } });
-  }, [value, editor]);
+  }, [value, editorRef]);
 
   return <div ref={parent} className={styles.editor} />;
 }
