@@ -16,7 +16,18 @@ const foldConstants = {
   output: { topLevelVar: false },
   optimization: { inlineConst: { mode: 'all', pass: 3 } },
 } as const;
-const worker = { plugins: () => [collectLicenses()], rolldownOptions: foldConstants };
+/** DuckDB's loader of extensions has `eval`, and is never used. */
+const checks = { eval: false };
+const worker = {
+  plugins: () => [collectLicenses()],
+  rolldownOptions: { ...foldConstants, checks },
+};
+
+/** The package ships this build, but its `exports` name one that it does not ship. */
+const BLOCKING_DUCKDB = {
+  find: '@duckdb/duckdb-wasm/blocking',
+  replacement: path.resolve('node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs'),
+};
 
 const insertHtml = (before: string, html: () => string): Plugin => ({
   name: 'insert-html',
@@ -47,6 +58,7 @@ const gzipped = (): Plugin => ({
 const site = (): UserConfig => ({
   // Relative addresses let the built site live under any sub-path.
   base: './',
+  resolve: { alias: [BLOCKING_DUCKDB] },
   plugins: [react(), policy(SITE_POLICY), collectLicenses(), licenseFile(FONTS), gzipped()],
   worker: { ...worker, format: 'es' },
   build: { outDir: 'dist/app' },
@@ -65,7 +77,13 @@ const isViewer = process.env.PERFLOUPE_VIEWER === '1';
 /** A page that is opened from disk may load nothing beside it. */
 const singleFile = (): UserConfig => ({
   publicDir: false,
-  resolve: { alias: [{ find: /\?worker$/, replacement: '?worker&inline' }] },
+  resolve: {
+    alias: [
+      { find: /\?worker$/, replacement: '?worker&inline' },
+      // DuckDB is 34 MB, so the SQL tab only says where to find it.
+      { find: './query/QueryTab', replacement: './query/NoSql' },
+    ],
+  },
   plugins: [
     react(),
     policy(SINGLE_FILE_POLICY),
@@ -99,6 +117,7 @@ const cli = (): UserConfig => ({
     rolldownOptions: {
       input: { perfloupe: 'src/cli/main.ts', 'scan-worker': 'src/cli/scan-worker.ts' },
       ...foldConstants,
+      checks,
     },
   },
 });
