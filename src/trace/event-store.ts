@@ -6,6 +6,7 @@ import { grown, type NumberArray } from './grow';
 import { OFF_HEAP_BYTES } from './hot-loops';
 import { ABSENT } from './event-kind';
 import { OffsetColumn } from './offset-column';
+import { SlotSharer } from './slot-sharer';
 import type { EventColumns, Row } from './trace';
 
 const BATCH_ROWS = 1 << 10;
@@ -14,8 +15,8 @@ const ROWS_SLACK = 1.5;
 /** The mix of events changes along a file, so their slots are harder to foresee than their number. */
 const ARGS_SLACK = 2;
 const MAX_STEP = 1024;
-const RECENT_BITS = 15;
-const GOLDEN_RATIO = 0x9e3779b1 | 0;
+/** Sharing slots saves up to a third of the memory, and costs a tenth of the time. */
+const LEAST_ROWS_TO_SHARE = 8_000_000;
 
 const emptyRows = (rows: number) => ({
   time: new Float64Array(rows),
@@ -54,8 +55,7 @@ export class EventStore {
   latestSlots = 0;
   private readonly batch = emptyRows(BATCH_ROWS);
   private readonly batchOffsets = new Float64Array(BATCH_ROWS);
-  /** By a hash of an event's slots: where the last with that hash start in `columns.args`. */
-  private readonly recentArgs = new Uint32Array(1 << RECENT_BITS);
+  private sharer: SlotSharer | undefined;
   census = new EventCensus(this.batch);
   private batchRows = 0;
   private batchSlots = 0;
@@ -88,7 +88,7 @@ export class EventStore {
     batch.type[at] = type.id;
     batch.tid[at] = tid | 0;
     batch.context[at] = context | 0;
-    batch.argStart[at] = batchSlots;
+    batch.argStart[at] = this.argCount + batchSlots;
     this.latestSlots = batchSlots;
     this.batchSlots = batchSlots + type.width;
     return this.columns.count + at;
@@ -132,8 +132,7 @@ export class EventStore {
     const { columns, count, budget, batch, batchRows } = this;
     if (count > budget.maxEvents) throw budget.exceeded();
     if (count > columns.time.length) this.growRows(count);
-    if (this.argCount + this.batchSlots > columns.args.length) this.growArgs(count);
-    this.flushSlots();
+    this.flushSlots(count);
     columns.offsets.append(this.batchOffsets, batchRows);
     this.census.take(batchRows, columns.count);
     for (const name of ROW_COLUMNS) {
@@ -147,34 +146,23 @@ export class EventStore {
     this.batchRows = 0;
   }
 
-  /** The same tasks wake and switch in the same ways over and over, so most events can share an earlier one's slots. */
-  private readonly flushSlots = (): void => {
-    const { slots, recentArgs, batchRows, batchSlots } = this;
-    const { argStart } = this.batch;
-    const { args } = this.columns;
-    let { argCount } = this;
-    for (let at = 0; at < batchRows; at++) {
-      const first = argStart[at];
-      const width = (at + 1 < batchRows ? argStart[at + 1] : batchSlots) - first;
-      if (width === 0) continue;
-      let hash = width;
-      for (let slot = 0; slot < width; slot++)
-        hash = Math.imul(hash ^ slots[first + slot], GOLDEN_RATIO);
-      hash >>>= 32 - RECENT_BITS;
-      const known = recentArgs[hash];
-      let same = 0;
-      if (known + width <= argCount)
-        while (same < width && args[known + same] === slots[first + same]) same++;
-      if (same < width) {
-        recentArgs[hash] = argCount;
-        for (let slot = 0; slot < width; slot++) args[argCount++] = slots[first + slot];
-      }
-      argStart[at] = recentArgs[hash];
+  private flushSlots(count: number): void {
+    const { columns, slots, batchSlots, batchRows, batch } = this;
+    if (this.argCount + batchSlots > columns.args.length) this.growArgs(count);
+    if (count * this.budget.growth(count) >= LEAST_ROWS_TO_SHARE) {
+      const batched = { slots, argStart: batch.argStart, rows: batchRows, slotCount: batchSlots };
+      this.argCount = (this.sharer ??= new SlotSharer()).store(
+        batched,
+        columns.args,
+        this.argCount,
+      );
+    } else {
+      columns.args.set(slots.subarray(0, batchSlots), this.argCount);
+      this.argCount += batchSlots;
     }
-    this.argCount = argCount;
     slots.fill(ABSENT, 0, batchSlots);
     this.batchSlots = 0;
-  };
+  }
 
   private growRows(count: number): void {
     const { columns, budget } = this;
