@@ -113,9 +113,15 @@ const cli = (): UserConfig => ({
     ssr: true,
     ssrEmitAssets: true,
     target: 'node20',
+    // Less to parse at each start.
+    minify: true,
     outDir: 'dist/cli',
     rolldownOptions: {
-      input: { perfloupe: 'src/cli/main.ts', 'scan-worker': 'src/cli/scan-worker.ts' },
+      input: {
+        perfloupe: 'src/cli/main.ts',
+        'scan-worker': 'src/cli/scan-worker.ts',
+        'side-worker': 'src/cli/side-worker.ts',
+      },
       ...foldConstants,
       checks,
     },

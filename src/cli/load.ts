@@ -5,7 +5,7 @@ import { loadTrace, type LoadProgress } from '../engine/load-trace';
 import { findSymbols } from './find-symbols';
 import { openFiles } from './input-files';
 import { nodeHost } from './node-host';
-import { startNodeScanners } from './node-scanners';
+import { startNodeScanners } from './threads';
 import { openSymbolFiles } from './symbol-files';
 
 const CLEAR_LINE = '\r\x1b[K';

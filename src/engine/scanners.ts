@@ -2,15 +2,14 @@ import { wrap, type Endpoint } from 'comlink';
 import type { StartScanners } from '../formats/format';
 import type { scanningThread } from '../formats/text/line-scanner';
 
-/** A thread that exposes `scanningThread`. */
-interface Thread {
+export interface Thread {
   endpoint: Endpoint;
   /** Settles if it does not start, or dies. */
   failure: Promise<unknown>;
   end: () => void;
 }
 
-/** One scanner for each core but the reader's. */
+/** One scanner for each core but the reader's. The threads expose `scanningThread`. */
 export const scannersOn =
   (cores: number, start: () => Thread): StartScanners =>
   ({ handle }, most) =>

@@ -1,16 +1,18 @@
+import { wrap } from 'comlink';
 import { spreadOf, unitOf } from '../../base/cause-words';
 import { keyOfCause } from '../../base/causes';
 import { formatDuration, plural } from '../../base/units';
 import { compareSides, type Change, type Comparison } from '../../engine/compare/changes';
-import { askerOf, Side } from '../../engine/compare/side';
-import { loadPaths, type LoadFlags } from '../load';
+import type { AskSide } from '../../engine/compare/side';
+import { loadSide, type SideFlags } from '../load-side';
 import { printJson, printLines, printNotices } from '../output';
+import type { SideThread } from '../side-worker';
 import { section } from '../table-lines';
+import { startThread } from '../threads';
 
-export interface CompareOptions extends Pick<LoadFlags, 'symbols' | 'maxEvents'> {
+export interface CompareOptions extends SideFlags {
   json?: boolean;
   markdown?: boolean;
-  threads?: string;
 }
 
 const GROUPS_NAMED = 8;
@@ -94,25 +96,38 @@ function markdownLines(comparison: Comparison): string[] {
   ].slice(0, -1);
 }
 
+/** The first is loaded and questioned on another thread. */
+async function compareFiles(beforePath: string, afterPath: string, flags: SideFlags) {
+  const { endpoint, failure, end } = startThread('side-worker');
+  const before = wrap<SideThread>(endpoint);
+  const run = async () => {
+    const loads = [before.load(beforePath, flags), loadSide(afterPath, flags)] as const;
+    // Where both are refused, the first is named, whichever failed sooner.
+    await Promise.allSettled(loads);
+    const [, after] = await Promise.all(loads);
+    const askBefore = ((...question) => before.ask(...question)) as AskSide;
+    const comparison = await compareSides([askBefore, after.ask]);
+    return { comparison, notices: [await before.notices(), after.notices()] };
+  };
+  const died = failure.then(() =>
+    Promise.reject(new Error(`The thread that read ${beforePath} stopped.`)),
+  );
+  return Promise.race([run(), died]).finally(end);
+}
+
 export async function compare(
   beforePath: string,
   afterPath: string,
   options: CompareOptions,
 ): Promise<void> {
-  const [before, after] = [
-    await loadPaths([beforePath], options),
-    await loadPaths([afterPath], options),
-  ];
-  const sideOf = (analysis: typeof before) =>
-    askerOf(new Side(analysis, { search: options.threads }));
-  const comparison = await compareSides([sideOf(before), sideOf(after)]);
+  const { comparison, notices } = await compareFiles(beforePath, afterPath, options);
   const { worse, better, added, gone, notes } = comparison;
   if (options.json)
     printJson({ worse: worse.map(jsonOf), better: better.map(jsonOf), added, gone, notes });
   else printLines((options.markdown ? markdownLines : plainLines)(comparison));
   printNotices(
-    [before, after].flatMap(({ notices }, side) =>
-      notices.map((notice) => ({
+    notices.flatMap((own, side) =>
+      own.map((notice) => ({
         ...notice,
         message: `${side === 0 ? 'Before' : 'After'}: ${notice.message}`,
       })),
