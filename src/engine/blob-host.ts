@@ -20,14 +20,19 @@ function refuseUnreadable(error: unknown): never {
 
 export function sourceOfBlob(blob: Blob): ByteSource {
   const reader = new FileReaderSync();
-  const read = (offset: number, length: number) => {
-    if (!(offset >= 0 && offset < blob.size && length > 0)) return new Uint8Array(0);
+  const bytesOf = (part: Blob) => {
     try {
-      return new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + length)));
+      return new Uint8Array(reader.readAsArrayBuffer(part));
     } catch (error) {
       return refuseUnreadable(error);
     }
   };
+  const read = (offset: number, length: number) =>
+    offset >= 0 && offset < blob.size && length > 0
+      ? bytesOf(blob.slice(offset, offset + length))
+      : new Uint8Array(0);
+  const gather = (offsets: number[], length: number) =>
+    bytesOf(new Blob(offsets.map((offset) => blob.slice(offset, offset + length))));
   const stream = new BlobStream(blob);
   const fetch: ByteSource['fetch'] = (...request) =>
     stream.fetch(...request).catch(refuseUnreadable);
@@ -36,6 +41,7 @@ export function sourceOfBlob(blob: Blob): ByteSource {
     handle: blob,
     read,
     borrow: read,
+    gather,
     fetch: canStreamBlobs() ? fetch : undefined,
   };
 }

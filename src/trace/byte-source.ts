@@ -10,6 +10,8 @@ export interface ByteSource {
   borrow(offset: number, length: number): Uint8Array;
   /** Like `read`, on another thread. It may fill `spare`, which an earlier call returned. */
   fetch?(offset: number, length: number, spare?: Uint8Array): Promise<Uint8Array>;
+  /** Several reads, end to end, for a source where each costs a trip to another process. */
+  gather?(offsets: number[], length: number): Uint8Array;
   /** What the host needs to open the same bytes on another thread. */
   readonly handle?: unknown;
 }

@@ -1,3 +1,4 @@
+import { range } from 'd3';
 import { createXXHash64 } from 'hash-wasm';
 import { isSameSource, type TraceSource } from '../../base/trace-source';
 import { MAX_LINKED_TEXT } from '../../scenario/trace-parts';
@@ -28,7 +29,9 @@ const namesOnly = (file: InputFile) =>
 async function contentHashOf({ source }: InputFile): Promise<string> {
   const hash = await createXXHash64();
   const stride = Math.max(Math.ceil(source.size / HASHED_PIECES), HASHED_BYTES);
-  for (let at = 0; at < source.size; at += stride) hash.update(source.read(at, HASHED_BYTES));
+  const offsets = range(0, source.size, stride);
+  if (source.gather) hash.update(source.gather(offsets, HASHED_BYTES));
+  else for (const at of offsets) hash.update(source.read(at, HASHED_BYTES));
   return hash.digest();
 }
 

@@ -1,12 +1,14 @@
-import { lazy, use, useDeferredValue } from 'react';
+import { lazy, use, useDeferredValue, useEffect } from 'react';
 import { useShallow } from 'zustand/shallow';
+import { useLoading } from '../shell/loading';
 import { useWorkspace } from '../shell/workspace';
 import { shownScenario } from './opening/publish';
 import { SessionContext } from './session/context';
 import { isSameSource } from '../../base/trace-source';
 import { StartPage } from './StartPage';
 
-const TraceWorkbench = lazy(() => import('./TraceWorkbench'));
+const loadWorkbench = () => import('./TraceWorkbench');
+const TraceWorkbench = lazy(loadWorkbench);
 
 export default function TraceView() {
   const session = use(SessionContext);
@@ -16,6 +18,11 @@ export default function TraceView() {
       symbolFiles: shownScenario()?.symbolFiles,
     })),
   );
+  const isLoading = useLoading(({ loading }) => loading !== undefined);
+  useEffect(() => {
+    // Its code comes while the file is read. A failure shows when it is needed.
+    if (isLoading) loadWorkbench().catch(() => {});
+  }, [isLoading]);
   const isOpen = session !== null && isSameSource(source, session.source);
   // Deferred, so that the start page stays until the workbench's code has come.
   const isSettled = useDeferredValue(isOpen);
