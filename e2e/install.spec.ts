@@ -68,6 +68,20 @@ async function expectItOpensTheTrace(page, cwd, command, ...args) {
   }
 }
 
+const sample = (name) => path.resolve('public/samples', name);
+
+/** Those that need a file beside the command's own: a thread, the demangler, DuckDB or the viewer. */
+function expectTheCommandsWork(prefix) {
+  const perfloupe = (...args) => run(scratch, `${prefix}/bin/perfloupe`, ...args);
+  const [before, after] = ['before', 'lock'].map((name) => sample(`serve-${name}-6.12.tar.xz`));
+  expect(perfloupe('compare', before, after)).toContain('the futex that indexer holds');
+  expect(perfloupe('stacks', sample('profile-6.12.tar.xz'))).toMatch(/;main;.*::/);
+  expect(perfloupe('query', 'select 6 * 7 as answer', 'trace.dat', '--csv')).toMatch(/answer\s+42/);
+  perfloupe('cut', 'trace.dat', '--from', '0', '--to', '1', '-o', `${prefix}.html`);
+  expect(fs.statSync(path.join(scratch, `${prefix}.html`)).size).toBeGreaterThan(1e6);
+  expect(perfloupe('counters', '--cpu', 'skylake', '-e', 'cycles')).toContain('100.00%');
+}
+
 test('npm start installs, builds and opens the trace that it is given', async ({ page }) => {
   await expectItOpensTheTrace(page, clone, 'npm', 'start', '--', '../trace.dat');
 });
@@ -89,17 +103,19 @@ test('npm run dev serves the app, and takes up an edit without a reload', async 
   }
 });
 
-test('the tarball installs a command that opens a trace', async ({ page }) => {
+test('the tarball installs a command that works', async ({ page }) => {
   const tarball = run(clone, 'npm', 'pack', '--pack-destination', scratch)
     .trim()
     .split('\n')
     .at(-1);
   run(scratch, 'npm', 'install', '--global', '--prefix', 'global', `./${tarball}`);
+  expectTheCommandsWork('global');
   await expectItOpensTheTrace(page, scratch, 'global/bin/perfloupe', 'trace.dat');
 });
 
-test('a git URL installs a command that opens a trace', async ({ page }) => {
+test('a git URL installs a command that works', async ({ page }) => {
   const from = `git+${pathToFileURL(clone).href}`;
   run(scratch, 'npm', 'install', '--global', '--install-links', '--prefix', 'from-git', from);
+  expectTheCommandsWork('from-git');
   await expectItOpensTheTrace(page, scratch, 'from-git/bin/perfloupe', 'trace.dat');
 });
