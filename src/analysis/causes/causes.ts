@@ -13,7 +13,7 @@ import { LaneBuilder } from '../lane-builder';
 import type { Lanes, Slice } from '../lanes';
 import { wakerOf } from '../sched/wakers';
 import { NO_SPAN } from '../span-log';
-import { hasWakeups, type Evidence } from './evidence';
+import { evidenceIn, hasWakeups, type Evidence } from './evidence';
 import { phraseOf, ReasonTable, type Reason } from './reason';
 import { Sleeps } from './sleeps';
 import { throttlesByProbes } from './throttle-probes';
@@ -50,7 +50,7 @@ export class Causes {
     this.splitsRuns = evidence.includes('interrupts');
     this.hidesWakeups = !evidence.includes('wakeups') && hasWakeups(groundwork);
     const carried = groundwork.schedule.trace.excerpt?.causes;
-    if (carried && evidence.length >= carried.evidence.length) {
+    if (carried && evidenceIn(groundwork).every((name) => evidence.includes(name))) {
       this.carried = { ...carried, ids: carried.reasons.map((each) => this.table.intern(each)) };
       this.throttles = group(carried.throttles, ({ slice }) => slice);
       return;

@@ -46,8 +46,24 @@ const TESTS = {
 
 export type Evidence = keyof typeof TESTS;
 
+/** As excerpts store them. A name may be reworded, and its key may not. */
+export const EVIDENCE_KEYS: Record<Evidence, string> = {
+  wakeups: 'wakeups',
+  'system calls': 'system calls',
+  'block requests': 'block requests',
+  interrupts: 'interrupts',
+  'lock waits': 'lock waits',
+  'named kernel stacks': 'stacks',
+  'blocked reasons': 'blocked reasons',
+  timers: 'timers',
+  'page faults': 'page faults',
+  workqueues: 'workqueues',
+  'throttling probes': 'throttling probes',
+};
+
 export const evidenceIn = (groundwork: Groundwork) =>
   (Object.keys(TESTS) as Evidence[]).filter(
     (name) =>
-      groundwork.schedule.trace.excerpt?.causes?.evidence.includes(name) ?? TESTS[name](groundwork),
+      groundwork.schedule.trace.excerpt?.causes?.evidence.includes(EVIDENCE_KEYS[name]) ??
+      TESTS[name](groundwork),
   );

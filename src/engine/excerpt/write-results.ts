@@ -1,9 +1,10 @@
 import { OUTCOME_KEYS } from '../../base/lock-keys';
 import type { Analysis } from '../../analysis/analyse';
+import { EVIDENCE_KEYS } from '../../analysis/causes/evidence';
 import { causes } from '../../analysis/causes/feature';
 import { holderOf } from '../../analysis/locks/claim';
 import { locks } from '../../analysis/locks/feature';
-import { type Wait } from '../../analysis/locks/waits';
+import type { Wait } from '../../analysis/locks/waits';
 import { countOf, kindAt } from '../../analysis/recorded-events';
 import { sched } from '../../analysis/sched/feature';
 import type { Schedule } from '../../analysis/sched/schedule';
@@ -154,7 +155,7 @@ export class ResultWriter {
     const reasons = new Index<number>();
     const reason = column(order).map((part) => reasons.of(parts.reason[part]));
     return {
-      evidence: [...all.evidence],
+      evidence: all.evidence.map((name) => EVIDENCE_KEYS[name]),
       reasons: reasons.keys
         .map((id) => all.table.all[id])
         .map(({ cause, thread, note, ...rest }) => ({

@@ -55,6 +55,7 @@ const layout = v.object({
 });
 
 const causes = v.object({
+  /** Of `EVIDENCE_KEYS`. */
   evidence: list(text, 256),
   reasons: list(
     v.object({
