@@ -28,6 +28,8 @@ export interface ExcerptChoice {
 
 /** An excerpt's own events would not give these again. */
 const WHOLE_NOTICES = ['clock-skew', 'state-off-by-one', 'state-encoding-guessed'];
+/** These are about the files that the sender opened, and list paths that the receiver has no use for. */
+const SENDERS_NOTICES = ['excerpt', 'several-recordings', 'unused-files'];
 const OF_WHOLE = 'In the whole recording: ';
 
 /** In whole nanoseconds, and within the trace. */
@@ -74,7 +76,7 @@ function gapsOf({ schedule }: Analysis, kept: Selection, rowOf: (row: Row) => Ro
 function noticesOf({ schedule, notices }: Analysis, gaps: Contents['gaps'], isNameless: boolean) {
   const { trace, coverage } = schedule;
   const ofReader = trace.notices
-    .filter(({ kind }) => kind !== 'excerpt')
+    .filter(({ kind }) => !SENDERS_NOTICES.includes(kind))
     .map(({ kind, message }) => ({
       kind,
       message: isNameless
@@ -123,12 +125,13 @@ export function contentsOf(analysis: Analysis, choice: ExcerptChoice): Contents 
   const writer = new ResultWriter(analysis, kept, naming);
   const results = writer.write();
   const events = writeEvents(analysis, kept, naming);
+  const origin = trace.excerpt?.origin ?? { ...trace, name, fromNs: 0 };
   // So that the note loses these too.
-  for (const each of [trace.facts.host, name, ...analysis.threads.map((thread) => thread.name)])
-    naming.name(each ?? '');
+  for (const each of [trace.facts.host, name, origin.name]) naming.name(each ?? '');
+  for (const { name, processName, cgroup, earlierNames = [] } of analysis.threads)
+    for (const each of [name, processName, cgroup, ...earlierNames]) naming.name(each ?? '');
   const gaps = gapsOf(analysis, kept, writer.row);
   const view = shiftedView(choice.view ?? {}, range);
-  const origin = trace.excerpt?.origin ?? { ...trace, name, fromNs: 0 };
   return {
     origin: {
       name: replacesNames ? undefined : origin.name,

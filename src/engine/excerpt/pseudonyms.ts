@@ -60,6 +60,9 @@ export class Naming {
 const isKernelEvent = ({ kind, name }: EventType) =>
   kind !== OTHER_EVENT || KERNEL_EVENT.test(name);
 
+/** A path names its builder's folders, and a vmlinux's name may end in the release. */
+const kernelFile = (path: string) => path.replace(/.*\//s, '').replace(/^vmlinu[xz].*/s, 'vmlinux');
+
 /** Digits and punctuation stay, so that `worker-1` and `worker-2` are still one group. */
 export class Pseudonyms extends Naming {
   private readonly words = new Map<string, string>();
@@ -100,8 +103,10 @@ export class Pseudonyms extends Naming {
   override frame(frame: NamedFrame): NamedFrame {
     const { isKernel, symbol, module } = frame;
     const [, name = '', offset = ''] = /^(.*?)(\+0x[\da-f]+)?$/s.exec(symbol ?? '')!;
+    if (symbol === '[cut]') return frame;
     // A BPF program has the name that its user gave it.
-    if ((isKernel && !name.startsWith('bpf_prog_')) || symbol === '[cut]') return frame;
+    const isProgram = [name, module].some((text) => text?.startsWith('bpf_prog_'));
+    if (isKernel && !isProgram) return { ...frame, module: module && kernelFile(module) };
     // The Locks tab finds a wait's caller as the first frame outside these.
     const prefix = USER_LOCKING.test(name) ? 'futex_function' : 'function';
     const suffix = /\.so(\.|$)/.test(module ?? '') ? '.so' : '';
@@ -123,10 +128,13 @@ export class Pseudonyms extends Naming {
       for (const part of [name.split('/').at(-1)!, name.replace(/[(<].*/s, '')])
         if (!whole.has(part)) whole.set(part, pseudonym);
     }
+    // A short word by itself is more likely the sender's own, unless it is a whole name.
+    const isName = (word: string, token: string) =>
+      word.length > 2 || this.names.has(token) || (word.length === 2 && word !== token);
     const inWords = (token: string) =>
       token.replace(
         WORD,
-        (word) => (word.length > 2 && this.words.get(word.toLowerCase())) || word,
+        (word) => (isName(word, token) && this.words.get(word.toLowerCase())) || word,
       );
     return text.replace(
       /[\p{L}\p{M}\p{So}\d_/.:~+-]*[\p{L}\p{M}\p{So}\d_]/gu,

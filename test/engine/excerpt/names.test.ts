@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
 import { spans } from '../../../src/analysis/spans/feature';
+import { nodeHost } from '../../../src/cli/node-host';
 import { cutExcerpt } from '../../../src/engine/excerpt/cut';
 import { rowsIn } from '../../../src/engine/excerpt/selection';
+import { loadTrace } from '../../../src/engine/load-trace';
 import { timeBudget } from '../../../src/engine/time-budget';
 import { decodeBody, unpackBody } from '../../../src/formats/excerpt/container';
 import { sourceOfBytes } from '../../../src/trace/byte-source';
+import { memoryFile } from '../../support/read';
 import { openPaths } from '../../support/schedule';
 import { shopPaths } from '../../support/shop';
 import { excerptOf, openBytes, partOf } from './support';
@@ -63,6 +66,33 @@ const SECRETS = `# tracer: nop
  an unreadable line about Smithers
  Zähler-1-8 [000] ..... 1.000700: sched_switch: prev_comm=Zähler-1 prev_pid=8 prev_prio=120 prev_state=D ==> next_comm=paydaemon next_pid=7 next_prio=120
 `;
+
+test("nor in the kernel's paths, or as a short word of the note", async () => {
+  const whole = await openBytes(`db 7 [000] 1.000000: 1000 cycles:
+\tffffffff81000010 do_idle+0x10 (/home/alice/linux/vmlinux-6.1.0-acme)
+\tffffffffc1000010 xfs_ilock+0x10 (/lib/modules/6.1.0-acme/kernel/xfs.ko.xz)
+
+qa-3 8 [000] 1.100000: 1000 cycles:
+\tffffffff81000020 do_idle+0x20 ([kernel.kallsyms])
+
+`);
+  const note = 'db waits on qa-3';
+  const bytes = cutExcerpt(whole, { range: partOf(whole, 0, 1), replacesNames: true, note });
+  const contents = decodeBody(bodyOf(bytes));
+  expect(textsIn(contents).join()).not.toMatch(/alice|acme/);
+  expect(contents).toMatchObject({
+    note: 'ash waits on bay-3',
+    strings: expect.arrayContaining(['vmlinux', 'xfs.ko.xz', '[kernel.kallsyms]']),
+  });
+});
+
+test("an excerpt does not list the sender's other files", async () => {
+  const files = [memoryFile(SECRETS, 'trace.txt'), memoryFile('Dear all,', 'salaries.txt')];
+  const whole = await loadTrace(files, { host: nodeHost });
+  expect(JSON.stringify(whole.notices)).toContain('salaries');
+  const body = bodyOf(cutExcerpt(whole, { range: partOf(whole, 0, 1) }));
+  expect(new TextDecoder().decode(body)).not.toContain('salaries');
+});
 
 test('nor is any in markers, probes, notices, the view or the note', async () => {
   const whole = await openBytes(SECRETS);

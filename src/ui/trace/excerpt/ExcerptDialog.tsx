@@ -20,7 +20,7 @@ const FORMS = [
 ] as const;
 const FORM_HINTS = {
   perfloupe: 'The smallest. It opens in this page, and with every perfloupe command.',
-  html: 'About 5 MB more, since it holds perfloupe too. It opens by itself, offline.',
+  html: 'About 5 MB more, since it holds perfloupe too. It opens by itself, offline, and runs no SQL.',
 };
 
 function partsOf({ info, view }: TraceSession) {
@@ -68,6 +68,7 @@ export default function ExcerptDialog({ onClose }: { onClose: () => void }) {
     });
   };
 
+  const hasSql = !replacesNames && view.get().query?.sql;
   const counts = inside && [
     `${plural(inside.events, 'event')} with their fields`,
     `the states of ${plural(inside.threads, 'thread')}`,
@@ -87,9 +88,8 @@ export default function ExcerptDialog({ onClose }: { onClose: () => void }) {
             <li>{counts ? `${counts.filter(Boolean).join(', ')}.` : 'Counting…'}</li>
             <li>The events outside this time that begin, end or explain what crosses its edges.</li>
             <li>
-              {view.get().search.trim()
-                ? 'This view. The threads that your search hides are inside too.'
-                : 'This view, with its zoom, selection and tab.'}
+              {`This view, with its zoom, selection and tab${hasSql ? ', and the text of your SQL' : ''}.`}
+              {view.get().search.trim() && ' The threads that your search hides are inside too.'}
             </li>
           </ul>
           {parts.length === 1 && <small>For a part, first drag on the ruler or zoom in.</small>}
