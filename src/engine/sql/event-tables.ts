@@ -5,8 +5,7 @@ import { sampledEvents } from '../../analysis/samples/sampled-events';
 import type { Trace } from '../../trace/trace';
 import { isCountedApart } from '../summary';
 import { EVENT_COLUMNS, eventRows } from './event-rows';
-import { decodedColumns, fieldNamesOf, slotColumn } from './field-columns';
-import { slotsOf, typeOfSlot } from './field-columns';
+import { decodedColumns, fieldNamesOf, slotColumn, slotsOf, typeOfSlot } from './field-columns';
 import { STACK_ID, stackIds } from './stack-tables';
 import { declareTable, distinctNames, type ColumnSchema, type SqlTable } from './table';
 

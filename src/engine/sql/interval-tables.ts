@@ -12,6 +12,8 @@ import { ABSENT } from '../../trace/event-kind';
 import { threadValues } from './schedule-tables';
 import { COMM, declareTable, DURATION, TID, TIME } from './table';
 
+const MAX_ERRNO = 4095;
+
 /** Those that were seen whole, with the columns that all intervals have. */
 function wholeOnes(analysis: Analysis, intervals: Intervals) {
   const all = intervals.within(wholeScope(analysis.schedule.trace));
@@ -72,7 +74,6 @@ export const syscallsTable = declareTable({
     return { count: all.length, values: { ...common, errno } };
   },
 });
-const MAX_ERRNO = 4095;
 
 export const spansTable = declareTable({
   name: 'spans',
@@ -118,8 +119,14 @@ export const lockWaitsTable = declareTable({
   needs: 'lock waits',
   rows(contention, { schedule }) {
     const all: (WaitRecord & { fromNs: number; toNs: number })[] = [];
-    forWaitsIn(contention, wholeScope(schedule.trace), (wait, fromNs, toNs) =>
-      all.push({ ...waitRecord(contention, wait), fromNs, toNs }),
+    const { waits } = contention;
+    // One that crosses an excerpt's edge keeps its true times.
+    forWaitsIn(contention, wholeScope(schedule.trace), (wait) =>
+      all.push({
+        ...waitRecord(contention, wait),
+        fromNs: waits.beginNs(wait),
+        toNs: waits.endNs(wait),
+      }),
     );
     return {
       count: all.length,

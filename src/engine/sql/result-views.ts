@@ -60,10 +60,11 @@ export function targetsOf({ schedule }: Analysis, table: TableData): TableData['
     if (typeof device === 'string' && /^\d+,\d+$/.test(device)) return diskTrack(device);
     return typeof cpu === 'number' && cpu in trace.cpuEventCounts ? cpuTrack(cpu) : undefined;
   };
-  const targets = valuesOf(...TIME_NAMES).map((fromNs, row): Target | undefined => {
-    if (typeof fromNs !== 'number' || fromNs < 0 || fromNs > trace.durationNs) return undefined;
-    const track = trackAt(row, fromNs);
-    const toNs = Math.min(fromNs + Math.max(Number(durations[row]) || 0, 0), trace.durationNs);
+  const targets = valuesOf(...TIME_NAMES).map((ns, row): Target | undefined => {
+    if (typeof ns !== 'number') return undefined;
+    const fromNs = Math.max(ns, 0);
+    const toNs = Math.min(ns + Math.max(Number(durations[row]) || 0, 0), trace.durationNs);
+    const track = fromNs <= toNs ? trackAt(row, fromNs) : undefined;
     return track && { track, fromNs, toNs };
   });
   return targets.some(Boolean) ? targets : undefined;

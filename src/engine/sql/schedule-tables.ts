@@ -45,7 +45,7 @@ export const threadsTable = declareTable({
     pid: ['INTEGER', 'Its process'],
     comm: COMM,
     cgroup: ['VARCHAR', 'The cgroup in which it has the most events'],
-    begin_ns: ['BIGINT', "Its birth, in nanoseconds from the trace's start; 0 if it is older"],
+    begin_ns: ['BIGINT', "Its birth, or the recording's start if it is older"],
   },
   source: ({ threads }) => threads,
   rows: (threads, analysis) => ({
