@@ -14,10 +14,11 @@ import styles from './Time.module.css';
 
 type Budget = Result<'time', 'budgets'>['shown'][number];
 
-/** The largest cause that means work in hand, or else the largest. */
-function mainCause({ causesNs }: Budget): Cause {
+/** The largest cause that means work in hand, or else the largest. Without samples, a wait has more to show than running. */
+function mainCause({ causesNs }: Budget, hasSamples: boolean): Cause {
   const largest = CAUSES.toSorted((a, b) => causesNs[b] - causesNs[a]);
-  return largest.find((cause) => isBusy(cause) && causesNs[cause] > 0) ?? largest[0];
+  const busy = largest.filter((cause) => isBusy(cause) && causesNs[cause] > 0);
+  return busy.find((cause) => hasSamples || cause !== Cause.Running) ?? busy.at(0) ?? largest[0];
 }
 
 /** A click hides a cause, and the bars grow to fill the room. */
@@ -49,7 +50,8 @@ function Legend({ budgets }: { budgets: Budget[] }) {
 }
 
 function Budgets() {
-  const { client } = useTrace();
+  const { client, info } = useTrace();
+  const hasSamples = info.weighings.some(({ id }) => id === 'cpu');
   const [{ groupBy = 'name', hiddenCauses = [], group, cause: causeKey }, change] =
     useTabView('time');
   const scope = useScope();
@@ -63,7 +65,7 @@ function Budgets() {
   const open = shown.find(({ key }) => key === group) ?? shown.at(0);
   const isChosen =
     open?.key === group && causeKey !== undefined && open!.causesNs[causeOfKey(causeKey)] > 0;
-  const cause = isChosen ? causeOfKey(causeKey) : open && mainCause(open);
+  const cause = isChosen ? causeOfKey(causeKey) : open && mainCause(open, hasSamples);
   const pick = (budget: Budget, picked: Cause) =>
     change({ group: budget.key, cause: keyOfCause(picked), detail: undefined });
   return (
@@ -82,7 +84,7 @@ function Budgets() {
             <button
               title={budget.title}
               aria-pressed={budget === open}
-              onClick={() => pick(budget, mainCause(budget))}
+              onClick={() => pick(budget, mainCause(budget, hasSamples))}
             >
               <bdi>{budget.title}</bdi>{' '}
               {budget.threadCount > 1 && <small>{`× ${budget.threadCount}`}</small>}
