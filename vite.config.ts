@@ -61,6 +61,8 @@ const site = (): UserConfig => ({
   resolve: { alias: [BLOCKING_DUCKDB] },
   plugins: [react(), policy(SITE_POLICY), collectLicenses(), licenseFile(FONTS), gzipped()],
   worker: { ...worker, format: 'es' },
+  // Vite does not scan workers. A library that it finds late reloads the page, and the trace is lost.
+  optimizeDeps: { entries: ['index.html', 'src/engine/**/*.ts'] },
   build: { outDir: 'dist/app' },
 });
 
