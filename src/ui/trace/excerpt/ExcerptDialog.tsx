@@ -20,7 +20,7 @@ const FORMS = [
 ] as const;
 const FORM_HINTS = {
   perfloupe: 'The smallest. It opens in this page, and with every perfloupe command.',
-  html: 'About 5 MB more, since it holds perfloupe too. It opens by itself, offline, and runs no SQL.',
+  html: 'About 5 MB more. It holds perfloupe, without SQL, and opens offline.',
 };
 
 function partsOf({ info, view }: TraceSession) {
