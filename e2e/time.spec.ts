@@ -86,6 +86,14 @@ test('two dropped traces are compared, and a change leads into either', async ({
   await expect(page.getByRole('list', { name: 'Better' })).toContainText('behind backup');
 });
 
+test("a second trace is named by the first one's symbols", async ({ page }) => {
+  await page.goto('./');
+  await dropPaths(page, recorded('serve-again/perf.data.xz'), SYMBOLS);
+  await tab(page, 'Compare');
+  await dropPaths(page, recorded('serve-cpu/perf.data.xz'));
+  await expect(page.getByRole('list', { name: 'Worse' })).toContainText('mix_block');
+});
+
 test('a link to a comparison takes both its recordings at once', async ({ page }) => {
   const pair = ['serve-again', 'serve-disk'].map((name) => recorded(`${name}/perf.data.xz`));
   await page.goto('./');

@@ -5,7 +5,7 @@ import type { Target } from '../../../base/tracks';
 import type { NamedBlob } from '../../../engine/areas/trace';
 import { showError } from '../../shell/messages';
 import { loadSession } from '../session/load';
-import type { TraceSession } from '../session/session';
+import { withSymbols, type TraceSession } from '../session/session';
 import {
   loadMain,
   openedEarlier,
@@ -28,6 +28,18 @@ export function filesOf(source: TraceSource): NamedBlob[] | Promise<NamedBlob[]>
   return source.type === 'text'
     ? [{ name: source.name, blob: new Blob([source.text]) }]
     : fetchSample(source.name).then((file) => [file]);
+}
+
+/** Files are matched to a recording by build. A JIT map has only a pid, which another run may reuse. */
+async function inheritSymbols(main: TraceSession, other: TraceSession): Promise<void> {
+  const names = main.info.symbolFiles.filter((name) => !/\.map(\.\w+)?$/i.test(name));
+  const files = main.files.filter(
+    (file) => names.includes(file.name) && !other.files.includes(file),
+  );
+  if (files.length === 0) return;
+  const added = await other.ask('addSymbols', files, false);
+  if (added && useOtherSession.getState() === other)
+    useOtherSession.setState(withSymbols(other, added.info, files), true);
 }
 
 /** `wanted` is the source that the files must be, if a link names one. */
@@ -60,6 +72,8 @@ export async function loadOther(
       maximised: undefined,
       compare: { source: other.source, isOtherAfter },
     });
+  // It is refused if the other is of another build, which then only stays unnamed.
+  await inheritSymbols(main, other).catch(() => {});
 }
 
 export function compareWith(
