@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { accessibilityViolations, dropPaths, openSharedLink } from './support/page';
+import { accessibilityViolations, copyLink, dropPaths, openSharedLink } from './support/page';
 
 const recorded = (name) => `test/fixtures/recorded/${name}`;
 const SYMBOLS = recorded('shop-symbols/symbols.tar.xz');
@@ -44,7 +44,7 @@ test('slow requests are set beside typical ones, and a field is plotted', async 
   await page.getByLabel('Event', { exact: true }).selectOption('sched_waking');
   await page.getByRole('button', { name: 'Plot' }).click();
   await page.getByRole('button', { name: 'target_cpu of sched_waking' }).click();
-  await page.getByRole('button', { name: 'Share' }).click();
+  await copyLink(page);
   await page.reload();
   await expect(page.getByRole('group', { name: 'Tracks' })).toContainText(
     'target_cpu of sched_waking',

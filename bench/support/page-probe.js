@@ -3,7 +3,7 @@
  * zooms with one wheel event a frame.
  */
 export function pageProbe() {
-  const TIMELINE = '[data-shown=true] canvas[data-export=tracks][data-drawn=true]';
+  const TIMELINE = 'canvas[data-export=tracks][data-drawn=true]';
   const GESTURE_FRAMES = 360;
   /** @type {() => Promise<number>} */
   const nextFrame = () => new Promise(requestAnimationFrame);

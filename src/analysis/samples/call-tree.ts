@@ -73,7 +73,8 @@ export class CallTree {
 
   /** The weight of the paths that end at the node. They come before its children's. */
   selfOf(node: CallNode): number {
-    return this.weightOf({ ...node, end: this.allChildren(node).at(0)?.first ?? node.end });
+    const end = this.allChildren(node).at(0)?.first ?? node.end;
+    return this.totals[end] - this.totals[node.first];
   }
 
   /** Those that weigh more than `least`, heaviest first. */

@@ -19,7 +19,7 @@ export type Flame = ReturnType<typeof flameOf>;
 
 const MAX_FRAMES = 60_000;
 
-/** The frames that are at least half a pixel wide, each after its parent. The zoomed one and its callers fill the width. */
+/** The frames that are over a pixel wide, each after its parent. The zoomed one and its callers fill the width. */
 export function flameOf(view: StackView, pixels: number) {
   const { tree, isFound, settings } = view;
   const path = view.nodesOn(settings.zoom);
@@ -45,7 +45,7 @@ export function flameOf(view: StackView, pixels: number) {
   if (zoomedWeight > 0) path.forEach((node, depth) => add(node, depth - 1, 0));
   for (let at = path.length - 1; at < frames.length && frames.length < MAX_FRAMES; at++) {
     let { left } = frames[at];
-    for (const child of tree.childrenOf(nodes[at], zoomedWeight / (2 * pixels))) {
+    for (const child of tree.childrenOf(nodes[at], zoomedWeight / pixels)) {
       add(child, at, left);
       left += frames.at(-1)!.width;
     }

@@ -1,4 +1,4 @@
-import { frameColour, withoutTemplateArguments } from '../../../base/frame-names';
+import { frameColour, withoutTemplateArguments, type FrameName } from '../../../base/frame-names';
 import type { Flame } from '../../../engine/stack-queries/flame';
 import { drawLabel, type Surface } from '../timeline/surface';
 
@@ -20,13 +20,15 @@ export function drawFlame(
   const row = rowPixels(rem);
   const boxOf = ({ left, width: share, depth }: Flame['frames'][number]) =>
     [left * width, depth * row - scrollTop, Math.max(share * width - 0.75, 0.5), row - 1] as const;
+  const colours = new Map<FrameName, string>();
+  const colourOfName = (name: FrameName) =>
+    colours.get(name) ?? colours.set(name, frameColour(name, palette.isDark)).get(name)!;
   frames.forEach((frame, index) => {
     const [x, y, size] = boxOf(frame);
     if (y + row < 0 || y > height) return;
     const isFaint = foundWeight === undefined ? index < zoomedIndex : !frame.isFound;
     context.globalAlpha = isFaint ? 0.35 : 1;
-    context.fillStyle =
-      colourOf?.(index, palette.isDark) ?? frameColour(frame.name, palette.isDark);
+    context.fillStyle = colourOf?.(index, palette.isDark) ?? colourOfName(frame.name);
     context.fillRect(...boxOf(frame));
     context.globalAlpha = 1;
     if (size < 2 * rem) return;
