@@ -33,7 +33,7 @@ export default async function browser(workspace) {
   /** @type {Awaited<ReturnType<typeof visit>>[][]} */
   const visits = [[], []];
   const cli = [];
-  for (let round = 0; round < workspace.rounds(5); round++) {
+  for (let round = 0; round < workspace.rounds(3); round++) {
     cli.push(costOf(perfloupe('summary', files[0])).ms);
     for (const [index, file] of files.entries()) visits[index].push(await visit(workspace, file));
   }

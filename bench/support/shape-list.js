@@ -98,7 +98,7 @@ export const SHAPES = [
   },
   { name: 'A million waits on one lock', size: 1e6, text: oneLock },
   { name: '2,000 call chains of 1,000 frames', size: 1000, text: deepStacks },
-  { name: 'Refusing a first line of 100 MB', size: 100, text: longFirstLine, status: 2 },
+  { name: 'Refusing a first line of 400 MB', size: 400, text: longFirstLine, status: 2 },
   {
     name: 'A line of 100 MB among events',
     size: 100,
