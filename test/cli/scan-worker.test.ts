@@ -15,7 +15,9 @@ test('the built scanner reads a part of a file that this thread has open', async
     .join('');
   fs.writeFileSync(file, text);
   const worker = new Worker('./dist/cli/scan-worker.js');
-  onTestFinished(async () => void (await worker.terminate()));
+  onTestFinished(async () => {
+    await worker.terminate();
+  });
   const scan = wrap<(...given: unknown[]) => { times: Float64Array; typeNames: string[] }>(
     nodeEndpoint(worker),
   );
