@@ -15,6 +15,6 @@ test('a trace opens and is shared while its worker collects garbage without paus
   });
   await page.goto('./');
   await dropPaths(page, 'test/fixtures/recorded/tracecmd-s390x-6.1/trace.dat');
-  await expect(page.getByRole('grid').getByRole('row').nth(1)).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Tracks' })).toBeVisible();
   expect(await copyLink(page)).toContain('view=trace');
 });

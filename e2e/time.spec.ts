@@ -44,7 +44,7 @@ test('slow requests are set beside typical ones, and a field is plotted', async 
   await page.getByLabel('Event', { exact: true }).selectOption('sched_waking');
   await page.getByRole('button', { name: 'Plot' }).click();
   await page.getByRole('button', { name: 'target_cpu of sched_waking' }).click();
-  await copyLink(page);
+  await expect(page).toHaveURL(await copyLink(page));
   await page.reload();
   await expect(page.getByRole('group', { name: 'Tracks' })).toContainText(
     'target_cpu of sched_waking',

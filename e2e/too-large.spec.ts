@@ -6,14 +6,14 @@ const TRACE = 'public/samples/perf-sched-6.12.perf.data.xz';
 test('a trace too large for memory is offered in part, and a link keeps the part', async ({
   page,
 }) => {
-  // Half of this holds 2,000 events.
+  // Half of this holds 2,700 events.
   await page.addInitScript(() =>
     Object.defineProperty(navigator, 'deviceMemory', { value: 0.0003 }),
   );
   await page.goto('./');
   await dropPaths(page, TRACE);
   const dialog = page.getByRole('dialog');
-  await expect(dialog).toContainText(/This trace has .* limit .*2,000/);
+  await expect(dialog).toContainText(/This trace has .* limit .*2,700/);
   expect(await accessibilityViolations(page)).toEqual([]);
 
   const loadRange = async (from, to) => {
