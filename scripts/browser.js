@@ -30,6 +30,9 @@ export function launchOptions() {
       // With no GPU, Chromium would emulate one, which is far slower than drawing in software.
       '--disable-gpu',
       '--no-first-run',
+      // The address bar's popup is a page of its own, which takes a second of CPU for each new window.
+      // This flag replaces Playwright's, so the last two are from its list.
+      '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,MediaRouter',
     ],
   };
 }

@@ -1,4 +1,3 @@
-import type { Sieve } from './byte-finder';
 import type { EventKind, SlotKind } from './event-kind';
 import { kindOfName } from './event-kinds';
 
@@ -6,6 +5,12 @@ import { kindOfName } from './event-kinds';
 export const MAX_TYPES = 2 ** 16;
 /** No type is wider. */
 export const MAX_SLOTS = 16;
+
+/**
+ * Passes the offset of every event that may hold a text, and fails most others without decoding them.
+ * Where it must read the file first, it gives a promise: ask again after it.
+ */
+export type Sieve = (offset: number) => boolean | Promise<void>;
 
 export interface Field {
   name: string;

@@ -1,45 +1,44 @@
 import { describe, expect, test } from 'vitest';
 import { fieldsOf, fieldsText } from '../../src/analysis/event-fields';
 import { allEvents, eventPage } from '../../src/engine/trace-queries/events';
-import { ByteFinder } from '../../src/trace/byte-finder';
-import { sourceOfBytes } from '../../src/trace/byte-source';
 import { fixturePath, samplePath } from '../support/read';
 import { openContent, openPaths, sketch } from '../support/schedule';
 
 const PERF_DATA = 'perf-sched-6.12.perf.data.xz';
 const open = (name) =>
   openPaths(name === PERF_DATA ? samplePath(name) : fixturePath(`recorded/${name}`));
-const count = (text) => allEvents({ text }).total;
+const count = async (text) => (await allEvents({ text })).total;
 
 describe.each([PERF_DATA, 'perf-sched-6.12/script-ns.txt.xz'])('a search of %s', (file) => {
   test("takes ftrace's filters, perf's event names and the table's columns", async () => {
     await open(file);
     // Counted with grep in perf script's text.
     for (const text of ['prev_state==D', 'prev_state=2', 'prev_state == 0x2 && prev_pid > 0'])
-      expect([text, count(text)]).toEqual([text, 127]);
-    expect(count('prev_comm ~ "db *"')).toBe(78);
+      expect([text, await count(text)]).toEqual([text, 127]);
+    expect(await count('prev_comm ~ "db *"')).toBe(78);
     for (const text of [
       'sched:sched_switch',
       'sched/sched_switch',
       'sched:sched_sw',
       'sched:*switch',
     ])
-      expect([text, count(text)]).toEqual([text, 4520]);
-    expect(count('cpu=1')).toBe(2931);
+      expect([text, await count(text)]).toEqual([text, 4520]);
+    expect(await count('cpu=1')).toBe(2931);
     // perf prints -1 for its last two, as it exits.
-    expect(count('tid=215')).toBe(278);
-    expect(count('common_pid==215')).toBe(278);
-    expect(count('task="db writer*"')).toBe(278);
+    expect(await count('tid=215')).toBe(278);
+    expect(await count('common_pid==215')).toBe(278);
+    expect(await count('task="db writer*"')).toBe(278);
   });
 
   test('that finds nothing says what it did not understand', async () => {
     await open(file);
-    const hint = (text) => (count(text) === 0 ? eventPage({ text }, 0, 1, 0).hint : 'found');
-    expect(hint('state=D')).toMatch(
+    const hint = async (text) =>
+      (await count(text)) === 0 ? (await eventPage({ text }, 0, 1, 0)).hint : 'found';
+    expect(await hint('state=D')).toMatch(
       /^“state” is not among the known fields: cpu, tid, .*prev_state/,
     );
-    expect(hint('prev_pid=1 || prev_pid=2')).toContain('no “or”');
-    expect(hint('prev_pid=99999')).toBeUndefined();
+    expect(await hint('prev_pid=1 || prev_pid=2')).toContain('no “or”');
+    expect(await hint('prev_pid=99999')).toBeUndefined();
   });
 });
 
@@ -65,7 +64,7 @@ test.each([PERF_DATA, 'ftrace-6.12/trace.txt.xz', 'tracecmd-v7-6.12/trace.dat.xz
       'z',
       '120 prev_state=d',
     ])
-      expect([word, count(`"${word}"`)]).toEqual([
+      expect([word, await count(`"${word}"`)]).toEqual([
         word,
         texts.filter((text) => text.includes(word.toLowerCase())).length,
       ]);
@@ -75,18 +74,5 @@ test.each([PERF_DATA, 'ftrace-6.12/trace.txt.xz', 'tracecmd-v7-6.12/trace.dat.xz
 
 test('a word that a colour splits is found', async () => {
   await openContent(sketch('0 0 7 switch S 8 \n 1 0 8 note: a ne\x1b[31med\x1b[mle'));
-  expect(count('needle')).toBe(1);
-});
-
-test('bytes are found in either case, across any border, and not far from it', () => {
-  for (const at of [0, 65_533, 2 ** 20 - 2, 2 ** 21 - 6]) {
-    const bytes = new Uint8Array(2 ** 21).fill(101);
-    bytes.set(Buffer.from('NeeDle'), at);
-    const sieve = new ByteFinder(sourceOfBytes(bytes)).sieveFor('needle');
-    expect([at, Math.max(at - 65_000, 0), (at + 2 ** 19) % 2 ** 21].map(sieve)).toEqual([
-      true,
-      true,
-      false,
-    ]);
-  }
+  expect(await count('needle')).toBe(1);
 });

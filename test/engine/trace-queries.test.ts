@@ -34,8 +34,8 @@ describe('on a real recording', () => {
     const { index, tid } = threadOf(await openSample(), 'kworker/0:0');
     const [open, ...others] = longestWaitsOf(index, null).filter(({ isOpen }) => isOpen);
     expect(others).toEqual([]);
-    const at = eventIndexOfSlice({}, index, (open.fromNs + open.toNs) / 2);
-    const [line] = recordsOf(eventPage({}, at, 1, 0).table);
+    const at = await eventIndexOfSlice({}, index, (open.fromNs + open.toNs) / 2);
+    const [line] = recordsOf((await eventPage({}, at, 1, 0)).table);
     expect(line).toMatchObject({ event: 'sched_switch', tid, time_s: open.fromNs });
   });
 
@@ -81,13 +81,15 @@ describe('on a real recording', () => {
 
   test('a search by field finds what perf script prints', async () => {
     await openSample();
-    const count = (text) => allEvents({ text }).total;
-    expect(count('prev_state=D')).toBe(127);
-    expect(count('prev_state = d')).toBe(127);
-    expect(count('prev_comm="db writer (wal)"')).toBe(78);
-    expect(count('switch prev_comm=db* prev_pid>214 prev_pid<=215')).toBe(78);
-    expect(count('next_pid=215 next_pid!=215')).toBe(0);
-    expect(count('runtime>0')).toBe(count('sched_stat_runtime') - count('runtime=0'));
+    const count = async (text) => (await allEvents({ text })).total;
+    expect(await count('prev_state=D')).toBe(127);
+    expect(await count('prev_state = d')).toBe(127);
+    expect(await count('prev_comm="db writer (wal)"')).toBe(78);
+    expect(await count('switch prev_comm=db* prev_pid>214 prev_pid<=215')).toBe(78);
+    expect(await count('next_pid=215 next_pid!=215')).toBe(0);
+    expect(await count('runtime>0')).toBe(
+      (await count('sched_stat_runtime')) - (await count('runtime=0')),
+    );
   });
 
   test('a wait shows both stacks, named from kallsyms', async () => {
@@ -183,15 +185,19 @@ test('interrupts and markers show under the pointer', async () => {
 
 test('events are filtered by name, CPU, thread, text and range', async () => {
   const analysis = await openSketch(CHAIN);
-  const timesOf = (filter) => recordsOf(allEvents(filter)).map(({ time_s }) => time_s / 1000);
-  expect(timesOf({ name: 'sched_waking' })).toEqual([40, 80]);
-  expect(timesOf({ search: 't7' })).toEqual([0, 80, 100, 110]);
-  expect(timesOf({ cpu: 0 })).toEqual([0, 100, 110]);
-  expect(timesOf({ thread: threadOf(analysis, 7).index })).toEqual([0, 80, 100, 110]);
-  expect(timesOf({ text: 'PREV_STATE=d' })).toEqual([0]);
-  expect(timesOf({ range: { fromNs: 40e3, toNs: 80e3 } })).toEqual([40, 50, 80]);
+  const timesOf = async (filter) =>
+    recordsOf(await allEvents(filter)).map(({ time_s }) => time_s / 1000);
+  expect(await timesOf({ name: 'sched_waking' })).toEqual([40, 80]);
+  expect(await timesOf({ search: 't7' })).toEqual([0, 80, 100, 110]);
+  expect(await timesOf({ cpu: 0 })).toEqual([0, 100, 110]);
+  expect(await timesOf({ thread: threadOf(analysis, 7).index })).toEqual([0, 80, 100, 110]);
+  expect(await timesOf({ text: 'PREV_STATE=d' })).toEqual([0]);
+  expect(await timesOf({ range: { fromNs: 40e3, toNs: 80e3 } })).toEqual([40, 50, 80]);
   expect(
-    exportedRows(allEvents({ name: 'sched_waking' }), undefined, 100n * 10n ** 9n)[1].slice(0, 6),
+    exportedRows(await allEvents({ name: 'sched_waking' }), undefined, 100n * 10n ** 9n)[1].slice(
+      0,
+      6,
+    ),
   ).toEqual(['100.000040000', 1, 9, 't9', 'hardirq', 'sched_waking']);
 });
 

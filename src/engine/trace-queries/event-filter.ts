@@ -68,18 +68,24 @@ export class EventSearch {
   }
 
   /** Searches on for about that long. */
-  advance(budgetMs: number): void {
+  async advance(budgetMs: number): Promise<void> {
     const deadline = performance.now() + budgetMs;
     const { order } = this.schedule.trace;
     while (this.next < this.end && (this.next % 1024 !== 0 || performance.now() < deadline)) {
-      const row = order[this.next++];
-      if (!this.matches(row)) continue;
+      const row = order[this.next];
+      const verdict = this.matches(row);
+      if (typeof verdict !== 'boolean') {
+        await verdict;
+        continue;
+      }
+      this.next++;
+      if (!verdict) continue;
       if (this.count === this.found.length) this.found = grown(this.found, 2 * this.count);
       this.found[this.count++] = row;
     }
   }
 
-  private matches(row: Row): boolean {
+  private matches(row: Row) {
     const { schedule, filter, threads } = this;
     const { type, cpu } = schedule.trace.events;
     const test = this.tests[type[row]];

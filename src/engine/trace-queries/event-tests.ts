@@ -4,13 +4,15 @@ import type { Schedule } from '../../analysis/sched/schedule';
 import type { Thread } from '../../analysis/sched/threads';
 import { matchesPattern } from '../../base/name-pattern';
 import { ABSENT } from '../../trace/event-kind';
-import type { EventType, Slot } from '../../trace/event-type';
+import type { EventType, Sieve, Slot } from '../../trace/event-type';
 import { SWITCH } from '../../trace/events/sched';
 import { lettersOf } from '../../trace/prev-state';
 import { UNKNOWN_CPU, UNKNOWN_TID, type Row } from '../../trace/trace';
 import type { Comparison, SearchTerms } from './search-terms';
 
 type RowTest = (row: Row) => boolean;
+/** As a `Sieve`, it may give a promise, after which it is asked again. */
+type SievingTest = (row: Row) => ReturnType<Sieve>;
 
 /** Slots whose number is the field's own in every format. Flags and operations may be shown by name. */
 const PLAIN_NUMBER = /(pid|tid|prio|cpu)$/;
@@ -97,7 +99,7 @@ function namesType(word: string, { name }: EventType): boolean {
 }
 
 /** Fails most of the events that lack the word, by the longest part of it that must lie in one name or value. */
-function sieveTest(schedule: Schedule, type: EventType, word: string): RowTest | undefined {
+function sieveTest(schedule: Schedule, type: EventType, word: string): SievingTest | undefined {
   const { trace, threads, decoder } = schedule;
   const [part] = word.split(/[^!-<>-~]/).sort((a, b) => b.length - a.length);
   const sieve = part && type.sieveFor?.(part);
@@ -116,9 +118,9 @@ export function testOfType(
   schedule: Schedule,
   type: EventType,
   terms: SearchTerms,
-): RowTest | undefined {
+): SievingTest | undefined {
   const { threads, trace } = schedule;
-  const quick: RowTest[] = [];
+  const quick: SievingTest[] = [];
   const decoded: (Comparison & { otherwise: RowTest | undefined })[] = [];
   for (const comparison of terms.comparisons) {
     const slot = type.slots.find(
@@ -151,7 +153,10 @@ export function testOfType(
   };
   const tests = decoded.length + words.length > 0 ? [...quick, slow] : quick;
   return (row) => {
-    for (const test of tests) if (!test(row)) return false;
+    for (const test of tests) {
+      const verdict = test(row);
+      if (verdict !== true) return verdict;
+    }
     return true;
   };
 }

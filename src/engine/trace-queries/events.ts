@@ -58,9 +58,9 @@ function eventTable(rows: Uint32Array, total: number): TableData {
 }
 
 /** Searches one more turn, and gives some of the matches. `_turn` only makes the page ask again. */
-export function eventPage(filter: EventQuery, offset: number, count: number, _turn: number) {
+export async function eventPage(filter: EventQuery, offset: number, count: number, _turn: number) {
   const search = searchFor(filter);
-  search.advance(TURN_MS);
+  await search.advance(TURN_MS);
   const { rows, shareSearched } = search;
   const foundNothing = shareSearched === 1 && rows.length === 0;
   return {
@@ -74,24 +74,24 @@ export function eventPage(filter: EventQuery, offset: number, count: number, _tu
 }
 
 /** The position among the matches of the event that began the thread's slice at `ns`, or of the next. */
-export function eventIndexOfSlice(filter: EventQuery, thread: number, ns: number): number {
+export async function eventIndexOfSlice(filter: EventQuery, thread: number, ns: number) {
   const { states, trace } = currentAnalysis().schedule;
   const { time } = trace.events;
   const slice = states.sliceAt(thread, ns);
   const isKnown = slice >= 0 && states.value[slice] !== State.Unknown;
   const fromNs = isKnown ? states.startNs(slice) : ns;
   const search = searchFor(filter);
-  search.advance(TURN_MS);
+  await search.advance(TURN_MS);
   const first = bisector((row: Row) => time[row]).left(search.rows, fromNs);
   // Other events may share its time.
   const own = isKnown ? search.rows.indexOf(states.row[slice], first) : -1;
   return own >= 0 ? own : Math.min(first, search.rows.length - 1);
 }
 
-export function allEvents(filter: EventQuery): TableData {
+export async function allEvents(filter: EventQuery): Promise<TableData> {
   const search = searchFor(filter);
   while (search.shareSearched < 1 && search.rows.length <= MAX_EXPORTED_ROWS)
-    search.advance(TURN_MS);
+    await search.advance(TURN_MS);
   if (search.rows.length > MAX_EXPORTED_ROWS) {
     throw new InputError(
       `An export holds at most ${formatCount(MAX_EXPORTED_ROWS)} events. Select a range, or filter them.`,

@@ -1,5 +1,5 @@
 import type { Context } from '../../base/event-context';
-import { ByteFinder } from '../../trace/byte-finder';
+import { ByteFinder } from '../byte-finder';
 import type { ByteSource } from '../../trace/byte-source';
 import type { EventType, Field } from '../../trace/event-type';
 import { kindOfName } from '../../trace/event-kinds';

@@ -1,5 +1,6 @@
-import { ByteFinder, type Sieve } from '../../trace/byte-finder';
 import { cachedSource, type ByteSource } from '../../trace/byte-source';
+import type { Sieve } from '../../trace/event-type';
+import { ByteFinder } from '../byte-finder';
 import { viewOf } from '../magic';
 
 /** Bytes in memory, and the offset of the first. */
