@@ -1,6 +1,7 @@
 /** The engine's API, in parts that load on first use. Every export of a part can be called from the page. */
 const AREAS = {
   links: () => import('./areas/links'),
+  identity: () => import('./areas/identity'),
   trace: () => import('./areas/trace'),
   locks: () => import('./areas/locks'),
   stacks: () => import('./areas/stacks'),

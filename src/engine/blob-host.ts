@@ -46,6 +46,14 @@ export function sourceOfBlob(blob: Blob): ByteSource {
   };
 }
 
+export interface NamedBlob {
+  name: string;
+  blob: Blob;
+}
+
+export const inputsOf = (files: NamedBlob[]) =>
+  files.map(({ name, blob }) => ({ name, source: sourceOfBlob(blob) }));
+
 export const blobHost: Host = {
   spill() {
     const parts: Blob[] = [];

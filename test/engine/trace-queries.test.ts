@@ -6,7 +6,7 @@ import { isSameSource } from '../../src/base/trace-source';
 import { threadTrack } from '../../src/base/tracks';
 import { formatDuration } from '../../src/base/units';
 import { allEvents, eventIndexOfSlice, eventPage } from '../../src/engine/trace-queries/events';
-import { identityOf } from '../../src/engine/trace-queries/identity';
+import { identityOf } from '../../src/engine/identity';
 import { neighbourOf, pointAt } from '../../src/engine/trace-queries/pointer';
 import { pathOf } from '../../src/engine/trace-queries/paths';
 import { longestWaitsOf, sliceDetails } from '../../src/engine/trace-queries/slices';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openFile } from '../../src/cli/input-files';
 import { runScenario } from '../../src/engine/run';
-import { identityOf } from '../../src/engine/trace-queries/identity';
+import { identityOf } from '../../src/engine/identity';
 import { decodeLink } from '../../src/scenario/link';
 import { parseScenarioFile } from '../../src/scenario/scenario-file';
 import { SAMPLES } from '../../src/ui/trace/opening/samples';

@@ -1,5 +1,4 @@
 import { InputError } from '../../base/input-error';
-import type { TraceSource } from '../../base/trace-source';
 import { unpackAll } from '../../formats/containers/unpack';
 import { containerOf } from '../../formats/containers/container-list';
 import type { ReadOptions } from '../../formats/read-trace';
@@ -8,10 +7,9 @@ import { givenFiles } from '../../symbols/given-files';
 import type { SymbolFile } from '../../symbols/symbol-list';
 import type { SymbolFinder } from '../../symbols/wanted';
 import type { InputFile } from '../../trace/byte-source';
-import { blobHost, sourceOfBlob } from '../blob-host';
+import { blobHost, inputsOf, type NamedBlob } from '../blob-host';
 import { analyseWithNames, loadTrace, type LoadProgress } from '../load-trace';
 import { currentAnalysis, holdAnalysis } from '../open-analysis';
-import { identityOf } from '../trace-queries/identity';
 import { traceInfo } from '../trace-queries/info';
 import { startWebScanners } from '../web-scanners';
 
@@ -23,17 +21,6 @@ export { pathOf } from '../trace-queries/paths';
 export { longestWaitsOf, reasonsIn, sliceDetails } from '../trace-queries/slices';
 export { neighbourOf, pointAt, spanAt } from '../trace-queries/pointer';
 export { overview, trackPictures } from '../trace-queries/tracks';
-
-export interface NamedBlob {
-  name: string;
-  blob: Blob;
-}
-
-const inputsOf = (files: NamedBlob[]) =>
-  files.map(({ name, blob }) => ({ name, source: sourceOfBlob(blob) }));
-
-export const identify = (files: NamedBlob[], wanted?: TraceSource) =>
-  identityOf(inputsOf(files), wanted);
 
 /** Each message to the page, and each frame that shows it, takes processor time from the load. */
 const PROGRESS_MS = 200;

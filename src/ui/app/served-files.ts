@@ -1,6 +1,6 @@
 import { InputError } from '../../base/input-error';
 import { PLAIN_QUERY, PROBE_BYTES, PROBE_QUERY, servedFolder } from '../../base/served-files';
-import type { NamedBlob } from '../../engine/areas/trace';
+import type { NamedBlob } from '../../engine/blob-host';
 import { useLoading, type Loading } from '../shell/loading';
 import { rememberServedKey } from '../shell/served-key';
 import { openFiles } from '../trace/opening/open-files';

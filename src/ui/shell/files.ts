@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent } from 'react';
 import { InputError } from '../../base/input-error';
 import { decodeText } from '../../base/text';
 import { formatCount } from '../../base/units';
-import type { NamedBlob } from '../../engine/areas/trace';
+import type { NamedBlob } from '../../engine/blob-host';
 import { callEngine } from '../worker/model-engine';
 import { KINDS } from './view-titles';
 import { openScenario } from './workspace';

@@ -1,7 +1,7 @@
 import { ArrowLeft, ClipboardPaste, FileUp, FolderOpen } from 'lucide-react';
 import { use, useEffect, useState } from 'react';
 import { formatBytes } from '../../base/units';
-import type { NamedBlob } from '../../engine/areas/trace';
+import type { NamedBlob } from '../../engine/blob-host';
 import { Button } from '../kit/Button';
 import { Dialog } from '../kit/Dialog';
 import { TextArea } from '../kit/fields';

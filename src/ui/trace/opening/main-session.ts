@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { isInputError, messageOf } from '../../../base/input-error';
 import { isTooLarge } from '../../../base/load-limits';
-import type { NamedBlob } from '../../../engine/areas/trace';
+import type { NamedBlob } from '../../../engine/blob-host';
 import type { TraceScenario } from '../../../scenario/trace';
 import { showError } from '../../shell/messages';
 import { loadSession } from '../session/load';

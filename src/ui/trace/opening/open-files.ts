@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { InputError, isSymbolsOnly } from '../../../base/input-error';
 import { plural } from '../../../base/units';
-import type { NamedBlob } from '../../../engine/areas/trace';
+import type { NamedBlob } from '../../../engine/blob-host';
 import { chooseFiles, openAsText } from '../../shell/files';
 import { useLoading } from '../../shell/loading';
 import { dismissMessage, showDone, showError } from '../../shell/messages';

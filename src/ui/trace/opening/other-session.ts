@@ -2,7 +2,7 @@
 import { InputError } from '../../../base/input-error';
 import { isSameSource, type TraceSource } from '../../../base/trace-source';
 import type { Target } from '../../../base/tracks';
-import type { NamedBlob } from '../../../engine/areas/trace';
+import type { NamedBlob } from '../../../engine/blob-host';
 import { showError } from '../../shell/messages';
 import { loadSession } from '../session/load';
 import { withSymbols, type TraceSession } from '../session/session';

@@ -1,5 +1,5 @@
 import { InputError } from '../../../base/input-error';
-import type { NamedBlob } from '../../../engine/areas/trace';
+import type { NamedBlob } from '../../../engine/blob-host';
 import type { TraceScenario } from '../../../scenario/trace';
 import { embeddedData, IS_SINGLE_FILE } from '../../shell/standalone';
 

@@ -1,12 +1,13 @@
 import { proxy } from 'comlink';
 import { BYTES_PER_EVENT, DEFAULT_MAX_EVENTS, MAX_EVENTS_IN_PAGE } from '../../../base/load-limits';
 import { plural } from '../../../base/units';
-import type { NamedBlob } from '../../../engine/areas/trace';
+import type { NamedBlob } from '../../../engine/blob-host';
 import type { LoadProgress } from '../../../engine/load-trace';
 import type { TraceSource } from '../../../base/trace-source';
 import { useLoading } from '../../shell/loading';
 import { servedSymbolsUrl } from '../../shell/served-key';
 import { EngineClient } from '../../worker/engine-client';
+import { callEngine } from '../../worker/model-engine';
 import { createSession, type TracePlace, type TraceSession } from './session';
 
 const CANCELLED = new Error('The load was cancelled.');
@@ -34,10 +35,12 @@ export async function loadSession(
   wanted?: TraceSource,
 ): Promise<TraceSession | undefined> {
   cancelLoad();
-  const client = new EngineClient();
+  let client = new EngineClient();
   const isShown = () => useLoading.getState().loading?.cancel === cancel;
   const hide = () => isShown() && useLoading.setState({ loading: undefined });
+  let isCancelled = false;
   const cancel = () => {
+    isCancelled = true;
     client.end(CANCELLED);
     hide();
   };
@@ -49,13 +52,22 @@ export async function loadSession(
   useLoading.setState({ loading: { name, detail: 'opening', cancel } });
   try {
     const files = await source;
-    const identity = await client.call('trace', 'identify', files, wanted);
-    const limits = {
-      filter: placeFor(identity).filter,
-      maxEvents: eventsThatFit(),
-      symbolsUrl: servedSymbolsUrl(),
+    const open = (filter?: TracePlace['filter']) => {
+      const limits = { filter, maxEvents: eventsThatFit(), symbolsUrl: servedSymbolsUrl() };
+      return client.call('trace', 'open', files, limits, proxy(showProgress));
     };
-    const info = await client.call('trace', 'open', files, limits, proxy(showProgress));
+    // Few loads are of a part, so the whole is read while another worker identifies the files.
+    let opening = open();
+    opening.catch(() => {});
+    const identity = await callEngine('identity', 'identify', files, wanted);
+    if (isCancelled) return undefined;
+    const { filter } = placeFor(identity);
+    if (filter) {
+      client.end(CANCELLED);
+      client = new EngineClient();
+      opening = open(filter);
+    }
+    const info = await opening;
     // Unpacking the answer for thousands of threads is work enough for one task.
     await new Promise((resolve) => setTimeout(resolve));
     if (client.hasEnded) return undefined;

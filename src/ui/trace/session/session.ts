@@ -1,5 +1,5 @@
 import type { Arguments, Method, Result } from '../../../engine/areas';
-import type { NamedBlob } from '../../../engine/areas/trace';
+import type { NamedBlob } from '../../../engine/blob-host';
 import type { TraceInfo } from '../../../engine/trace-queries/info';
 import type { TraceSource } from '../../../base/trace-source';
 import type { TraceScenario } from '../../../scenario/trace';

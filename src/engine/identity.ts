@@ -1,9 +1,9 @@
 import { range } from 'd3';
 import { createXXHash64 } from 'hash-wasm';
-import { isSameSource, type TraceSource } from '../../base/trace-source';
-import { MAX_LINKED_TEXT } from '../../scenario/trace-parts';
-import { symbolFileKind } from '../../symbols/given-files';
-import type { InputFile } from '../../trace/byte-source';
+import { isSameSource, type TraceSource } from '../base/trace-source';
+import { MAX_LINKED_TEXT } from '../scenario/trace-parts';
+import { symbolFileKind } from '../symbols/given-files';
+import type { InputFile } from '../trace/byte-source';
 
 const HASHED_BYTES = 1 << 16;
 const HASHED_PIECES = 256;
@@ -30,7 +30,11 @@ async function contentHashOf({ source }: InputFile): Promise<string> {
   const hash = await createXXHash64();
   const stride = Math.max(Math.ceil(source.size / HASHED_PIECES), HASHED_BYTES);
   const offsets = range(0, source.size, stride);
-  if (source.gather) hash.update(source.gather(offsets, HASHED_BYTES));
+  // Each piece of a Blob takes as long to ask for as a quarter of a megabyte does to read.
+  if (stride < 4 * HASHED_BYTES) {
+    const whole = source.read(0, source.size);
+    for (const at of offsets) hash.update(whole.subarray(at, at + HASHED_BYTES));
+  } else if (source.gather) hash.update(source.gather(offsets, HASHED_BYTES));
   else for (const at of offsets) hash.update(source.read(at, HASHED_BYTES));
   return hash.digest();
 }
