@@ -19,7 +19,7 @@ export interface LanePicture {
 }
 
 /** Slices between two running totals. */
-const STRIDE = 8;
+const STRIDE = 32;
 /** This many slices in as many columns are a crowd. */
 const CROWD = 8;
 const MAX_CACHED_TOTALS = 16e6;

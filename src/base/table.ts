@@ -103,10 +103,11 @@ export function sortedRows(table: TableData, wanted?: Sort): number[] {
   const keys = column.values.map((key) => (typeof key === 'string' ? key.toLowerCase() : key));
   const direction = sort.descending ? -1 : 1;
   return rows.sort((a, b) => {
-    const [one, other] = [keys[a], keys[b]];
-    if (one === undefined || other === undefined)
-      return Number(one === undefined) - Number(other === undefined);
-    return direction * (Number(one > other) - Number(one < other));
+    const one = keys[a];
+    const other = keys[b];
+    if (one === other) return 0;
+    if (one === undefined || other === undefined) return one === undefined ? 1 : -1;
+    return one > other ? direction : one < other ? -direction : 0;
   });
 }
 

@@ -1,34 +1,34 @@
-import { bisectLeft, bisectRight } from 'd3';
 import { CPU_IDLE, State } from '../../base/thread-state';
-import { inBlocks } from '../../trace/hot-loops';
-import type { Slice } from '../lanes';
+import type { Lanes, Slice } from '../lanes';
 import { queuesOf } from '../sched/cpu-usage';
 import type { Schedule } from '../sched/schedule';
 
 /** An idle CPU may take less than this to notice a thread. */
 const LEAST_IDLE_NS = 1e6;
 
-/** When a CPU was idle, and for how long before each of those times. */
-function idleTimes({ cpus }: Schedule, cpu: number) {
-  const most = cpus.end[cpu] - cpus.first[cpu];
-  const [starts, ends, before] = [most, most, most + 1].map((length) => new Float64Array(length));
-  let count = 0;
-  inBlocks(most, (start, end) => {
-    for (let slice = cpus.first[cpu] + start; slice < cpus.first[cpu] + end; slice++) {
-      if (cpus.value[slice] !== CPU_IDLE) continue;
-      starts[count] = cpus.startNs(slice);
-      ends[count] = cpus.endNs(cpu, slice);
-      before[count + 1] = before[count] + ends[count] - starts[count];
-      count++;
-    }
-  });
-  return { starts: starts.subarray(0, count), ends: ends.subarray(0, count), before };
+/** A CPU's slices between two running totals. */
+const STRIDE = 32;
+
+/** The idle time in a CPU's slices from `first` up to `end`, which is not past the last. */
+function idleNs({ value, start }: Lanes, first: Slice, end: Slice): number {
+  let ns = 0;
+  for (let slice = first; slice < end; slice++)
+    ns += +(value[slice] === CPU_IDLE) * (start[slice + 1] - start[slice]);
+  return ns;
+}
+
+/** How long the CPU had idled before every STRIDE-th of its slices. */
+function idleTotals(cpus: Lanes, cpu: number): Float64Array {
+  const totals = new Float64Array(Math.ceil((cpus.end[cpu] - cpus.first[cpu]) / STRIDE));
+  for (let mark = 1, slice = cpus.first[cpu]; mark < totals.length; mark++, slice += STRIDE)
+    totals[mark] = totals[mark - 1] + idleNs(cpus, slice, slice + STRIDE);
+  return totals;
 }
 
 /** Finds the waits for a CPU during which that CPU idled. */
 export class IdleWaits {
   /** By CPU. */
-  private readonly times: ReturnType<typeof idleTimes>[] = [];
+  private readonly totals: Float64Array[] = [];
 
   constructor(private readonly schedule: Schedule) {}
 
@@ -49,13 +49,17 @@ export class IdleWaits {
 
   /** How long the CPU idled in the range, and from when to when. */
   within(cpu: number, fromNs: number, toNs: number) {
-    if (cpu >= this.schedule.cpus.count) return undefined;
-    const { starts, ends, before } = (this.times[cpu] ??= idleTimes(this.schedule, cpu));
-    const [first, end] = [bisectRight(ends, fromNs), bisectLeft(starts, toNs)];
-    if (first >= end) return undefined;
-    const [firstNs, lastNs] = [Math.max(starts[first], fromNs), Math.min(ends[end - 1], toNs)];
-    const ns = before[end] - before[first] - (firstNs - starts[first]) - (ends[end - 1] - lastNs);
-    return ns < LEAST_IDLE_NS ? undefined : { cpu, ns, firstNs, lastNs };
+    const { cpus } = this.schedule;
+    if (cpu >= cpus.count || cpus.isEmpty(cpu)) return undefined;
+    let first = Math.max(cpus.sliceAt(cpu, fromNs), cpus.first[cpu]);
+    let last = cpus.sliceAt(cpu, toNs);
+    if (last < first) return undefined;
+    const ns = this.idleBefore(cpu, last, toNs) - this.idleBefore(cpu, first, fromNs);
+    if (ns < LEAST_IDLE_NS) return undefined;
+    while (cpus.value[first] !== CPU_IDLE) first++;
+    while (cpus.value[last] !== CPU_IDLE || cpus.startNs(last) >= toNs) last--;
+    const firstNs = Math.max(cpus.startNs(first), fromNs);
+    return { cpu, ns, firstNs, lastNs: Math.min(cpus.endNs(cpu, last), toNs) };
   }
 
   /**
@@ -75,5 +79,15 @@ export class IdleWaits {
     const idle = queued && this.within(queued.cpu, queued.fromNs, queued.toNs);
     const isLikely = idle && (migrations.recorded || 2 * idle.ns >= toNs - fromNs);
     return isLikely ? { ...idle, isSure: migrations.recorded && isPreempted } : undefined;
+  }
+
+  /** How long the CPU had idled by a time in the slice. */
+  private idleBefore(cpu: number, slice: Slice, ns: number): number {
+    const { cpus } = this.schedule;
+    const totals = (this.totals[cpu] ??= idleTotals(cpus, cpu));
+    const mark = Math.floor((slice - cpus.first[cpu]) / STRIDE);
+    const inSlice =
+      cpus.value[slice] === CPU_IDLE ? Math.max(cpus.overlapNs(cpu, slice, -Infinity, ns), 0) : 0;
+    return totals[mark] + idleNs(cpus, cpus.first[cpu] + mark * STRIDE, slice) + inSlice;
   }
 }

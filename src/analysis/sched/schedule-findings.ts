@@ -76,10 +76,9 @@ function company({ threads }: Schedule, { others }: Stall, how: string): string 
   const names = others
     .slice(0, OTHERS_NAMED)
     .map(({ thread }) => threads.labelOf(threads.all[thread]));
-  const named = new Intl.ListFormat('en-GB').format(
-    others.length > OTHERS_NAMED ? [...names, 'others'] : names,
-  );
-  return ` ${how} ${named}.`;
+  // Intl.ListFormat would take 20 ms to start.
+  const last = others.length > OTHERS_NAMED ? 'others' : names.pop();
+  return ` ${how} ${names.length > 0 ? `${names.join(', ')} and ` : ''}${last}.`;
 }
 
 /** The wait, among those of threads that may move, during which another CPU was idle longest. */

@@ -1,18 +1,10 @@
-import { useMemo, type CSSProperties, type ReactNode } from 'react';
-import { cellText, columnsIn, isFigure, sortedRows, sortIn, sortOf } from '../../base/table';
+import { type CSSProperties, type ReactNode } from 'react';
+import { cellText, isFigure, sortIn, sortOf } from '../../base/table';
 import type { ColumnData, Sort, TableData } from '../../base/table';
 import { formatExactDuration } from '../../base/units';
 import styles from './Table.module.css';
+import { layoutOf } from './table-layout';
 import { Cell, HeaderCell, TableFrame } from './TableFrame';
-
-/** The width of a letter in a cell and in a heading, and a cell's padding, in rem. */
-const [LETTER_REM, HEADING_LETTER_REM, PADDING_REM] = [0.53, 0.4, 0.85];
-/** Text is cut no shorter than this, and asks for no more room than that. */
-const [LEAST_LETTERS, MOST_LETTERS] = [11, 60];
-/** A column asks for the room that this share of its different texts need, so that a few long ones do not cut its neighbours. */
-const USUAL_SHARE = 0.7;
-const COMM_LETTERS = 15;
-const DURATION_LETTERS = 6.3;
 
 export interface DataTableProps {
   table: TableData;
@@ -26,32 +18,6 @@ export interface DataTableProps {
   /** Shown in place of a cell's text, where it gives something. */
   cell?: (column: string, row: number) => ReactNode;
   empty?: ReactNode;
-}
-
-const largestOf = ({ values }: ColumnData) =>
-  values.reduce<number>(
-    (most, value) => (typeof value === 'number' && value > most ? value : most),
-    0,
-  );
-
-/** A column's track in the grid. Figures are never cut; text shares what room is left. */
-function widthOf(column: ColumnData, baseNs: bigint, isSorted: boolean): string {
-  const { title, unit, values, lowerBounds } = column;
-  const headingRem = HEADING_LETTER_REM * (title.length + (isSorted ? 2 : 0));
-  const rem = (letters: number) => `${Math.max(LETTER_REM * letters, headingRem) + PADDING_REM}rem`;
-  if (unit === 'duration')
-    return `minmax(${rem(DURATION_LETTERS + (lowerBounds?.includes(true) ? 1.5 : 0))}, 8fr)`;
-  const texts = new Set(
-    values.map((_, row) => cellText(column, row, baseNs) ?? column.blank ?? ''),
-  );
-  const lengths = Uint32Array.from(texts, ({ length }) => length).sort();
-  const letters = Math.max(lengths.at(-1) ?? 0, 1);
-  const usualLetters = Math.max(
-    lengths[Math.floor(USUAL_SHARE * lengths.length)] ?? 0,
-    Math.min(letters, COMM_LETTERS),
-  );
-  if (isFigure(column)) return `minmax(${rem(letters)}, ${letters}fr)`;
-  return `minmax(${rem(letters <= COMM_LETTERS ? 0.92 * letters : LEAST_LETTERS)}, ${3 * Math.min(usualLetters, MOST_LETTERS)}fr)`;
 }
 
 /** Where the width is short, what tells the text from its neighbours stays: a tid, or the end of an address. */
@@ -104,16 +70,7 @@ export function DataCell(props: {
 export function DataTable(props: DataTableProps) {
   const { table, baseNs, sort: wanted, onSort, isSelected, onSelect, cell, empty } = props;
   const sort = sortIn(table, wanted);
-  const rows = useMemo(() => sortedRows(table, wanted), [table, wanted]);
-  const columns = useMemo(
-    () =>
-      columnsIn('page', table, rows).map((column) => ({
-        column,
-        width: widthOf(column, baseNs, column.id === sortIn(table, wanted)?.column),
-        largest: column.hasBars ? largestOf(column) : undefined,
-      })),
-    [table, rows, baseNs, wanted],
-  );
+  const { rows, columns } = layoutOf(table, sort, baseNs);
 
   const header = columns.map(({ column }) => {
     const own = sort?.column === column.id ? sort : undefined;
