@@ -1,3 +1,4 @@
+import { max, min } from 'd3';
 /** Gaps that a file does not state, as perf script's text never does, but that its events give away. */
 import { gapBetween, NO_ROW, outermostRows, type Gap } from '../../trace/coverage';
 import { SWITCH, WAKEUP, WAKING } from '../../trace/events/sched';
@@ -25,11 +26,8 @@ function wakesOutside(trace: Trace, firstNs: Float64Array, lastNs: Float64Array)
   };
   // Where every CPU is known to have events, only the trace's two ends need a look.
   const cpuCount = Math.max(trace.facts.cpuCount ?? MAX_CPUS, trace.cpuCount);
-  const headEnd = orderIndexAt(trace, Math.max(...firstNs.subarray(0, cpuCount)));
-  const tailStart = Math.max(
-    orderIndexAt(trace, Math.min(...lastNs.subarray(0, cpuCount))),
-    headEnd,
-  );
+  const headEnd = orderIndexAt(trace, max(firstNs.subarray(0, cpuCount))!);
+  const tailStart = Math.max(orderIndexAt(trace, min(lastNs.subarray(0, cpuCount))!), headEnd);
   for (let index = 0; index < headEnd; index++) visit(trace.order[index]);
   for (let index = tailStart; index < count; index++) visit(trace.order[index]);
   return rows;

@@ -2,9 +2,7 @@ import { inBlocks } from '../../trace/hot-loops';
 import { SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import type { Trace } from '../../trace/trace';
 import { kindsByType } from '../recorded-events';
-
-/** PID_MAX_LIMIT. Hand-written tids beyond it share a count with others, which only wastes capacity. */
-const TID_MASK = (1 << 22) - 1;
+import { tidTableLength } from './threads';
 
 /** Foresees how often each tid and each CPU starts a run, so that their lanes can be sized. */
 export class RunCounts {
@@ -12,11 +10,12 @@ export class RunCounts {
   /** Of all tids. */
   total = 0;
   tidCount = 0;
-  private readonly byTid = new Uint32Array(TID_MASK + 1);
+  /** Tids beyond it share a count with others, which only wastes capacity. */
+  private readonly byTid: Uint32Array;
 
   constructor(trace: Trace) {
     const { type, cpu, tid: tids, count } = trace.events;
-    const { byTid } = this;
+    const byTid = (this.byTid = new Uint32Array(tidTableLength(trace)));
     const byCpu = new Uint32Array(2 ** 16);
     const kinds = kindsByType(trace);
     inBlocks(count, (start, end) => {
@@ -27,13 +26,13 @@ export class RunCounts {
         const tid = kind === SWITCH ? SWITCH.nextTid.of(trace.events, row) : tids[row];
         if (tid <= 0) continue;
         this.total++;
-        if (byTid[tid & TID_MASK]++ === 0) this.tidCount++;
+        if (byTid[tid & (byTid.length - 1)]++ === 0) this.tidCount++;
       }
     });
     this.byCpu = byCpu.subarray(0, trace.cpuCount);
   }
 
   ofTid(tid: number): number {
-    return this.byTid[tid & TID_MASK];
+    return this.byTid[tid & (this.byTid.length - 1)];
   }
 }

@@ -32,22 +32,27 @@ export class Thread {
   }
 }
 
-/** PID_MAX_LIMIT. Real tids index an array; a map takes those of hand-written traces. */
-const DIRECT_TIDS = 1 << 22;
+const PID_MAX_LIMIT = 1 << 22;
+
+/** The length of a table by tid, a power of two. One for every tid would cost a small trace more than its events. */
+export const tidTableLength = ({ events }: Trace) =>
+  Math.min(2 ** Math.ceil(Math.log2(64 * (events.count + 1))), PID_MAX_LIMIT);
 
 export class ThreadTable {
   readonly all: Thread[] = [];
   /** One more than the index of the latest thread with each tid. */
-  private readonly direct = new Int32Array(DIRECT_TIDS);
+  private readonly direct: Int32Array;
   private readonly beyond = new Map<number, number>();
   /** All the threads of each tid that was used again, oldest first. */
   private readonly reused = new Map<number, Thread[]>();
 
-  constructor(private readonly trace: Trace) {}
+  constructor(private readonly trace: Trace) {
+    this.direct = new Int32Array(tidTableLength(trace));
+  }
 
   /** The index of the latest thread with this tid, or -1. */
   latest(tid: number): ThreadIndex {
-    return (tid >>> 0 < DIRECT_TIDS ? this.direct[tid] : (this.beyond.get(tid) ?? 0)) - 1;
+    return (tid >>> 0 < this.direct.length ? this.direct[tid] : (this.beyond.get(tid) ?? 0)) - 1;
   }
 
   /** The thread that had this tid at that time. The idle tasks (tid 0) are no threads. */
@@ -74,7 +79,7 @@ export class ThreadTable {
       this.reused.get(tid)!.push(thread);
     }
     this.all.push(thread);
-    if (tid >>> 0 < DIRECT_TIDS) this.direct[tid] = thread.index + 1;
+    if (tid >>> 0 < this.direct.length) this.direct[tid] = thread.index + 1;
     else this.beyond.set(tid, thread.index + 1);
     return thread;
   }

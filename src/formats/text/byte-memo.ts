@@ -66,7 +66,7 @@ const MEMO_KEY_BYTES = 124;
 /** Remembers what a function of some text returned, and finds it again from the text's bytes. */
 export class ByteMemo<Value> {
   private readonly seen = new SeenBytes(MEMO_SLOT_BITS, MEMO_KEY_BYTES);
-  private readonly values = Array.from<Value>({ length: 1 << MEMO_SLOT_BITS });
+  private readonly values = Array<Value>(1 << MEMO_SLOT_BITS);
 
   /** `compute` may be asked about the same text again, when another has taken its slot. */
   constructor(private readonly compute: (text: string) => Value) {}
