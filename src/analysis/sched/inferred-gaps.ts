@@ -1,5 +1,5 @@
-import { max, min } from 'd3';
 /** Gaps that a file does not state, as perf script's text never does, but that its events give away. */
+import { max, min } from 'd3';
 import { gapBetween, NO_ROW, outermostRows, type Gap } from '../../trace/coverage';
 import { SWITCH, WAKEUP, WAKING } from '../../trace/events/sched';
 import { MAX_CPUS } from '../../trace/sink';
