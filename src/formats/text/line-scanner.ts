@@ -11,6 +11,7 @@ import { HEADING_PARSERS, type EventText } from './dialects';
 import type { DialectWriter } from './event-writer';
 import { Heading } from './heading';
 import { isComment, Lines } from './lines';
+import { PartFetcher } from './part-fetcher';
 import { Entry, type Part, type ScannedPart } from './scanned-part';
 import { writerFor } from './writers';
 
@@ -102,9 +103,10 @@ export class LineScanner {
     this.writer = writerFor(text, this.sink, '');
   }
 
-  scan({ from, to }: Part): ScannedPart {
+  /** `source` is the text's own, or one that is quicker within the part. */
+  scan({ from, to }: Part, source = this.text.source): ScannedPart {
     const { sink } = this;
-    const line = new Lines(this.text.source, from, to, CHUNK_BYTES);
+    const line = new Lines(source, from, to, CHUNK_BYTES);
     let rest: ScannedPart['rest'] | undefined;
     sink.startPart(from);
     this.writer.inParts?.startPart();
@@ -153,7 +155,21 @@ export class LineScanner {
 
 /** What a scanning thread offers. `open` makes a source of what `ByteSource.handle` gave. */
 export function scanningThread(open: (handle: unknown) => ByteSource) {
-  let scanner: LineScanner | undefined;
-  return (handle: unknown, layout: Omit<EventText, 'source'>, part: Part): ScannedPart =>
-    (scanner ??= new LineScanner({ ...layout, source: open(handle) })).scan(part);
+  let opened: { scanner: LineScanner; fetcher: PartFetcher } | undefined;
+  let turns: Promise<unknown> = Promise.resolve();
+  return (handle: unknown, layout: Omit<EventText, 'source'>, part: Part): Promise<ScannedPart> => {
+    if (!opened) {
+      const source = open(handle);
+      opened = {
+        scanner: new LineScanner({ ...layout, source }),
+        fetcher: new PartFetcher(source),
+      };
+    }
+    const { scanner, fetcher } = opened;
+    const withPart = fetcher.request(part);
+    // In the order asked, since each answer lists only the strings that are new.
+    const scanned = turns.then(() => withPart((source) => scanner.scan(part, source)));
+    turns = scanned;
+    return scanned;
+  };
 }

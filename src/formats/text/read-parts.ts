@@ -4,10 +4,10 @@ import type { ReaderInput } from '../format';
 import type { Block, EventText } from './dialects';
 import type { PartWriter } from './event-writer';
 import { lineAt, Lines } from './lines';
+import { PART_BYTES, PartFetcher } from './part-fetcher';
 import { Char } from './scan';
 import { PartAdopter, type Part } from './scanned-part';
 
-const PART_BYTES = 1 << 22;
 const CHUNKS_IN_PART = 16;
 /** A shorter text is read before another thread is warm. */
 const LEAST_PARTS = 8;
@@ -48,6 +48,10 @@ export async function readParts(
       : undefined;
   const scans = Array.from({ length: ROUNDS_AHEAD * round }, (_, index) => ask(index));
   const again = cachedSource(source);
+  const fetcher = new PartFetcher(source);
+  const fetchOwn = (index: number) =>
+    index < parts.length ? fetcher.request(parts[index]) : undefined;
+  let own = fetchOwn(0);
   let { linesBefore } = block;
   try {
     for (const [index, { from, to }] of parts.entries()) {
@@ -65,11 +69,16 @@ export async function readParts(
           writer?.startPart();
         });
       }
-      const line = new Lines(source, rest.from, to, chunkBytes);
-      line.number = linesBefore + rest.linesBefore;
-      line.onChunk = (offset) => sink.progress(offset / source.size);
-      while (line.next()) readLine(line);
-      linesBefore = line.number;
+      const readRest = (quick: ByteSource) => {
+        const line = new Lines(quick, rest.from, to, chunkBytes);
+        line.number = linesBefore + rest.linesBefore;
+        line.onChunk = (offset) => sink.progress(offset / source.size);
+        while (line.next()) readLine(line);
+        return line.number;
+      };
+      const withPart = scanner < 0 ? own : undefined;
+      if (withPart) own = fetchOwn(index + round);
+      linesBefore = withPart ? await withPart(readRest) : readRest(source);
     }
   } finally {
     for (const scanner of scanners) scanner.end();

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { LineScanner } from '../../../src/formats/text/line-scanner';
-import { fixturePath, readContent, stackOf } from '../../support/read';
+import { nodeHost } from '../../../src/cli/node-host';
+import { readTrace } from '../../../src/formats/read-trace';
+import { scanningThread } from '../../../src/formats/text/line-scanner';
+import { fixturePath, memoryFile, stackOf } from '../../support/read';
 import { eventsOf, ftraceLine, recordedText, SWITCH, summaryOf } from './support';
 
 const TEXTS = fs
@@ -16,9 +18,9 @@ function scanners(count, failsAt = Infinity) {
   const seen = { parts: 0, entries: 0 };
   const startScanners = (source) =>
     Array.from({ length: count }, () => {
-      let scanner;
+      const thread = scanningThread(() => source);
       const scan = async (layout, part) => {
-        const scanned = (scanner ??= new LineScanner({ ...layout, source })).scan(part);
+        const scanned = await thread(undefined, layout, part);
         if (seen.parts++ === failsAt) throw new Error('lost');
         seen.entries += scanned.entries.length;
         return scanned;
@@ -28,8 +30,20 @@ function scanners(count, failsAt = Infinity) {
   return { startScanners, seen };
 }
 
-async function outcome(text, options) {
-  const trace = await readContent(text, { chunkBytes: 256, ...options });
+/** As a browser's stream does, it takes the spare buffer away from whoever still holds it. */
+function streamed({ name, source }) {
+  const fetch = (offset, length, spare) => {
+    const bytes = structuredClone(spare, { transfer: [spare.buffer] });
+    const filled = new Uint8Array(bytes.buffer, 0, length);
+    filled.set(source.read(offset, length));
+    return Promise.resolve(filled);
+  };
+  return { name, source: { ...source, fetch } };
+}
+
+async function outcome(text, options = {}) {
+  const file = options.startScanners ? streamed(memoryFile(text)) : memoryFile(text);
+  const trace = await readTrace([file], { host: nodeHost, chunkBytes: 256, ...options });
   const events = eventsOf(trace).map((event, index) => {
     const row = trace.order[index];
     return [event, trace.events.offsets.of(row), stackOf(trace, row)];
@@ -39,7 +53,7 @@ async function outcome(text, options) {
   return JSON.stringify(all, (_, value) => (typeof value === 'bigint' ? `${value}` : value));
 }
 
-test.each(TEXTS)('%s reads the same on one thread and on three', async (name) => {
+test.each(TEXTS)('%s reads the same on one thread, and streamed on three', async (name) => {
   const text = (await recordedText(name)).slice(0, MOST_CHARACTERS);
   expect(await outcome(text, scanners(2))).toBe(await outcome(text));
 });
