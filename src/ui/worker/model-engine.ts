@@ -11,12 +11,10 @@ let models: EngineClient | undefined;
 let links: EngineClient | undefined;
 
 /** Links have a worker of their own, so that the address stays current during a long computation. */
-const isForLinks = (area: Area) => area === 'links' || area === 'identity';
-
 function clientFor(area: Area): EngineClient {
   const running = (client?: EngineClient) =>
     client && !client.hasEnded ? client : new EngineClient();
-  return isForLinks(area) ? (links = running(links)) : (models = running(models));
+  return area === 'links' ? (links = running(links)) : (models = running(models));
 }
 
 /** Model calls that are under way, oldest first. The oldest is the one that keeps the worker busy. */
@@ -41,7 +39,7 @@ export async function callEngine<A extends Area, M extends Method<A>>(
   ...args: Arguments<A, M>
 ): Promise<Result<A, M>> {
   const call = { area, isCancelled: false };
-  const endSign = isForLinks(area) ? undefined : signIfSlow();
+  const endSign = area === 'links' ? undefined : signIfSlow();
   if (endSign) waiting.add(call);
   const client = clientFor(area);
   try {

@@ -7,7 +7,6 @@ import type { TraceSource } from '../../../base/trace-source';
 import { useLoading } from '../../shell/loading';
 import { servedSymbolsUrl } from '../../shell/served-key';
 import { EngineClient } from '../../worker/engine-client';
-import { callEngine } from '../../worker/model-engine';
 import { createSession, type TracePlace, type TraceSession } from './session';
 
 const CANCELLED = new Error('The load was cancelled.');
@@ -20,6 +19,12 @@ function eventsThatFit(): number {
   if (!gibibytes) return DEFAULT_MAX_EVENTS;
   const count = (gibibytes * 2 ** 30) / 2 / BYTES_PER_EVENT;
   return Math.min(Number(count.toPrecision(2)), MAX_EVENTS_IN_PAGE);
+}
+
+/** In a worker that ends with it, since an idle one would keep all that it had read. */
+function identify(files: NamedBlob[], wanted?: TraceSource): Promise<TraceSource> {
+  const client = new EngineClient();
+  return client.call('identity', 'identify', files, wanted).finally(() => client.end(CANCELLED));
 }
 
 /**
@@ -59,7 +64,7 @@ export async function loadSession(
     // Few loads are of a part, so the whole is read while another worker identifies the files.
     let opening = open();
     opening.catch(() => {});
-    const identity = await callEngine('identity', 'identify', files, wanted);
+    const identity = await identify(files, wanted);
     if (isCancelled) return undefined;
     const { filter } = placeFor(identity);
     if (filter) {
