@@ -84,14 +84,14 @@ export default async function stacks(workspace) {
       must: 1,
     },
     {
-      work: 'Its flame graph follows a change of range',
+      work: 'The flame graph of a million samples follows a change of range',
       unit: 'ms',
       ours: await redrawMs(workspace, usual),
       must: 100,
     },
     { work: '`stacks` where all the million stacks differ', unit: 'ms', ours: oursDistinct.ms },
     {
-      work: 'That flame graph follows a change of range',
+      work: 'The same where all the stacks differ',
       unit: 'ms',
       ours: await redrawMs(workspace, distinct),
     },
