@@ -15,23 +15,24 @@ const LOWER_CASE = Uint8Array.from({ length: 256 }, (_, byte) =>
 
 const bothCases = (byte: number) => (byte >= 97 && byte <= 122 ? [byte, byte - 32] : [byte]);
 
-/** Marks each pair of bytes that starts among a needle's first `stride`. A lone letter pairs with any byte. */
+/** Gives where the first match starts, or -1. */
+type Searcher = (bytes: Uint8Array, from: number) => number;
+
+/** Marks each pair of bytes that starts among a needle's first `stride`. */
 function pairsOf(needles: number[][], stride: number): Uint8Array {
   const pairs = new Uint8Array(1 << 16);
   for (const needle of needles) {
     for (let at = 0; at < stride; at++) {
-      const seconds = needle.length > 1 ? bothCases(needle[at + 1]) : [...LOWER_CASE.keys()];
       for (const one of bothCases(needle[at]))
-        for (const two of seconds) pairs[(one << 8) | two] = 1;
+        for (const two of bothCases(needle[at + 1])) pairs[(one << 8) | two] = 1;
     }
   }
   return pairs;
 }
 
-/** Gives where the first needle starts, in either case, or -1. It looks only at every few bytes, which no needle fits between. */
-function searcherOf(texts: string[]) {
-  const needles = texts.map((text) => Array.from(text, (letter) => letter.charCodeAt(0)));
-  const stride = Math.max(Math.min(...needles.map(({ length }) => length)) - 1, 1);
+/** For needles of two bytes or more. It looks only at every few bytes, which no needle fits between. */
+function stridingSearcher(needles: number[][]): Searcher {
+  const stride = Math.min(...needles.map(({ length }) => length)) - 1;
   const pairs = pairsOf(needles, stride);
   const startsAt = (bytes: Uint8Array, start: number) => {
     for (const needle of needles) {
@@ -41,15 +42,30 @@ function searcherOf(texts: string[]) {
     }
     return false;
   };
-  return (bytes: Uint8Array, from: number): number => {
+  return (bytes, from) => {
     const last = bytes.length - 1;
     for (let at = from + stride - 1; at < last; at += stride) {
       if (pairs[(bytes[at] << 8) | bytes[at + 1]] === 0) continue;
       for (let start = at - stride + 1; start <= at; start++)
         if (startsAt(bytes, start)) return start;
     }
-    return from <= last && startsAt(bytes, last) ? last : -1;
+    return -1;
   };
+}
+
+/** Between them they find the texts, in either case. */
+function searchersOf(texts: string[]): Searcher[] {
+  const all = texts.map((text) => Array.from(text, (letter) => letter.charCodeAt(0)));
+  const letters = all.filter(({ length }) => length === 1).flatMap(([byte]) => bothCases(byte));
+  const words = all.filter(({ length }) => length > 1);
+  return [
+    ...letters.map(
+      (byte): Searcher =>
+        (bytes, from) =>
+          bytes.indexOf(byte, from),
+    ),
+    ...(words.length > 0 ? [stridingSearcher(words)] : []),
+  ];
 }
 
 /** Finds ASCII text in a file's own bytes, which is far quicker than decoding each event. */
@@ -71,7 +87,7 @@ export class ByteFinder {
 
   private newSieve(needles: string[]): Sieve {
     const { source } = this;
-    const find = searcherOf(needles);
+    const searchers = searchersOf(needles);
     const overlap = Math.max(...needles.map((needle) => needle.length));
     const cells = new Uint8Array(Math.ceil(source.size / CELL_BYTES) + 1);
     const scanAround = async (cell: number) => {
@@ -82,11 +98,12 @@ export class ByteFinder {
       const found = new Uint8Array(CELLS_READ).fill(Cell.Lacks);
       for (let offset = start; offset < end;) {
         const bytes = await blocks.from(offset, 2 * overlap);
-        for (let at = find(bytes, 0); at >= 0;) {
-          const holder = Math.floor((offset + at) / CELL_BYTES);
-          found[holder - first] = Cell.Holds;
-          at = find(bytes, (holder + 1) * CELL_BYTES - offset);
-        }
+        for (const find of searchers)
+          for (let at = find(bytes, 0); at >= 0;) {
+            const holder = Math.floor((offset + at) / CELL_BYTES);
+            found[holder - first] = Cell.Holds;
+            at = find(bytes, (holder + 1) * CELL_BYTES - offset);
+          }
         const isLast = offset + bytes.length >= end || bytes.length <= overlap;
         offset = isLast ? end : offset + bytes.length - overlap;
       }

@@ -50,22 +50,28 @@ export function sourceWindow(source: ByteSource, start: number, size: number): B
 }
 
 const BLOCK_BYTES = 1 << 18;
+/** So that a line which starts near a block's end needs no read of its own. */
+const OVERLAP_BYTES = 1 << 12;
 const CACHED_BLOCKS = 64;
 
 /** For decoding single events on demand: in a browser each read of a file costs about a millisecond. */
 export function cachedSource(source: ByteSource): ByteSource {
   const blocks = new Map<number, Uint8Array>();
-  const read = (offset: number, length: number) => {
-    const index = Math.floor(offset / BLOCK_BYTES);
-    const start = offset - index * BLOCK_BYTES;
-    if (start + length > BLOCK_BYTES) return source.read(offset, length);
+  const blockAt = (index: number) => {
     let block = blocks.get(index);
     if (!block) {
       if (blocks.size === CACHED_BLOCKS) blocks.delete(blocks.keys().next().value!);
-      block = source.read(index * BLOCK_BYTES, BLOCK_BYTES);
+      block = source.read(index * BLOCK_BYTES, BLOCK_BYTES + OVERLAP_BYTES);
       blocks.set(index, block);
     }
-    return block.subarray(start, start + length);
+    return block;
   };
-  return { size: source.size, read, borrow: read };
+  const read = (offset: number, length: number) => {
+    const index = Math.floor(offset / BLOCK_BYTES);
+    const start = offset - index * BLOCK_BYTES;
+    return start + length > BLOCK_BYTES + OVERLAP_BYTES
+      ? source.read(offset, length)
+      : blockAt(index).subarray(start, start + length);
+  };
+  return { size: source.size, read, borrow: read, fetch: source.fetch?.bind(source) };
 }

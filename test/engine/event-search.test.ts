@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { fieldsOf, fieldsText } from '../../src/analysis/event-fields';
 import { allEvents, eventPage } from '../../src/engine/trace-queries/events';
 import { fixturePath, samplePath } from '../support/read';
@@ -42,7 +42,12 @@ describe.each([PERF_DATA, 'perf-sched-6.12/script-ns.txt.xz'])('a search of %s',
   });
 });
 
-test.each([PERF_DATA, 'ftrace-6.12/trace.txt.xz', 'tracecmd-v7-6.12/trace.dat.xz'])(
+test.each([
+  PERF_DATA,
+  'perf-sched-6.12/script-ns.txt.xz',
+  'ftrace-6.12/trace.txt.xz',
+  'tracecmd-v7-6.12/trace.dat.xz',
+])(
   'in %s, a word finds what decoding every event does',
   async (name) => {
     const { schedule } = await open(name);
@@ -76,3 +81,13 @@ test('a word that a colour splits is found', async () => {
   await openContent(sketch('0 0 7 switch S 8 \n 1 0 8 note: a ne\x1b[31med\x1b[mle'));
   expect(await count('needle')).toBe(1);
 });
+
+test.each(['perf-sched-6.12/script-ns.txt.xz', 'ftrace-6.12/trace.txt.xz', PERF_DATA])(
+  'in %s, a word that is not there is looked for without decoding every event',
+  async (name) => {
+    const { types } = (await open(name)).schedule.trace;
+    const decoders = types.map((type) => vi.spyOn(type, 'fields'));
+    expect(await count('nowhere')).toBe(0);
+    expect(decoders.flatMap(({ mock }) => mock.calls).length).toBeLessThan(500);
+  },
+);

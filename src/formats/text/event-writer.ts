@@ -76,17 +76,22 @@ export class EventWriter {
     this.finder = new ByteFinder(source);
   }
 
-  kind(name: string, split: (body: string) => Field[] = splitFields): PrintedEvent {
+  /** Give `ownNames` only if `split` shows nothing else that the line lacks. A search can then pass lines over. */
+  kind(
+    name: string,
+    split: (body: string) => Field[] = splitFields,
+    ownNames: string[] | undefined = split === splitFields ? [] : undefined,
+  ): PrintedEvent {
     let kind = this.kinds.get(name);
     if (!kind) {
       const templates = kindOfName(name).formsOf(name);
       const fieldNames = templates.length > 0 ? templates.flatMap(fieldNamesOf) : undefined;
-      const unprinted = ['text', ...(fieldNames ?? [])];
+      const unprinted = ownNames && ['text', ...ownNames, ...(fieldNames ?? [])];
       const type = this.sink.declareType({
         name,
         fieldNames,
         sieveFor: (text) =>
-          split !== splitFields || unprinted.some((field) => field.includes(text))
+          !unprinted || unprinted.some((field) => field.includes(text))
             ? undefined
             : this.finder.sieveFor(text, ...RESPELLED),
         fields: (offset) => this.fieldsAt(offset, forms, split),

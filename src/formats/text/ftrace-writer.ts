@@ -160,8 +160,9 @@ export class FtraceWriter implements DialectWriter {
     if (/^(<stack trace>|kernel_stack:)$/.test(printed)) return 'kernel stack';
     if (/^(<user stack trace>|user_stack:)$/.test(printed)) return 'user stack';
     const [, call, mark] = /^sys_(\w+)(\(| -> )$/.exec(printed) ?? [];
-    if (mark === '(') return this.events.kind(`sys_enter_${call}`, argumentFields);
-    if (mark) return this.events.kind(`sys_exit_${call}`, (value) => [{ name: 'ret', value }]);
+    if (mark === '(') return this.events.kind(`sys_enter_${call}`, argumentFields, []);
+    if (mark)
+      return this.events.kind(`sys_exit_${call}`, (value) => [{ name: 'ret', value }], ['ret']);
     const name = EVENT.exec(printed)?.[1];
     if (!name) return 'unknown';
     // Where symbols are hidden, old kernels print 0 for the function that wrote a marker.

@@ -144,7 +144,7 @@ export class PerfWriter implements DialectWriter {
     const isName = printed.length <= MAX_EVENT_NAME && /^\w.*:$/.test(printed);
     if (!isName) return 'unknown';
     const name = plainName(printed.slice(0, -1));
-    const meaning = this.events.kind(name, sampleFields);
+    const meaning = this.events.kind(name, sampleFields, ['ip', 'symbol', 'module']);
     const isTracepoint =
       /^[\w-]+:\w/.test(withoutModifiers(printed.slice(0, -1))) ||
       meaning.type.kind !== OTHER_EVENT;
