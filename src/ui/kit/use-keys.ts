@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 
 const TYPING =
   'textarea, select, input:not([type=checkbox], [type=radio], [type=range]), [contenteditable], dialog';
@@ -28,7 +28,8 @@ export function useKeys(actions: Record<string, (() => void) | undefined>): void
     event.preventDefault();
     act();
   });
-  useEffect(() => {
+  // Before the view is painted, so that no key which is pressed on seeing it is lost.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);
     addEventListener('keydown', listener);
     return () => removeEventListener('keydown', listener);
