@@ -27,11 +27,8 @@ export class SpanLog {
     this.log.append(lane, row, row);
   }
 
-  /** Returns the row that opened it. */
-  close(lane: number, row: Row): Row | undefined {
-    const opened = this.stacks[lane]?.pop();
-    if (opened !== undefined) this.log.append(lane, row, this.innermost(lane));
-    return opened;
+  close(lane: number, row: Row): void {
+    if (this.stacks[lane]?.pop() !== undefined) this.log.append(lane, row, this.innermost(lane));
   }
 
   closeAll(lane: number, row: Row): void {

@@ -101,3 +101,6 @@ export const keyedCauses = (causesNs: ArrayLike<number>): Partial<Record<CauseKe
   Object.fromEntries(
     CAUSE_KEYS.flatMap((key, cause) => (causesNs[cause] > 0 ? [[key, causesNs[cause]]] : [])),
   );
+
+export const busyNs = (causesNs: number[]) =>
+  CAUSES.filter(isBusy).reduce<number>((ns, cause) => ns + causesNs[cause], 0);

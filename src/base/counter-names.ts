@@ -1,3 +1,5 @@
+import { listOf } from './units';
+
 /** Counters go by the kernel's numbers: gpN is N, fixedN is 32+N and topdown metric N is 48+N. */
 export const FIRST_FIXED = 32;
 export const FIRST_METRIC = 48;
@@ -5,11 +7,6 @@ export const FIRST_METRIC = 48;
 export function counterName(counter: number): string {
   if (counter >= FIRST_METRIC) return `metric${counter - FIRST_METRIC}`;
   return counter >= FIRST_FIXED ? `fixed${counter - FIRST_FIXED}` : `gp${counter}`;
-}
-
-/** "a", "a and b", "a, b and c". */
-export function listOf(items: readonly string[]): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
 /** Rising counter numbers, with runs of three or more joined: "gp0–2 and fixed1". */

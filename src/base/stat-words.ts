@@ -1,5 +1,4 @@
-import { listOf } from './counter-names';
-import { formatPercent } from './units';
+import { formatPercent, listOf } from './units';
 
 /** What can become of an event under `perf stat`. */
 export const STATUS_WORDS = {

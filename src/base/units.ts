@@ -63,3 +63,8 @@ export function parseSeconds(text: string): number {
 /** The weight of stacks, whose unit is `ns`, `samples` or an event's name. */
 export const formatWeight = (weight: number, unit: string) =>
   unit === 'ns' ? formatDuration(weight) : `${formatCount(weight)} ${unit}`;
+
+/** "a", "a and b", "a, b and c". Intl.ListFormat would take 20 ms to start. */
+export function listOf(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}

@@ -86,7 +86,7 @@ test("wall time adds up to a thread's life, and a sleep carries its waker's stac
   expect(view.whole / livedNs).toBeCloseTo(1, 2);
   expect(
     linesOf(analysis, { weight: 'off-cpu', showsWakers: true }, { search: 'reader' }).join('\n'),
-  ).toMatch(/pipe_read.*\[woken by feeder\].*pipe_write/);
+  ).toMatch(/pipe_read.*\[woken by feeder\].*pipe_write.*\[libc\.so\.6\]/);
 });
 
 test('two plugins at one address keep their own moments, and missing files are listed', async () => {

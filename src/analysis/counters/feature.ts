@@ -93,15 +93,10 @@ const timerlatLatencies = (trace: Trace): Latencies => ({
   names: TIMERLAT_CONTEXTS,
   visit: (scope, take, name) =>
     eachOf(trace, TIMERLAT, (row, ns) => {
-      const [context, latencyNs] = [
-        timerlatContext(trace, row),
-        TIMERLAT.latencyNs.of(trace.events, row),
-      ];
-      if (
-        latencyNs >= 0 &&
-        touches(scope, { fromNs: ns, toNs: ns }) &&
-        context === (name ?? context)
-      )
+      const latencyNs = TIMERLAT.latencyNs.of(trace.events, row);
+      if (latencyNs < 0 || !touches(scope, { fromNs: ns, toNs: ns })) return;
+      const context = timerlatContext(trace, row);
+      if (context === (name ?? context))
         take(`timerlat:${trace.events.cpu[row]}|${context}`, ns - latencyNs, ns);
     }),
 });

@@ -1,9 +1,10 @@
 /** Priority inversion: the holder is kept off its CPU by a thread that the waiter outranks. */
 import { isWaitingForCpu } from '../../base/thread-state';
-import { ABSENT, type DeclaredField } from '../../trace/event-kind';
 import { SWITCH } from '../../trace/events/sched';
 import type { Row } from '../../trace/trace';
+import { kindAt } from '../recorded-events';
 import { queuesOf } from '../sched/cpu-usage';
+import { priorityIn } from '../sched/priority';
 import type { Schedule } from '../sched/schedule';
 import type { TimeRange } from '../../base/tracks';
 import { holderOf } from './claim';
@@ -27,21 +28,16 @@ export interface Inversion {
 }
 
 /** On the kernel's scale, where less is more urgent. NaN if the row is no switch of that thread. */
-function priorityIn({ trace, threads }: Schedule, row: Row, thread: number): number {
-  if (trace.types[trace.events.type[row]].kind !== SWITCH) return NaN;
-  const { prevTid, prevPrio, nextTid, nextPrio } = SWITCH;
-  const slot = (field: DeclaredField) => field.of(trace.events, row);
-  const { tid } = threads.all[thread];
-  const raw =
-    slot(prevTid) === tid ? slot(prevPrio) : slot(nextTid) === tid ? slot(nextPrio) : ABSENT;
-  return raw === ABSENT ? NaN : raw + (trace.facts.lttng ? 100 : 0);
+function priorityAtSwitch({ trace, threads }: Schedule, row: Row, thread: number): number {
+  if (kindAt(trace, row) !== SWITCH) return NaN;
+  return priorityIn(trace, row, threads.all[thread].tid) ?? NaN;
 }
 
 function priorityAt(schedule: Schedule, thread: number, ns: number): number {
   const { states } = schedule;
   const last = states.sliceAt(thread, ns);
   for (let slice = last; slice >= states.first[thread] && slice > last - LOOK_BACK; slice--) {
-    const priority = priorityIn(schedule, states.row[slice], thread);
+    const priority = priorityAtSwitch(schedule, states.row[slice], thread);
     if (!Number.isNaN(priority)) return priority;
   }
   return NaN;

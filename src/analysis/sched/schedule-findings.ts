@@ -1,6 +1,6 @@
 import { CPU_IDLE, State, STATE_COUNT } from '../../base/thread-state';
 import { threadTarget } from '../../base/tracks';
-import { formatDuration, formatPercent, formatTimestamp, plural } from '../../base/units';
+import { formatDuration, formatPercent, formatTimestamp, listOf, plural } from '../../base/units';
 import { longestIdle, queuesOf } from './cpu-usage';
 import type { Finding } from '../finding';
 import { hasThread, type Scope } from '../scope';
@@ -76,9 +76,7 @@ function company({ threads }: Schedule, { others }: Stall, how: string): string 
   const names = others
     .slice(0, OTHERS_NAMED)
     .map(({ thread }) => threads.labelOf(threads.all[thread]));
-  // Intl.ListFormat would take 20 ms to start.
-  const last = others.length > OTHERS_NAMED ? 'others' : names.pop();
-  return ` ${how} ${names.length > 0 ? `${names.join(', ')} and ` : ''}${last}.`;
+  return ` ${how} ${listOf(others.length > OTHERS_NAMED ? [...names, 'others'] : names)}.`;
 }
 
 /** The wait, among those of threads that may move, during which another CPU was idle longest. */

@@ -1,4 +1,3 @@
-import { listOf } from '../../base/counter-names';
 import {
   assuming,
   describeShare,
@@ -6,7 +5,7 @@ import {
   TRUST_WORDS,
   WATCHDOG_OFF_COMMAND,
 } from '../../base/stat-words';
-import { formatPercent, plural } from '../../base/units';
+import { formatPercent, listOf, plural } from '../../base/units';
 import type { StatResult } from '../../engine/areas/stat';
 import type { MetricPrediction } from '../../models/counters/metrics/trust';
 import type { Plan } from '../../models/counters/plan/plan';

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { csvText } from '../../base/csv';
 import { tablesOf } from '../../engine/sql/catalog';
 import { Database } from '../../engine/sql/database';
@@ -8,6 +7,7 @@ import { startDuckDb } from '../../engine/sql/duckdb';
 import { isNumeric, jsonOf, textOf } from '../../engine/sql/result';
 import type { QueryResult, ResultValue } from '../../engine/sql/result';
 import { toArrow } from '../../engine/sql/to-arrow';
+import { APP_FOLDER } from '../app-folder';
 import { loadPaths, type LoadFlags } from '../load';
 import { drained, printable, printLines, printNotices, tableLines } from '../output';
 import { refuseTaken, writeParquet } from '../parquet';
@@ -19,7 +19,7 @@ export interface QueryOptions extends LoadFlags {
 }
 
 /** The app's copy of DuckDB serves the command too, which keeps 34 MB out of the package. */
-const APP_ASSETS = fileURLToPath(new URL(/* @vite-ignore */ '../../app/assets', import.meta.url));
+const APP_ASSETS = path.join(APP_FOLDER, 'assets');
 const duckDbPath = () =>
   path.join(
     APP_ASSETS,

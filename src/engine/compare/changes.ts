@@ -2,10 +2,10 @@
 import { greatest, max, median, sum } from 'd3';
 import { byCulprit, type Detail } from '../../analysis/causes/breakdown';
 import { differenceWords, unitOf } from '../../base/cause-words';
-import { Cause, CAUSES, isBusy } from '../../base/causes';
+import { busyNs, Cause, CAUSES, isBusy } from '../../base/causes';
 import { sharedNames } from '../../base/frame-names';
 import type { Target } from '../../base/tracks';
-import { formatDuration } from '../../base/units';
+import { formatDuration, listOf } from '../../base/units';
 import { hotterFunctions } from './hotter';
 import { askBoth, type AskSide, type Both, type Common, type Side } from './side';
 
@@ -168,7 +168,6 @@ function commonFactor(groups: readonly Matched[]): number | undefined {
 
 function caveatsOf(facts: Both<Facts>): string[] {
   const names = ['The earlier recording', 'The later recording'];
-  const list = new Intl.ListFormat('en-GB');
   if (!facts.every(({ hasSwitches }) => hasSwitches)) {
     const seeing = facts.findIndex(({ hasSwitches }) => hasSwitches);
     const lack = seeing < 0 ? 'Neither recording has' : `${names[1 - seeing]} has no`;
@@ -182,7 +181,7 @@ function caveatsOf(facts: Both<Facts>): string[] {
     ];
     return [
       more.length > 0 &&
-        `Only ${name.toLowerCase()} has ${list.format(more)}. Both are compared without.`,
+        `Only ${name.toLowerCase()} has ${listOf(more)}. Both are compared without.`,
       own.isPerTask && !other.isPerTask && `${name} follows only some tasks.`,
       own.lacksCpus &&
         `${name} lacks some CPUs for most of its time, and its figures leave those out.`,
@@ -193,8 +192,6 @@ function caveatsOf(facts: Both<Facts>): string[] {
     ].filter((note) => note !== false);
   });
 }
-
-const busyNs = (causesNs: number[]) => sum(CAUSES.filter(isBusy), (cause) => causesNs[cause]);
 
 /** The groups that only one side has, with their running time for each second. */
 const unmatched = (own: Budget[], other: Budget[], facts: Facts) => {

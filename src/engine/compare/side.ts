@@ -6,7 +6,6 @@ import { Causes, type ThreadTime } from '../../analysis/causes/causes';
 import type { Evidence } from '../../analysis/causes/evidence';
 import { causes } from '../../analysis/causes/feature';
 import { groupsOf, withoutNumbers, type ThreadGroup } from '../../analysis/groups';
-import { lengthsIn } from '../../analysis/latencies';
 import { locks } from '../../analysis/locks/feature';
 import { latencyStats } from '../../analysis/percentiles';
 import { samples } from '../../analysis/samples/feature';
@@ -153,15 +152,16 @@ export class Side {
   latency(id: string) {
     const latencies = this.analysis.latencies.find((each) => each.id === id)!;
     const counts: number[] = [];
+    const lengths: number[] = [];
     let worst: Target | undefined;
     latencies.visit(this.scope, (track, fromNs, toNs) => {
       const bucket = bucketOf(toNs - fromNs);
       while (counts.length <= bucket) counts.push(0);
       counts[bucket]++;
+      lengths.push(toNs - fromNs);
       worst = longer(worst, { track, fromNs, toNs });
     });
-    const lengths = lengthsIn(latencies, this.scope);
-    return { counts, worst, stats: latencyStats(lengths, lengths.length) };
+    return { counts, worst, stats: latencyStats(Float64Array.from(lengths), lengths.length) };
   }
 
   spans() {

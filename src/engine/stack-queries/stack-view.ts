@@ -6,21 +6,8 @@ import type { ScopeChoice } from '../../analysis/scope';
 import { causeOfKey } from '../../base/causes';
 import { frameKey, type FrameName } from '../../base/frame-names';
 import { InputError } from '../../base/input-error';
+import { latest } from '../../base/once';
 import type { StacksView } from '../../scenario/stacks';
-
-/** Keeps the latest value for as long as its key stays the same. */
-function latest<Value>() {
-  let kept: { owner: object; key: string; value: Value } | undefined;
-  return (owner: object, parts: unknown, make: () => Value): Value => {
-    const key = JSON.stringify(parts);
-    if (kept?.owner !== owner || kept.key !== key) {
-      // The old one may be large, and must not stay while the new one is made.
-      kept = undefined;
-      kept = { owner, key, value: make() };
-    }
-    return kept.value;
-  };
-}
 
 const [profiles, trees, weights, matches] = [
   latest<Profile>(),

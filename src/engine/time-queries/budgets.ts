@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis/analyse';
 import { causes } from '../../analysis/causes/feature';
 import { groupsOf, type ThreadGroup } from '../../analysis/groups';
 import type { Scope } from '../../analysis/scope';
-import { CAUSE_LOOKS, CAUSES, isBusy, keyOfCause } from '../../base/causes';
+import { busyNs, CAUSE_LOOKS, CAUSES, keyOfCause } from '../../base/causes';
 import type { Grouping } from '../../base/groupings';
 import { tableOf, type Column, type TableData } from '../../base/table';
 
@@ -12,15 +12,13 @@ export type Budget = ThreadGroup & { causesNs: number[] };
 export const timesOfGroup = ({ threads }: ThreadGroup, { range }: Scope) =>
   threads.map((thread) => ({ thread, ...range }));
 
-const busyNs = ({ causesNs }: Budget) => sum(CAUSES.filter(isBusy), (cause) => causesNs[cause]);
-
 /** The groups that live in the range, those with most work in hand first. */
 export function budgetsOf(analysis: Analysis, grouping: Grouping, scope: Scope): Budget[] {
   const allCauses = analysis.resultOf(causes);
   return groupsOf(allCauses ? analysis.threads : [], grouping, scope)
     .map((group) => ({ ...group, causesNs: allCauses!.totalsOf(timesOfGroup(group, scope)) }))
     .filter(({ causesNs }) => sum(causesNs) > 0)
-    .sort((a, b) => busyNs(b) - busyNs(a));
+    .sort((a, b) => busyNs(b.causesNs) - busyNs(a.causesNs));
 }
 
 export function budgetTable(budgets: readonly Budget[]): TableData {

@@ -7,18 +7,15 @@ import { pairSpans } from '../../analysis/spans/pair-spans';
 import { slowAgainstTypical, timesOf } from '../../analysis/spans/slow-spans';
 import type { SpanSet } from '../../analysis/spans/span-set';
 import { syscalls } from '../../analysis/syscalls/feature';
+import { latest } from '../../base/once';
 import type { EventPair, RequestsView } from '../../scenario/requests';
 
 const SPANS_LISTED = 100;
 
-let latest: { analysis: Analysis; key: string; spans: SpanSet } | undefined;
+const pairs = latest<SpanSet>();
 
-export function spansOfPair(analysis: Analysis, pair: EventPair): SpanSet {
-  const key = JSON.stringify(pair);
-  if (latest?.analysis !== analysis || latest.key !== key)
-    latest = { analysis, key, spans: pairSpans(analysis.schedule, pair) };
-  return latest.spans;
-}
+export const spansOfPair = (analysis: Analysis, pair: EventPair) =>
+  pairs(analysis, pair, () => pairSpans(analysis.schedule, pair));
 
 export function spansFrom(
   analysis: Analysis,

@@ -1,7 +1,7 @@
 import { bisector } from 'd3';
 import { fieldsOf, fieldsText } from '../../analysis/event-fields';
-import type { Schedule } from '../../analysis/sched/schedule';
 import { InputError } from '../../base/input-error';
+import { latest } from '../../base/once';
 import { MAX_EXPORTED_ROWS, tableOf, type Column, type TableData } from '../../base/table';
 import { State } from '../../base/thread-state';
 import { cpuTrack, threadTrack } from '../../base/tracks';
@@ -14,15 +14,11 @@ import { searchHint } from './search-hint';
 const TURN_MS = 60;
 const CONTEXT_NAMES = ['', 'task', 'softirq', 'hardirq', 'nmi'];
 
-let latest: { schedule: Schedule; key: string; search: EventSearch } | undefined;
+const searches = latest<EventSearch>();
 
 function searchFor(filter: EventQuery): EventSearch {
   const { schedule } = currentAnalysis();
-  const key = JSON.stringify(filter);
-  if (latest?.schedule !== schedule || latest.key !== key) {
-    latest = { schedule, key, search: new EventSearch(schedule, filter, currentScope(filter)) };
-  }
-  return latest.search;
+  return searches(schedule, filter, () => new EventSearch(schedule, filter, currentScope(filter)));
 }
 
 function eventTable(rows: Uint32Array, total: number): TableData {

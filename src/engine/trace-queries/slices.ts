@@ -4,7 +4,7 @@ import { phraseOf, withoutWaker, type Reason } from '../../analysis/causes/reaso
 import { occupants, queuesOf } from '../../analysis/sched/cpu-usage';
 import type { Slice } from '../../analysis/lanes';
 import { kindAt } from '../../analysis/recorded-events';
-import { isWake } from '../../analysis/sched/wake-events';
+import { priorityIn } from '../../analysis/sched/priority';
 import type { Schedule } from '../../analysis/sched/schedule';
 import { endIsSeen, startIsSeen } from '../../analysis/sched/slice-ends';
 import { describeWaker, wakerOf, wakingThread, type Waker } from '../../analysis/sched/wakers';
@@ -12,14 +12,13 @@ import { Cause } from '../../base/causes';
 import { isAsleep, isWaitingForCpu, State } from '../../base/thread-state';
 import { threadTrack, type TimeRange } from '../../base/tracks';
 import { ABSENT } from '../../trace/event-kind';
-import { SWITCH, WAKING } from '../../trace/events/sched';
-import type { Row, Trace } from '../../trace/trace';
+import { SWITCH } from '../../trace/events/sched';
+import type { Row } from '../../trace/trace';
 import { currentAnalysis } from '../open-analysis';
 import { annotationsAt } from './pointer';
 
 const RIVALS_SHOWN = 6;
 const WAITS_SHOWN = 8;
-const LTTNG_PRIORITY_OFFSET = 100;
 
 export type SliceDetails = NonNullable<ReturnType<typeof sliceDetails>>;
 
@@ -48,22 +47,6 @@ function sampleNear(thread: number, ns: number, { fromNs, toNs }: TimeRange) {
   return nearest === undefined
     ? undefined
     : { ns: lanes.startNs(nearest), stack: stackLines(lanes.row[nearest]) };
-}
-
-/** The kernel's priority for the thread, if the event names it. */
-function priorityAt(trace: Trace, row: Row, tid: number): number | undefined {
-  const { prevTid, prevPrio, nextTid, nextPrio } = SWITCH;
-  const ofSwitch = [
-    [prevTid, prevPrio],
-    [nextTid, nextPrio],
-  ];
-  const ofWake = isWake(trace, row) ? [[WAKING.tid, WAKING.prio]] : [];
-  const pairs = kindAt(trace, row) === SWITCH ? ofSwitch : ofWake;
-  const [, field] = pairs.find(([tidField]) => tidField.of(trace.events, row) === tid) ?? [];
-  const priority = field?.of(trace.events, row) ?? ABSENT;
-  return priority === ABSENT
-    ? undefined
-    : priority + (trace.facts.lttng ? LTTNG_PRIORITY_OFFSET : 0);
 }
 
 /** The switch that ended this run, or that began this time off the CPU. */
@@ -159,7 +142,7 @@ export function sliceDetails(thread: number, ns: number) {
     beganUnseen: !startIsSeen(schedule, thread, slice),
     /** Where it ran, or which one it left. */
     cpu: cpu < trace.cpuCount ? cpu : undefined,
-    priority: priorityAt(trace, row, schedule.threads.all[thread].tid),
+    priority: priorityIn(trace, row, schedule.threads.all[thread].tid),
     prevState:
       rawState === ABSENT
         ? undefined

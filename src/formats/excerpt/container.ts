@@ -6,7 +6,8 @@ import { InputError } from '../../base/input-error';
 import { formatBytes } from '../../base/units';
 import type { ByteSource } from '../../trace/byte-source';
 import { inflateStream } from '../compression/deflate';
-import { hasMagic, MAGIC, startInPage } from './probe';
+import { hasMagic, viewOf } from '../magic';
+import { MAGIC, startInPage } from './probe';
 
 export const EXCERPT_VERSION = 1;
 const HEADER_BYTES = MAGIC.length + 8;
@@ -23,7 +24,6 @@ export function check(holds: boolean, what: string): asserts holds {
   if (!holds) throw new DamagedExcerpt(what);
 }
 
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const zigzag = (number: number) => (number < 0 ? -2 * number - 1 : 2 * number);
 
 function varints(values: Float64Array, isDelta: boolean): Uint8Array {
@@ -44,15 +44,16 @@ function encodeColumn(values: Float64Array): [coding: string, bytes: Uint8Array]
     values.forEach((value, index) => view.setFloat64(8 * index, value, true));
     return ['float', bytes];
   }
-  const [plain, delta] = [varints(values, false), varints(values, true)];
-  // A few values that repeat deflate better than their differences do.
+  const delta = varints(values, true);
   const isRising = values.every((value, index) => index === 0 || value >= values[index - 1]);
+  if (isRising) return ['delta', delta];
+  // A few values that repeat deflate better than their differences do.
+  const plain = varints(values, false);
   const packed = (bytes: Uint8Array) => deflate(bytes.subarray(0, 1 << 16), { level: 1 }).length;
   const isDelta =
-    isRising ||
-    (values.length > 256 &&
-      (packed(delta) * delta.length) / Math.min(delta.length, 1 << 16) <
-        (packed(plain) * plain.length) / Math.min(plain.length, 1 << 16));
+    values.length > 256 &&
+    (packed(delta) * delta.length) / Math.min(delta.length, 1 << 16) <
+      (packed(plain) * plain.length) / Math.min(plain.length, 1 << 16);
   return isDelta ? ['delta', delta] : ['varint', plain];
 }
 
@@ -148,7 +149,7 @@ function outOfPage(bytes: Uint8Array): Uint8Array {
 export function unpackBody(source: ByteSource, name: string): Uint8Array {
   check(source.size <= MAX_FILE_BYTES, `it has more than ${formatBytes(MAX_FILE_BYTES)}`);
   const bytes = outOfPage(source.read(0, source.size));
-  check(hasMagic(bytes), 'it was sent or saved as text');
+  check(hasMagic(bytes, MAGIC), 'it was sent or saved as text');
   check(bytes.length > HEADER_BYTES, 'it is cut short');
   const [version, size] = [0, 4].map((at) => viewOf(bytes).getUint32(MAGIC.length + at, true));
   if (version > EXCERPT_VERSION)

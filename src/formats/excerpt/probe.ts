@@ -13,8 +13,6 @@ export function startInPage(head: Uint8Array): number {
   return at < 0 ? at : at + EXCERPT_TAG.length;
 }
 
-export const hasMagic = (head: Uint8Array) => textOf(head.subarray(0, MAGIC.length)) === MAGIC;
-
 /** A file that was sent as text is claimed too, so that the reader can say what happened to it. */
 export const probe = (head: Uint8Array) =>
   /^[^ -~]{1,3}perfloupe\r*\n/.test(textOf(head.subarray(0, 20))) || startInPage(head) >= 0;

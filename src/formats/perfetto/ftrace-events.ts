@@ -203,9 +203,10 @@ export class FtraceEvents {
     });
     if (!isSound) return [{ name: 'payload', value: '(damaged)' }];
     const symbols = this.symbolsAt.get(offset);
+    if (!symbols) return fields;
     return fields.map(({ name, value }) => ({
       name,
-      value: (SYMBOL_FIELD.test(name) && symbols?.get(Number(value))) || value,
+      value: (SYMBOL_FIELD.test(name) && symbols.get(Number(value))) || value,
     }));
   }
 }

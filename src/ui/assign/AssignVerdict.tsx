@@ -1,4 +1,4 @@
-import { listOf } from '../../base/counter-names';
+import { listOf } from '../../base/units';
 import type { AssignPlay } from '../../engine/areas/assign';
 import type { Diagnosis } from '../../models/counters/assign/diagnosis';
 import type { AssignScenario } from '../../scenario/assign';

@@ -1,7 +1,6 @@
 import type { MouseEvent } from 'react';
-import { listOf } from '../../base/counter-names';
 import { assuming, WATCHDOG_OFF_COMMAND } from '../../base/stat-words';
-import { formatPercent, plural } from '../../base/units';
+import { formatPercent, listOf, plural } from '../../base/units';
 import type { Plan } from '../../models/counters/plan/plan';
 import type { StatScenario } from '../../scenario/stat';
 import { Button } from '../kit/Button';

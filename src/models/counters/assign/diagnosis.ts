@@ -1,6 +1,5 @@
 import { ASSIGN_LIMITS } from '../../../base/assign-limits';
-import { listOf } from '../../../base/counter-names';
-import { formatCount, plural } from '../../../base/units';
+import { formatCount, listOf, plural } from '../../../base/units';
 import { type Constraint, weightOf } from './constraint';
 import { type Problem, search } from './problem';
 

@@ -1,5 +1,5 @@
-import { counterList, listOf } from '../../../base/counter-names';
-import { plural } from '../../../base/units';
+import { counterList } from '../../../base/counter-names';
+import { listOf, plural } from '../../../base/units';
 import { countersOf } from './constraint';
 import { Matching } from './matching';
 import type { Problem } from './problem';

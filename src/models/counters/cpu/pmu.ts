@@ -1,4 +1,5 @@
-import { counterList, counterName, FIRST_FIXED, listOf } from '../../../base/counter-names';
+import { counterList, counterName, FIRST_FIXED } from '../../../base/counter-names';
+import { listOf } from '../../../base/units';
 import type { Constraint } from '../assign/constraint';
 import type { Encoding, Fields } from './encoding';
 

@@ -1,6 +1,5 @@
-import { listOf } from '../../../base/counter-names';
 import type { Trust } from '../../../base/stat-words';
-import { formatPercent, plural } from '../../../base/units';
+import { formatPercent, listOf, plural } from '../../../base/units';
 import type { NamedEvent } from '../input/resolve';
 import type { Session } from '../input/session';
 import type { OpenGroup } from '../predict/open';

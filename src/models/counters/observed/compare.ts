@@ -1,6 +1,5 @@
-import { listOf } from '../../../base/counter-names';
 import { isInputError } from '../../../base/input-error';
-import { formatPercent, plural } from '../../../base/units';
+import { formatPercent, listOf, plural } from '../../../base/units';
 import { loadMachine } from '../cpu/machine';
 import { readSession, type Session } from '../input/session';
 import { type Prediction, predictionOf } from '../predict/prediction';

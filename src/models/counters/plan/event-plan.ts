@@ -1,6 +1,5 @@
 import { groups } from 'd3';
-import { listOf } from '../../../base/counter-names';
-import { formatPercent, plural } from '../../../base/units';
+import { formatPercent, listOf, plural } from '../../../base/units';
 import { type EventItem, listText, type Session } from '../input/session';
 import { watchdogClaim } from '../predict/claim';
 import { roundShare, simulate } from '../predict/simulate';

@@ -1,4 +1,4 @@
-import { listOf } from '../../../base/counter-names';
+import { listOf } from '../../../base/units';
 import type { EventItem } from '../input/session';
 import { keeping, merged, nameOf, type Unit } from './unit';
 

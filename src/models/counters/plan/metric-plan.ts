@@ -1,6 +1,5 @@
-import { listOf } from '../../../base/counter-names';
 import { assuming } from '../../../base/stat-words';
-import { plural } from '../../../base/units';
+import { listOf, plural } from '../../../base/units';
 import { assemble, type EventItem, listText, type Session } from '../input/session';
 import { thresholdsAddEvents } from '../metrics/expand';
 import { type MetricRequest, wordText } from '../metrics/request';

@@ -1,6 +1,6 @@
-import { FIRST_FIXED, listOf } from '../../../base/counter-names';
+import { FIRST_FIXED } from '../../../base/counter-names';
 import { WATCHDOG } from '../../../base/stat-words';
-import { plural } from '../../../base/units';
+import { listOf, plural } from '../../../base/units';
 import { bitCount, countersOf } from '../assign/constraint';
 import { nameCounters, type Pmu } from '../cpu/pmu';
 import { type Claim, countersHeld } from './claim';

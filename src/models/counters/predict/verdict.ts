@@ -1,6 +1,5 @@
-import { listOf } from '../../../base/counter-names';
 import type { Status } from '../../../base/stat-words';
-import { formatPercent, plural } from '../../../base/units';
+import { formatPercent, listOf, plural } from '../../../base/units';
 import { describeCounters } from '../cpu/machine';
 import { topdownMetricOf } from '../cpu/pmu';
 import type { Session } from '../input/session';
