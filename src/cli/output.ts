@@ -59,3 +59,7 @@ export function tableLines<Row>(columns: readonly Column<Row>[], rows: readonly 
       .trimEnd(),
   );
 }
+
+/** Says which of two recordings they are about. */
+export const noticesOf = (side: string, notices: readonly Notice[]) =>
+  notices.map((notice) => ({ ...notice, message: `${side}: ${notice.message}` }));

@@ -220,6 +220,16 @@ describe('a sleep', () => {
       ),
     ],
     [
+      'other: woken by an interrupt',
+      sleep(
+        'S',
+        '20 1 8h hrtimer_expire_entry: hrtimer=00000000a1b2c3d4 function=tick now=1',
+        '21 1 8h hrtimer_expire_exit: hrtimer=00000000a1b2c3d4',
+        '790 1 8h block_rq_complete: 8,16 R () 64 + 8 [0]',
+        '800 1 8h waking 7',
+      ),
+    ],
+    [
       'other: in work flush_log, woken by an interrupt',
       sleep(
         'D',

@@ -186,6 +186,23 @@ describe('compare', () => {
     expect([...columns.find(({ id }) => id === 'change_ns_per_s').values]).toEqual([0]);
   });
 
+  test('budgets and latencies leave out the requests of a time that was not recorded', async () => {
+    const requests = (from) =>
+      Array.from(
+        { length: 10 },
+        (_, at) =>
+          `${from + 10 * at + 1} 0 7 tracing_mark_write: B|7|request\n${from + 10 * at + 6} 0 7 tracing_mark_write: E|7`,
+      ).join('\n');
+    const part = await openSketch(
+      `0 0 0 switch R 7\n0 1 0 switch R 8\n${requests(0)}\n100 1 8 switch S 0\nlost 1\n${requests(100)}\n200 1 0 switch R 8\n201 0 7 switch S 0`,
+    );
+    const side = new Side(part, {});
+    const [{ count }] = side.spans();
+    expect(count).toBe(10);
+    expect(side.budgets(side.facts()).flatMap((each) => each.requests?.count ?? [])).toEqual([10]);
+    expect(side.latency('span').stats.count).toBe(10);
+  });
+
   test('profiles are compared by their shares of the samples, beyond chance', async () => {
     const notesOf = async (...counts) => {
       const profiles = [];
@@ -317,6 +334,23 @@ describe('check', async () => {
     ['cause.io=1s', /"io" is no cause/],
   ])('%s is refused', (rule, message) => {
     expect(() => parseRule(rule)).toThrow(message);
+  });
+
+  test('raw calls whose numbers have no names cannot answer a rule on locks', async () => {
+    const calls = `0 0 0 switch R 7
+      2 0 7 sys_enter: NR 0 (3, 0, 0, 0, 0, 0)
+      3 0 7 sys_exit: NR 0 = 1
+      7 0 7 switch S 0`;
+    for (const rule of ['lock.max=1ms', 'finding.deadlock=0']) {
+      expect(resultOf(rule, await openSketch(calls), '')).toBe('unknown');
+      expect(resultOf(rule, await openSketch(calls, { arch: 'x86_64' }), '')).toBe('pass');
+    }
+  });
+
+  test("prints the baseline's notices too", () => {
+    const baseline = fixturePath('recorded/partial-cpus/perf.data.xz');
+    const { stderr } = perfloupe(['check', SAMPLE, '--baseline', baseline, '--max', 'wake.p50=2x']);
+    expect(stderr).toMatch(/Baseline: .*CPU/);
   });
 
   test('exits with 0, 1 or 2', () => {

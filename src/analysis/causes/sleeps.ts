@@ -3,7 +3,7 @@ import { once } from '../../base/once';
 import { State } from '../../base/thread-state';
 import { BLOCK_COMPLETE } from '../../trace/events/block';
 import { IRQ_ENTRY } from '../../trace/events/interrupts';
-import { BLOCKED_REASON, WORK_START } from '../../trace/events/waiting';
+import { BLOCKED_REASON, TIMER_START, WORK_START } from '../../trace/events/waiting';
 import type { Row } from '../../trace/trace';
 import { deviceAt } from '../disks/requests';
 import type { Groundwork } from '../feature';
@@ -166,9 +166,10 @@ export class Sleeps {
     const isThread =
       waker.source === 'thread' ||
       (waker.source === 'unsure' && (signs !== undefined || this.marksInterrupts()));
+    const trigger = this.uses.has('timers') ? this.triggers().get(waker.row) : undefined;
     const isInTimer =
       (interrupt !== undefined && TIMER_INTERRUPT.test(interrupt)) ||
-      (this.uses.has('timers') && this.triggers().has(waker.row));
+      (trigger !== undefined && kindAt(this.schedule.trace, trigger) === TIMER_START);
     if (isInTimer && !KERNEL_HELPER.test(this.groundwork.threads[thread].name)) return Cause.Timer;
     return isThread ? Cause.Thread : Cause.Other;
   }

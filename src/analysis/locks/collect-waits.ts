@@ -27,13 +27,13 @@ const callCount = (trace: Trace, entry: EventKind, exit: EventKind) =>
   countOf(trace, exit) > 0 ? countOf(trace, entry) : 0;
 
 const futexCalls = (trace: Trace) => callCount(trace, FUTEX_ENTER, FUTEX_EXIT);
-/** They stand in where the futex's own events were not recorded. */
-const rawCalls = (trace: Trace) =>
-  futexCalls(trace) > 0 ? 0 : callCount(trace, RAW_CALL_ENTER, RAW_CALL_EXIT);
+/** They stand in where the futex's own events were not recorded, but only if their numbers have names. */
+function rawCalls(trace: Trace): number {
+  const count = futexCalls(trace) > 0 ? 0 : callCount(trace, RAW_CALL_ENTER, RAW_CALL_EXIT);
+  return count > 0 && architectureOf(trace) !== undefined ? count : 0;
+}
 
-/** Raw calls show futexes only where their numbers have names. */
-export const seesFutexes = (trace: Trace) =>
-  futexCalls(trace) > 0 || (rawCalls(trace) > 0 && architectureOf(trace) !== undefined);
+export const seesFutexes = (trace: Trace) => futexCalls(trace) + rawCalls(trace) > 0;
 
 export function mostWaits(trace: Trace): number {
   return (

@@ -17,7 +17,7 @@ export class Migrations {
   /** Every task's rows, in time order. */
   readonly rowsByTid = once(() => {
     const rows = new Map<number, Row[]>();
-    this.visit(0, Infinity, (tid, row) => rows.get(tid)?.push(row) ?? rows.set(tid, [row]));
+    this.visit(-Infinity, Infinity, (tid, row) => rows.get(tid)?.push(row) ?? rows.set(tid, [row]));
     return rows;
   });
   /** How many events may still be looked through before an index of all is cheaper. */

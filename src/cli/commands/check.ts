@@ -2,7 +2,7 @@ import { InputError } from '../../base/input-error';
 import { judge } from '../../engine/gate/judge';
 import { parseRule } from '../../engine/gate/rules';
 import { loadPaths, type LoadFlags } from '../load';
-import { printJson, printLines, printNotices } from '../output';
+import { noticesOf, printJson, printLines, printNotices } from '../output';
 
 export interface CheckOptions extends LoadFlags {
   max: string[];
@@ -31,5 +31,5 @@ export async function check(paths: string[], options: CheckOptions): Promise<voi
     printLines(
       verdicts.map(({ result, rule, message }) => `${result.padEnd(7)}  ${rule}: ${message}`),
     );
-  printNotices(analysis.notices);
+  printNotices([...analysis.notices, ...noticesOf('Baseline', baseline?.notices ?? [])]);
 }

@@ -5,7 +5,7 @@ import { formatDuration, plural } from '../../base/units';
 import { compareSides, type Change, type Comparison } from '../../engine/compare/changes';
 import type { AskSide } from '../../engine/compare/side';
 import { loadSide, type SideFlags } from '../load-side';
-import { printJson, printLines, printNotices } from '../output';
+import { noticesOf, printJson, printLines, printNotices } from '../output';
 import type { SideThread } from '../side-worker';
 import { section } from '../table-lines';
 import { startThread } from '../threads';
@@ -125,12 +125,5 @@ export async function compare(
   if (options.json)
     printJson({ worse: worse.map(jsonOf), better: better.map(jsonOf), added, gone, notes });
   else printLines((options.markdown ? markdownLines : plainLines)(comparison));
-  printNotices(
-    notices.flatMap((own, side) =>
-      own.map((notice) => ({
-        ...notice,
-        message: `${side === 0 ? 'Before' : 'After'}: ${notice.message}`,
-      })),
-    ),
-  );
+  printNotices([...noticesOf('Before', notices[0]), ...noticesOf('After', notices[1])]);
 }

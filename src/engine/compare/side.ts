@@ -12,6 +12,7 @@ import { samples } from '../../analysis/samples/feature';
 import { hasThread, type Scope, type ScopeChoice } from '../../analysis/scope';
 import { spans } from '../../analysis/spans/feature';
 import { timesOf } from '../../analysis/spans/slow-spans';
+import type { SpanSet } from '../../analysis/spans/span-set';
 import type { Cause } from '../../base/causes';
 import type { FrameName } from '../../base/frame-names';
 import { bucketOf } from '../../base/latency-buckets';
@@ -92,6 +93,12 @@ export class Side {
     return this.countedShare(ns, ns) > 0;
   }
 
+  private countedSpans(set: SpanSet, scope: Scope, name?: string) {
+    return set
+      .within(scope, name)
+      .filter((span) => this.isCounted(Math.max(set.beginNs(span), scope.range.fromNs)));
+  }
+
   facts() {
     const { analysis } = this;
     const { fromNs, toNs } = this.scope.range;
@@ -116,7 +123,7 @@ export class Side {
   budgets(common: Common) {
     const allCauses = this.causesFor(common);
     const set = this.analysis.resultOf(spans)?.spans;
-    const spansOf = group(set?.within(this.scope) ?? [], (span) =>
+    const spansOf = group(set ? this.countedSpans(set, this.scope) : [], (span) =>
       withoutNumbers(this.analysis.threads[set!.threadOf(span)]?.name ?? '\0'),
     );
     return Array.from(this.groups.values(), (each) => {
@@ -155,6 +162,7 @@ export class Side {
     const lengths: number[] = [];
     let worst: Target | undefined;
     latencies.visit(this.scope, (track, fromNs, toNs) => {
+      if (!this.isCounted(Math.max(fromNs, this.scope.range.fromNs))) return;
       const bucket = bucketOf(toNs - fromNs);
       while (counts.length <= bucket) counts.push(0);
       counts[bucket]++;
@@ -168,11 +176,7 @@ export class Side {
     const set = this.analysis.resultOf(spans)?.spans;
     return (
       set
-        ?.statsOf(
-          set
-            .within(this.scope)
-            .filter((span) => this.isCounted(Math.max(set.beginNs(span), this.scope.range.fromNs))),
-        )
+        ?.statsOf(this.countedSpans(set, this.scope))
         .map(({ longest, ...stats }) => ({ ...stats, worst: set.targetOf(longest) })) ?? []
     );
   }
@@ -282,7 +286,7 @@ export class Side {
       return members.threads.flatMap((thread) => this.counted.map((part) => ({ thread, ...part })));
     return timesOf(
       set,
-      set.within({ range: this.scope.range, threads: new Set(members.threads) }, span),
+      this.countedSpans(set, { range: this.scope.range, threads: new Set(members.threads) }, span),
     );
   }
 }

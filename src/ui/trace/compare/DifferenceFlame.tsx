@@ -7,13 +7,14 @@ import { useTabView, useTraceAnswer } from '../session/context';
 import { FlameCanvas } from '../stacks/FlameCanvas';
 import { nameInKey } from '../../../base/frame-names';
 import { pathTo } from '../stacks/settings';
+import { usePalette } from '../timeline/palette';
 import styles from './Compare.module.css';
 import { useSides } from './pairing';
 
 const NO_ZOOM: string[] = [];
 
 /** `growth` runs from -1, for what is gone, to 1, for what is new. Orange and blue stay apart for every eye. */
-function colourOf(growth: number, isDark = false): string {
+function colourOf(growth: number, isDark: boolean): string {
   const strength = Math.min(Math.abs(growth) * 1.5, 1);
   return `oklch(${((isDark ? 0.74 : 0.9) - (isDark ? 0.02 : 0.15) * strength).toFixed(3)} ${(0.14 * strength).toFixed(3)} ${growth > 0 ? 40 : 245})`;
 }
@@ -24,6 +25,7 @@ export function DifferenceFlame({ weights }: Pick<Comparison, 'weights'>) {
   const size = useSize();
   const [, { width }] = size;
   const sides = useSides();
+  const palette = usePalette();
   const flame = useTraceAnswer(
     'compare',
     'flame',
@@ -73,7 +75,10 @@ export function DifferenceFlame({ weights }: Pick<Comparison, 'weights'>) {
               <small>Widths add both sides.</small>
               {[-1, 0, 1].map((growth) => (
                 <small key={growth}>
-                  <i className={styles.swatch} style={{ background: colourOf(growth) }} />
+                  <i
+                    className={styles.swatch}
+                    style={{ background: colourOf(growth, palette.isDark) }}
+                  />
                   {['Less', 'The same', 'More'][growth + 1]}
                 </small>
               ))}

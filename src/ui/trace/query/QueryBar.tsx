@@ -1,4 +1,5 @@
 import { ChartLine, Play, Square } from 'lucide-react';
+import { Popover } from 'radix-ui';
 import { formatCount, formatDuration, plural } from '../../../base/units';
 import { Button } from '../../kit/Button';
 import { Menu } from '../../kit/Menu';
@@ -42,9 +43,11 @@ function AddTrack({ runner, columns }: { runner: QueryRunner; columns: string[] 
   return (
     <Menu trigger={button()}>
       {columns.map((column) => (
-        <Button key={column} variant="quiet" onClick={() => add(column)}>
-          {column}
-        </Button>
+        <Popover.Close key={column} asChild>
+          <Button variant="quiet" onClick={() => add(column)}>
+            {column}
+          </Button>
+        </Popover.Close>
       ))}
     </Menu>
   );

@@ -51,14 +51,15 @@ export default function RequestsTab() {
           />
         )}
       </div>
-      {table ? (
+      {table && (
         <TraceTable
           table={table}
           isSelected={(row) => names[row] === name}
           onSelect={(row) => change({ name: names[row] as string })}
           empty="No span begins and ends in this scope."
         />
-      ) : (
+      )}
+      {!table && source === 'pair' && (
         <div className={styles.sheet}>
           <p>Pick the event that begins a request and the one that ends it, such as two uprobes.</p>
           <Hint>

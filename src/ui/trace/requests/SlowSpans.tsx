@@ -25,7 +25,6 @@ export function SlowSpans({ from, name }: { from: RequestsView; name: string }) 
     view.jumpTo(target);
     if (threadOfTrack(target.track) !== undefined)
       view.set({ span: { name: answer.name, fromNs: target.fromNs, toNs: target.toNs } });
-    view.set({ maximised: undefined });
   };
   const pair = comparison && [
     {

@@ -107,10 +107,11 @@ export function createViewStore(first: TraceView, durationNs: number) {
   /** Makes the next change a new entry in the browser's history. */
   const markJump = () => gestures.setState(({ jumps }) => ({ jumps: jumps + 1 }));
 
-  /** Like `reveal`, but Back returns. */
+  /** Like `reveal`, but Back returns, and tabs that were given all the room yield it. */
   function jumpTo(target: Target): void {
     markJump();
     reveal(target);
+    if (get().maximised) set({ maximised: undefined });
   }
 
   /** Selects a span of a thread, so that the side panel shows its causes and its critical path. */

@@ -41,7 +41,8 @@ function Groups({ grouping }: { grouping: Grouping }) {
   if (!groups) return null;
   const open = (row: number) => {
     view.markJump();
-    view.set({ search: groups.searches[row], threads: { groupBy: 'thread' } });
+    view.searchFor(groups.searches[row]);
+    view.set({ threads: { groupBy: 'thread' } });
   };
   return (
     <>

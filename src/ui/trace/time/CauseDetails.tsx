@@ -52,9 +52,9 @@ export function CauseDetails({ groupBy, budget, cause, onCause }: CauseDetailsPr
   const hasFlame = cause !== Cause.Interrupts && info.weighings.some(({ id }) => id === weight);
   const showFlame = () => {
     view.markJump();
+    view.searchFor(budget.search);
     view.set({
       tab: 'stacks',
-      search: budget.search,
       maximised: undefined,
       stacks: { weight, cause: weight === 'cpu' ? undefined : keyOfCause(cause) },
     });
@@ -116,13 +116,7 @@ export function CauseDetails({ groupBy, budget, cause, onCause }: CauseDetailsPr
       {chosen && (
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, so keys must reach it
         <div tabIndex={0}>
-          <Button
-            icon={ChartNoAxesGantt}
-            onClick={() => {
-              view.jumpTo(chosen.worst);
-              view.set({ maximised: undefined });
-            }}
-          >
+          <Button icon={ChartNoAxesGantt} onClick={() => view.jumpTo(chosen.worst)}>
             {`Worst moment${chosen.worst.toNs > chosen.worst.fromNs ? `, ${formatDuration(chosen.worst.toNs - chosen.worst.fromNs)}` : ''}`}
           </Button>
           {chosen.stacks.map(({ ns, frames }, rank) => (
