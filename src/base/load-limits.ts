@@ -1,6 +1,6 @@
 import { InputError, isInputError } from './input-error';
 
-/** At the peak of a load, with the analysis. A scheduler trace of 25 million measures 57. */
+/** At the peak of a load, with the analysis. docs/performance.md has the measured figure. */
 export const BYTES_PER_EVENT = 60;
 /** About 3 GB, for where the computer's memory is not known. */
 export const DEFAULT_MAX_EVENTS = 50_000_000;
