@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type UserConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
+import { assemblyScript } from './scripts/assemblyscript.js';
 import { collectLicenses, licenseText } from './scripts/licenses.js';
 import { SINGLE_FILE_POLICY, SITE_POLICY } from './src/base/content-policy.ts';
 import { VIEWER_FILE } from './src/base/excerpt-page.ts';
@@ -19,7 +20,7 @@ const foldConstants = {
 /** DuckDB's loader of extensions has `eval`, and is never used. */
 const checks = { eval: false };
 const worker = {
-  plugins: () => [collectLicenses()],
+  plugins: () => [assemblyScript(), collectLicenses()],
   rolldownOptions: { ...foldConstants, checks },
 };
 
@@ -59,7 +60,14 @@ const site = (): UserConfig => ({
   // Relative addresses let the built site live under any sub-path.
   base: './',
   resolve: { alias: [BLOCKING_DUCKDB] },
-  plugins: [react(), policy(SITE_POLICY), collectLicenses(), licenseFile(FONTS), gzipped()],
+  plugins: [
+    react(),
+    assemblyScript(),
+    policy(SITE_POLICY),
+    collectLicenses(),
+    licenseFile(FONTS),
+    gzipped(),
+  ],
   worker: { ...worker, format: 'es' },
   // Vite does not scan workers. A library that it finds late reloads the page, and the trace is lost.
   optimizeDeps: { entries: ['index.html', 'src/engine/**/*.ts'] },
@@ -101,7 +109,7 @@ const singleFile = (): UserConfig => ({
 /** Libraries are bundled, so the installed command has no dependencies and starts fast. */
 const cli = (): UserConfig => ({
   publicDir: false,
-  plugins: [collectLicenses(), licenseFile([])],
+  plugins: [assemblyScript(), collectLicenses(), licenseFile([])],
   ssr: { noExternal: true },
   // Node's variant brings a decoder of its own for every encoding, which takes 20 ms to load.
   resolve: {

@@ -101,6 +101,16 @@ export class BodyForm {
     }
   }
 
+  /** How many slots the last match filled from before `at`. Undefined unless all the others come after it. */
+  slotsBefore(at: number): number | undefined {
+    const filled = this.steps.filter(({ slot }) => slot);
+    const count = filled.filter(({ end }) => end <= at).length;
+    const isClean = filled.every(({ slot, start, end }) =>
+      slot!.at < count ? end <= at : start > at,
+    );
+    return isClean ? count : undefined;
+  }
+
   /** The values of the last match, and any `key=value` between and after them. */
   fields(bytes: Uint8Array, lineEnd: number): Field[] {
     const others = (start: number, end: number) =>

@@ -1,17 +1,17 @@
-import type { Context } from '../../base/event-context';
 import { ByteFinder } from '../byte-finder';
 import type { ByteSource } from '../../trace/byte-source';
 import type { EventType, Field } from '../../trace/event-type';
 import { kindOfName } from '../../trace/event-kinds';
 import { PLUGIN_SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
+import type { StringId } from '../../trace/string-table';
 import { UNKNOWN_TID, type Row } from '../../trace/trace';
 import { BodyForm, fieldNamesOf } from './body-form';
-import { SeenBytes } from './byte-memo';
 import { splitFields } from './fields';
 import { Heading, type HeadingParser } from './heading';
 import { lineAt, type Lines } from './lines';
 import { storeNamedFields } from './named-fields';
+import { NO_NAME, PlainLines, type PlainRules } from './plain-lines';
 import { Char, textOf } from './scan';
 
 /** Writes one dialect's lines to the sink. Its methods return false for a line they cannot read. */
@@ -28,11 +28,8 @@ export interface DialectWriter {
 }
 
 export interface PartWriter {
-  /** The lines that follow may not be those after the last that the writer saw. */
-  startPart(): void;
+  readonly plainLines: PlainLines;
   typeNamed(name: string): EventType;
-  /** An event was written in the writer's place. */
-  took(row: Row, cpu: number, context: Context): void;
 }
 
 export interface PrintedEvent {
@@ -44,12 +41,6 @@ export interface PrintedEvent {
 
 export const NO_ROW = -1;
 
-/** A larger table finds more bodies, but misses the processor's cache too often to gain by it. */
-const BODY_SLOT_BITS = 13;
-const DESCRIBED_TIDS = 1 << 12;
-const MAX_BODY_BYTES = 188;
-/** Wider events are parsed each time. */
-const SLOTS = 8;
 /** `<...>`, `<idle>` and `<123>` from ftrace, and `:123` from perf, stand for a name not known. */
 const PLACEHOLDER = /^(<(\.\.\.|idle|\d+)>|:-?\d+)$/;
 
@@ -59,13 +50,8 @@ const RESPELLED = ['array[', '\x1b'];
 /** What ftrace, trace-cmd and perf have in common: bodies printed from the same formats. */
 export class EventWriter {
   private readonly kinds = new Map<string, PrintedEvent>();
-  /** The columns that last described each task. */
-  private readonly described = new Int32Array(DESCRIBED_TIDS);
-  /** The same few tasks switch and wake over and over, so most bodies need not be parsed. */
-  private readonly seenBodies = new SeenBytes(BODY_SLOT_BITS, MAX_BODY_BYTES);
-  private readonly seenSlots = new Int32Array(SLOTS << BODY_SLOT_BITS);
-
   private readonly finder: ByteFinder;
+  private plainLines: PlainLines | undefined;
 
   /** `source` is for reading single lines again. */
   constructor(
@@ -105,53 +91,44 @@ export class EventWriter {
     return kind;
   }
 
-  inParts(took: PartWriter['took']): PartWriter {
+  inParts(rules: PlainRules): PartWriter {
     return {
-      startPart: () => void this.described.fill(0),
+      plainLines: (this.plainLines = new PlainLines(this.sink, rules)),
       typeNamed: (name) => this.kinds.get(name)!.type,
-      took,
     };
   }
 
   /** NO_ROW if the event's fields are needed and are in no known form. */
-  write(kind: PrintedEvent, line: Lines, heading: Heading): Row {
+  write({ type, forms, fillsSlots }: PrintedEvent, line: Lines, heading: Heading): Row {
     const { sink } = this;
-    if (kind.fillsSlots && !this.fillSlots(kind, line, heading)) return NO_ROW;
+    const form = fillsSlots ? matching(forms, line, heading) : undefined;
+    if (form) form.store(line, sink);
+    else if (
+      fillsSlots &&
+      !this.storeByName(type, forms, textOf(line.bytes, heading.bodyStart, line.end))
+    )
+      return NO_ROW;
+    if (form?.template === PLUGIN_SWITCH) sink.facts.pluginStates = true;
+    const isPlain = type.kind !== SWITCH_RECORD && !sink.stacks.samplings.has(type.id);
+    if (isPlain) this.plainLines?.learnEvent(line, heading, type, form);
     const time = sink.clock.fromSeconds(heading.seconds, heading.nanoseconds);
-    return sink.event(kind.type, time, heading.cpu, heading.tid, heading.context, line.offset);
+    return sink.event(type, time, heading.cpu, heading.tid, heading.context, line.offset);
   }
 
   /** Passes on what the first columns say about the running task. */
-  describeTask({ bytes }: Lines, heading: Heading, time: number): void {
-    const { tid, pid, taskStart, taskEnd, columnsId } = heading;
-    if (tid <= 0 || this.described[tid % DESCRIBED_TIDS] === columnsId) return;
-    this.described[tid % DESCRIBED_TIDS] = columnsId;
+  describeTask(line: Lines, heading: Heading, time: number): void {
+    const name = this.nameOfTask(line, heading);
+    if (name !== NO_NAME) this.sink.describeTask(heading.tid, heading.pid, name, time);
+    this.plainLines?.learnColumns(line, heading, name);
+  }
+
+  private nameOfTask({ bytes }: Lines, { tid, pid, taskStart, taskEnd }: Heading): StringId {
+    if (tid <= 0) return NO_NAME;
     const { strings } = this.sink;
     let name = strings.internBytes(bytes, taskStart, taskEnd);
     const isOdd = bytes[taskStart] === Char.Less || bytes[taskStart] === Char.Colon;
     if (isOdd && PLACEHOLDER.test(strings.get(name))) name = 0;
-    if (name !== 0 || pid !== UNKNOWN_TID) this.sink.describeTask(tid, pid, name, time);
-  }
-
-  private fillSlots({ type, forms }: PrintedEvent, line: Lines, heading: Heading): boolean {
-    const { sink, seenBodies, seenSlots } = this;
-    const { args } = sink;
-    const { width } = type;
-    const isSeen = seenBodies.has(line, heading.eventStart, line.end);
-    const at = seenBodies.slot * SLOTS;
-    if (isSeen) {
-      for (let slot = 0; slot < width; slot++) args[slot] = seenSlots[at + slot];
-      return true;
-    }
-    const form = matching(forms, line, heading);
-    if (form) form.store(line, sink);
-    else if (!this.storeByName(type, forms, textOf(line.bytes, heading.bodyStart, line.end)))
-      return false;
-    if (form?.template === PLUGIN_SWITCH) sink.facts.pluginStates = true;
-    if (width <= SLOTS && seenBodies.add(line, heading.eventStart, line.end)) {
-      for (let slot = 0; slot < width; slot++) seenSlots[at + slot] = args[slot];
-    }
-    return true;
+    return name === 0 && pid === UNKNOWN_TID ? NO_NAME : name;
   }
 
   /** An event that has forms and fits none was likely cut, so it must show all its fields. */

@@ -13,7 +13,6 @@ import type { Lines } from './lines';
 import { intValue } from './numbers';
 import { bytesOf, Char, decimal, find, hasAt, isDigit, skipBlanks } from './scan';
 import { skipBlanksBack, skipDigits, skipDigitsBack, skipWord, textOf } from './scan';
-import { TaskColumns } from './task-columns';
 import { isTracerSample } from './tracer-forms';
 import { findBelow, skipPadding } from './words';
 
@@ -134,12 +133,12 @@ export function readEventName(line: Lines, heading: Heading, from: number): void
   heading.bodyStart = skipPadding(line, at, end);
 }
 
-const columns = new TaskColumns(readColumns);
-
 export const parseFtraceHeading: HeadingParser = (line, heading) => {
   for (let colon = nextTimeColon(line); colon >= 0; colon = nextTimeColon(line, colon)) {
     const time = readTime(line, heading, colon);
-    if (time < 0 || !columns.read(line, heading, time)) continue;
+    if (time < 0 || !readColumns(line, heading, time)) continue;
+    heading.timeStart = time;
+    heading.timeEnd = colon;
     readEventName(line, heading, colon + 1);
     return true;
   }

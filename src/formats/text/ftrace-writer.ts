@@ -58,7 +58,7 @@ export class FtraceWriter implements DialectWriter {
   private functionCall: PrintedEvent | undefined;
   private readonly meanings = new ByteMemo((printed) => this.meaningOf(printed));
   /** By CPU and context, since an interrupt can come between an event and its stack. */
-  private readonly lanes = new Map<number, Lane>();
+  private readonly lanes: Lane[] = [];
   private readonly stacks: TextStacks;
   private inStack: StackPart = 'none';
   private isPadded: boolean | undefined;
@@ -74,9 +74,10 @@ export class FtraceWriter implements DialectWriter {
     this.stacks = new TextStacks(sink.stacks);
     // function_graph's lines depend on those before them.
     if (parse === parseFtraceHeading)
-      this.inParts = this.events.inParts((row, cpu, context) =>
-        this.follow(this.laneOf(cpu, context), row),
-      );
+      this.inParts = this.events.inParts({
+        namesAreTimed: false,
+        took: (row, cpu, context) => this.follow(this.laneOf(cpu, context), row),
+      });
   }
 
   /** Only trace-cmd pads the names of events. */
@@ -111,7 +112,7 @@ export class FtraceWriter implements DialectWriter {
       return true;
     }
     if (!LOG_OVERRUN.test(line.text)) return false;
-    const cpus = new Set(Array.from(this.lanes.keys(), (key) => Math.floor(key / CONTEXTS)));
+    const cpus = new Set(this.lanes.flatMap((_, key) => Math.floor(key / CONTEXTS)));
     for (const cpu of cpus) this.sink.loss(cpu, null);
     return true;
   }
@@ -136,10 +137,11 @@ export class FtraceWriter implements DialectWriter {
   }
 
   private laneOf(cpu: number, context: Context): Lane {
-    const key = cpu * CONTEXTS + context;
-    let lane = this.lanes.get(key);
-    if (!lane) this.lanes.set(key, (lane = { row: NO_ROW, stack: 'none', interrupted: NO_ROW }));
-    return lane;
+    return (this.lanes[cpu * CONTEXTS + context] ??= {
+      row: NO_ROW,
+      stack: 'none',
+      interrupted: NO_ROW,
+    });
   }
 
   /** Returns whether the stack has an event to belong to. */

@@ -30,8 +30,6 @@ export const UNTIMED_GRAPH = {
   cure: 'Add them with "echo funcgraph-abstime > /sys/kernel/tracing/trace_options", and print the trace again.',
 };
 
-let lastColumnsId = 0;
-
 /** Where the number before the first bar starts, or -1. A log's prefix may come before it. */
 function timeStart(line: Lines): number {
   const { bytes, start, end } = line;
@@ -67,7 +65,6 @@ export const parseGraphHeading: HeadingParser = (line, heading) => {
   heading.taskStart = start + nameStart;
   heading.taskEnd = start + nameEnd;
   heading.context = contextOf(bytes, start + flagsStart, start + flagsEnd);
-  heading.columnsId = lastColumnsId = (lastColumnsId + 1) | 0;
 
   const body = start + match[0].length;
   heading.eventStart = heading.eventEnd = heading.bodyStart = body;

@@ -23,8 +23,9 @@ export class Heading {
   pid = UNKNOWN_TID;
   cpu = UNKNOWN_CPU;
   context: Context = Context.Unknown;
-  /** The same for lines whose columns before the time are the same, and for no others. */
-  columnsId = 0;
+  /** The time as ftrace and perf print it, up to its colon. */
+  timeStart = 0;
+  timeEnd = 0;
   seconds = 0;
   nanoseconds = 0;
   /** The time is a bare count, taken as nanoseconds. */

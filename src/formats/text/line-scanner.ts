@@ -38,14 +38,14 @@ class ListingSink extends TraceSink {
     this.described.clear();
   }
 
-  startLine(): void {
-    this.latestType = undefined;
+  private makeRoom(): void {
     if (this.entryCount + MAX_LINE_ENTRIES <= this.entries.length) return;
     this.entries = grown(this.entries, 2 * (this.entryCount + MAX_LINE_ENTRIES));
     this.times = grown(this.times, this.entries.length);
   }
 
   defer(line: Lines, linesBefore: number): void {
+    this.makeRoom();
     this.entries.set([Entry.Line, line.offset - this.from, linesBefore], this.entryCount);
     this.entryCount += 3;
     // The reader may learn something of a task from that line.
@@ -65,6 +65,7 @@ class ListingSink extends TraceSink {
     context: Context,
     offset: number,
   ): Row {
+    this.makeRoom();
     const { entries, args } = this;
     let at = this.entryCount;
     entries[at++] = type.id;
@@ -109,11 +110,13 @@ export class LineScanner {
     const line = new Lines(source, from, to, CHUNK_BYTES);
     let rest: ScannedPart['rest'] | undefined;
     sink.startPart(from);
-    this.writer.inParts?.startPart();
     for (let deferred = 0; !rest && line.next();) {
-      sink.startLine();
+      sink.latestType = undefined;
       const { entryCount, timeCount } = sink;
-      if (this.takes(line)) continue;
+      if (this.takes(line)) {
+        line.passTo(this.writer.inParts!.plainLines);
+        continue;
+      }
       Object.assign(sink, { entryCount, timeCount });
       if (++deferred > MAX_DEFERRED_LINES)
         rest = { from: line.offset, linesBefore: line.number - 1 };

@@ -41,6 +41,14 @@ function skipMargin(text: Text, start: number, end: number): number {
   }
 }
 
+/** Takes lines in bulk. */
+export interface LineRun {
+  /** Reads whole lines of `text` from `at` on, and returns where it stopped. `offset` is that of `text` in the source. */
+  read(text: Text, at: number, end: number, offset: number): number;
+  /** How many the last `read` took. */
+  readonly lineCount: number;
+}
+
 /**
  * A cursor over the lines of a source. `next` puts it on a line, whose content is `bytes` from
  * `start` to `end`: without margin, colours, trailing blanks or line end.
@@ -99,6 +107,17 @@ export class Lines implements Text {
       0,
       plain.findLastIndex((byte) => byte !== Char.Newline && byte !== Char.Return) + 1,
     );
+  }
+
+  /** Where the line's margin starts in `bytes`, or -1 if those are not the source's own. */
+  get marginStart(): number {
+    return this.isDecorated ? -1 : (this.offset - this.chunkOffset) | 0;
+  }
+
+  /** Offers the lines after this one to `run`. `next` then goes to the first that it left. */
+  passTo(run: LineRun): void {
+    this.nextAt = run.read(this.chunk, this.nextAt, this.chunkLength, this.chunkOffset);
+    this.number += run.lineCount;
   }
 
   next(): boolean {

@@ -11,7 +11,6 @@ import type { Heading, HeadingParser } from './heading';
 import type { Lines } from './lines';
 import { bytesOf, Char, decimal, isBlank, isDigit, skipBlanks } from './scan';
 import { skipBlanksBack, skipDigits, skipDigitsBack, textOf } from './scan';
-import { TaskColumns } from './task-columns';
 import { findBelow, skipPadding } from './words';
 
 /** What `-F +misc` prints. */
@@ -121,25 +120,24 @@ function readEventName(line: Lines, heading: Heading, from: number): void {
   heading.bodyStart = skipBlanks(bytes, heading.eventEnd, end);
 }
 
-function parseHeading(line: Lines, heading: Heading, columns: TaskColumns): boolean {
+function parseHeading(line: Lines, heading: Heading, read: typeof readColumns): boolean {
   for (let colon = nextTimeColon(line); colon >= 0; colon = nextTimeColon(line, colon)) {
     const time = heading.readTimeBack(line.bytes, colon, line.start);
     if (time <= line.start || heading.unitless || colon - time < MIN_TIME_BYTES) continue;
-    if (!columns.read(line, heading, time)) continue;
+    if (!read(line, heading, time)) continue;
+    heading.timeStart = time;
+    heading.timeEnd = colon;
     readEventName(line, heading, colon + 1);
     return true;
   }
   return false;
 }
 
-const withTid = new TaskColumns(readColumns);
-const withoutTid = new TaskColumns(readColumnsWithoutTid);
-
 export const parsePerfHeading: HeadingParser = (line, heading) =>
-  parseHeading(line, heading, withTid);
+  parseHeading(line, heading, readColumns);
 
 /** `perf script -F -tid`. */
 export const parsePerfHeadingWithoutTid: HeadingParser = (line, heading) =>
-  parseHeading(line, heading, withoutTid) &&
+  parseHeading(line, heading, readColumnsWithoutTid) &&
   (isDigit(line.bytes[skipBlanksBack(line.bytes, heading.eventStart, line.start) - 1]) ||
     PERF_EVENT_NAME.test(textOf(line.bytes, heading.eventStart, heading.eventEnd)));

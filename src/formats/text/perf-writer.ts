@@ -89,7 +89,10 @@ export class PerfWriter implements DialectWriter {
     private readonly globalId = (shown: number) => shown,
   ) {
     this.events = new EventWriter(sink, source, parse);
-    this.inParts = this.events.inParts((row) => (this.lastRow = row));
+    this.inParts = this.events.inParts({
+      namesAreTimed: true,
+      took: (row) => (this.lastRow = row),
+    });
     this.stacks = new TextStacks(sink.stacks);
   }
 

@@ -61,19 +61,20 @@ export async function readParts(
       if (scanner >= 0 && !scanned) adopters[scanner] = undefined;
       const adopter = adopters[scanner];
       const rest = adopter && scanned ? scanned.rest : { from, linesBefore: 0 };
-      writer?.startPart();
       if (adopter && scanned) {
         sink.progress(from / source.size);
         adopter.adopt(scanned, from, (offset, lines) => {
           readLine(Object.assign(lineAt(again, offset, to), { number: linesBefore + lines + 1 }));
-          writer?.startPart();
         });
       }
       const readRest = (quick: ByteSource) => {
         const line = new Lines(quick, rest.from, to, chunkBytes);
         line.number = linesBefore + rest.linesBefore;
         line.onChunk = (offset) => sink.progress(offset / source.size);
-        while (line.next()) readLine(line);
+        while (line.next()) {
+          readLine(line);
+          if (writer) line.passTo(writer.plainLines);
+        }
         return line.number;
       };
       const withPart = scanner < 0 ? own : undefined;

@@ -1,0 +1,28 @@
+// Compiles `import code from './NAME.as.ts?wasm'` with AssemblyScript. The module's bytes are inlined, so every build has them.
+
+const QUERY = '?wasm';
+const OPTIONS = ['-O3', '--converge', '--noAssert', '--runtime', 'stub', '--importMemory'];
+
+/** @param {string} file */
+async function compile(file) {
+  const { main } = await import('assemblyscript/asc');
+  /** @type {string | Uint8Array} */
+  let binary = '';
+  const { error, stderr } = await main([file, '--outFile', 'module.wasm', ...OPTIONS], {
+    writeFile: (_, contents) => void (binary = contents),
+  });
+  if (error) throw new Error(`${file}: ${stderr.toString()}`);
+  return `export default Uint8Array.from(atob('${Buffer.from(binary).toString('base64')}'), (char) => char.charCodeAt(0));`;
+}
+
+/** @returns {import('vite').Plugin} */
+export const assemblyScript = () => ({
+  name: 'assemblyscript',
+  enforce: 'pre',
+  load(id) {
+    if (!id.endsWith(QUERY)) return undefined;
+    const file = id.slice(0, -QUERY.length);
+    this.addWatchFile(file);
+    return compile(file);
+  },
+});
