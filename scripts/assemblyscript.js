@@ -8,10 +8,11 @@ async function compile(file) {
   const { main } = await import('assemblyscript/asc');
   /** @type {string | Uint8Array} */
   let binary = '';
-  const { error, stderr } = await main([file, '--outFile', 'module.wasm', ...OPTIONS], {
+  const { error } = await main([file, '--outFile', 'module.wasm', ...OPTIONS], {
+    stderr: process.stderr,
     writeFile: (_, contents) => void (binary = contents),
   });
-  if (error) throw new Error(`${file}: ${stderr.toString()}`);
+  if (error) throw error;
   return `export default Uint8Array.from(atob('${Buffer.from(binary).toString('base64')}'), (char) => char.charCodeAt(0));`;
 }
 

@@ -20,6 +20,7 @@ const lanesOf = ({ origin }: Excerpt, { bounds, row, value, start }: CarriedLane
     row,
     value,
     start,
+    true,
   );
 
 export function carriedSchedule(trace: Trace, excerpt: Excerpt) {

@@ -52,6 +52,7 @@ export class LaneBuilder {
       row.subarray(0, length),
       value.subarray(0, length),
       start.subarray(0, length),
+      true,
     );
   }
 }

@@ -18,14 +18,12 @@ export class LaneWriter {
   private limit: Uint32Array;
   private row: Uint32Array;
   private value: Lanes['value'];
-  private start: Float64Array;
   /** Where the capacity that no lane has yet begins. */
   private free = 0;
   private readonly batchLanes = new Int32Array(BATCH);
   private readonly batchRows = new Int32Array(BATCH);
   private readonly batchValues = new Int32Array(BATCH);
   private batched = 0;
-  private readonly time: Float64Array;
 
   constructor(
     private readonly trace: Trace,
@@ -33,13 +31,11 @@ export class LaneWriter {
     expectedSlices: number,
     Values: Int32ArrayConstructor | Uint8ArrayConstructor = Int32Array,
   ) {
-    this.time = trace.events.time;
     this.first = new Uint32Array(expectedLanes + SPARE);
     this.end = new Uint32Array(expectedLanes + SPARE);
     this.limit = new Uint32Array(expectedLanes + SPARE);
     this.row = new Uint32Array(expectedSlices + SPARE);
     this.value = new Values(expectedSlices + SPARE);
-    this.start = new Float64Array(expectedSlices + SPARE);
   }
 
   /** With capacity for this many slices in each lane. */
@@ -85,24 +81,24 @@ export class LaneWriter {
       this.end.subarray(0, laneCount),
       this.row.subarray(0, this.free),
       this.value.subarray(0, this.free),
-      this.start.subarray(0, this.free),
+      this.trace.events.time,
+      false,
     );
   }
 
   /** Lanes lie far apart, so these stores miss the cache. In a short loop, the misses overlap. */
   private flush(): void {
-    const { batchLanes, batchRows, batchValues, batched, end, limit, time } = this;
-    let { row, value, start } = this;
+    const { batchLanes, batchRows, batchValues, batched, end, limit } = this;
+    let { row, value } = this;
     for (let at = 0; at < batched; at++) {
       const lane = batchLanes[at];
       if (end[lane] === limit[lane]) {
         this.move(lane);
-        ({ row, value, start } = this);
+        ({ row, value } = this);
       }
       const slice = end[lane]++;
       row[slice] = batchRows[at];
       value[slice] = batchValues[at];
-      start[slice] = time[batchRows[at]];
     }
     this.batched = 0;
   }
@@ -117,7 +113,7 @@ export class LaneWriter {
   private move(lane: number): void {
     const [first, end] = [this.first[lane], this.end[lane]];
     this.reserve(lane, Math.max(2 * (end - first), LEAST_CAPACITY));
-    for (const column of [this.row, this.value, this.start]) {
+    for (const column of [this.row, this.value]) {
       column.copyWithin(this.first[lane], first, end);
     }
     this.end[lane] += end - first;
@@ -132,6 +128,5 @@ export class LaneWriter {
   private growSlices(length: number): void {
     this.row = grown(this.row, length);
     this.value = grown(this.value, length);
-    this.start = grown(this.start, length);
   }
 }

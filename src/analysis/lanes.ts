@@ -13,8 +13,9 @@ export class Lanes {
     readonly end: Uint32Array,
     readonly row: Uint32Array,
     readonly value: Int32Array | Uint8Array,
-    /** The time of each `row`. A lane's events lie far apart, so asking them is slow. */
-    readonly start: Float64Array,
+    /** The events' times, or each slice's own where it may start at another time than its event. */
+    private readonly time: Float64Array,
+    private readonly hasOwnTimes: boolean,
   ) {}
 
   get count(): number {
@@ -26,7 +27,7 @@ export class Lanes {
   }
 
   startNs(slice: Slice): number {
-    return this.start[slice];
+    return this.time[this.hasOwnTimes ? slice : this.row[slice]];
   }
 
   isLast(lane: number, slice: Slice): boolean {

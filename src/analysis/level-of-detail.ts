@@ -73,9 +73,9 @@ export class LevelOfDetail {
 
   /** A slice is drawn a pixel wide at least, so in a crowd the briefest would hide the rest. */
   private isCrowded(first: Slice, end: Slice, stepNs: number): boolean {
-    const { start } = this.lanes;
+    const { lanes } = this;
     for (let slice = first; slice + CROWD < end; slice++)
-      if (start[slice + CROWD] - start[slice] < CROWD * stepNs) return true;
+      if (lanes.startNs(slice + CROWD) - lanes.startNs(slice) < CROWD * stepNs) return true;
     return false;
   }
 
@@ -128,13 +128,13 @@ export class LevelOfDetail {
     const startNs = new Float64Array(Math.ceil(count / STRIDE));
     const totals = new Float64Array(startNs.length * categories);
     const running = new Float64Array(categories);
-    const { start, value } = lanes;
+    const { value } = lanes;
     for (let mark = 0; mark < startNs.length; mark++) {
       const marked = first + mark * STRIDE;
       for (let slice = Math.max(marked - STRIDE, first); slice < marked; slice++) {
-        running[categoryOf(value[slice])] += start[slice + 1] - start[slice];
+        running[categoryOf(value[slice])] += lanes.startNs(slice + 1) - lanes.startNs(slice);
       }
-      startNs[mark] = start[marked];
+      startNs[mark] = lanes.startNs(marked);
       for (let kind = 0; kind < categories; kind++)
         totals[mark * categories + kind] = running[kind];
     }

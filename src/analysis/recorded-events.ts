@@ -1,4 +1,5 @@
 import type { EventKind, Tag } from '../trace/event-kind';
+import { BLOCK_LENGTH } from '../trace/hot-loops';
 import type { Row, Trace } from '../trace/trace';
 
 /** By type. For an excerpt it is above 0 for all that was recorded, and so no figure to show. */
@@ -35,4 +36,31 @@ export function countsByName(trace: Trace): [name: string, count: number][] {
     if (trace.typeCounts[id] > 0) counts.set(name, (counts.get(name) ?? 0) + trace.typeCounts[id]);
   }
   return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+/**
+ * Gives `visit` the rows of these kinds below `end`, in file order and a block at a time. It picks them
+ * without a branch: kinds alternate, so one would often mispredict.
+ */
+export function visitRowsOf(
+  trace: Trace,
+  kinds: EventKind[],
+  visit: (rows: Int32Array, count: number) => void,
+  end = trace.events.count,
+): void {
+  const isWanted = Uint8Array.from(trace.types, ({ kind }) => Number(kinds.includes(kind)));
+  const rows = new Int32Array(BLOCK_LENGTH);
+  for (let start = 0; start < end; start += BLOCK_LENGTH) {
+    const stop = Math.min(start + BLOCK_LENGTH, end);
+    visit(rows, pickRows(trace.events.type, isWanted, start, stop, rows));
+  }
+}
+
+function pickRows(type: Uint16Array, isWanted: Uint8Array, start: Row, end: Row, rows: Int32Array) {
+  let count = 0;
+  for (let row = start; row < end; row++) {
+    rows[count] = row;
+    count += isWanted[type[row]];
+  }
+  return count;
 }

@@ -38,28 +38,40 @@ export class OffsetColumn {
   }
 
   append(offsets: Float64Array, count: number): void {
-    const { open } = this;
-    for (let at = 0; at < count; at++) {
-      open[this.count++ & (BLOCK_ROWS - 1)] = offsets[at];
-      if ((this.count & (BLOCK_ROWS - 1)) === 0) this.closeBlock();
+    for (let at = 0; at < count;) {
+      const filled = this.count & (BLOCK_ROWS - 1);
+      const taken = Math.min(BLOCK_ROWS - filled, count - at);
+      this.count += taken;
+      if (taken === BLOCK_ROWS) this.closeBlock(offsets, at);
+      else {
+        this.open.set(offsets.subarray(at, at + taken), filled);
+        if (filled + taken === BLOCK_ROWS) this.closeBlock(this.open, 0);
+      }
+      at += taken;
     }
   }
 
-  private closeBlock(): void {
-    const { open, near } = this;
-    const first = this.count - BLOCK_ROWS;
-    let least = open[0];
-    for (let index = 1; index < BLOCK_ROWS; index++) if (open[index] < least) least = open[index];
-    let fits = least >= 0;
-    for (let index = 0; index < BLOCK_ROWS; index++) {
-      near[first + index] = open[index] - least;
-      if (open[index] - least > MAX_NEAR) fits = false;
+  /** Stores the latest block, whose offsets begin at `at`. */
+  private closeBlock(offsets: Float64Array, at: number): void {
+    const { near } = this;
+    const shift = this.count - BLOCK_ROWS - at;
+    let least = offsets[at];
+    let most = least;
+    for (let index = at + 1; index < at + BLOCK_ROWS; index++) {
+      const offset = offsets[index];
+      if (offset > most) most = offset;
+      else if (offset < least) least = offset;
     }
-    this.bases[first >>> BLOCK_BITS] = fits ? least : ~this.farCount;
-    if (fits) return;
+    const fits = least >= 0 && most - least <= MAX_NEAR;
+    this.bases[(shift + at) >>> BLOCK_BITS] = fits ? least : ~this.farCount;
+    if (fits) {
+      for (let index = at; index < at + BLOCK_ROWS; index++)
+        near[shift + index] = offsets[index] - least;
+      return;
+    }
     if (this.farCount === this.far.length)
       this.far = grown(this.far, 2 * this.farCount + BLOCK_ROWS);
-    this.far.set(open, this.farCount);
+    this.far.set(offsets.subarray(at, at + BLOCK_ROWS), this.farCount);
     this.farCount += BLOCK_ROWS;
   }
 }

@@ -153,7 +153,7 @@ export class Causes {
     const { states } = this.groundwork.schedule;
     const state = states.value[slice];
     const row = states.row[slice];
-    const ns = states.start[slice];
+    const ns = states.startNs(slice);
     if (this.carried) {
       const { parts, ids } = this.carried;
       for (let part = parts.bounds[slice]; part < parts.bounds[slice + 1]; part++)

@@ -2,11 +2,9 @@
 import { bisector, group, max, rollup } from 'd3';
 import { State } from '../../base/thread-state';
 import type { TimeRange } from '../../base/tracks';
-import { SWITCH, WAKING } from '../../trace/events/sched';
 import type { Groundwork } from '../feature';
 import type { Slice } from '../lanes';
-import { kindAt } from '../recorded-events';
-import { isWake } from '../sched/wake-events';
+import { priorityIn } from '../sched/priority';
 import { IdleWaits } from './idle-waits';
 
 /** A part of a wait for a CPU. */
@@ -24,7 +22,6 @@ export interface Throttle extends TimeRange {
 const SAME_REFILL_NS = 5e6;
 /** A thread that is throttled at other times needs no witness if its CPU idles for this long. */
 const TELLING_IDLE_NS = 20e6;
-const LTTNG_PRIORITY_OFFSET = 100;
 
 export function quotaOf({ threads }: Groundwork, thread: number): string {
   const { cgroup } = threads[thread];
@@ -35,11 +32,7 @@ type Candidate = NonNullable<ReturnType<IdleWaits['of']>> & { thread: number; sl
 
 function limitAt(groundwork: Groundwork, thread: number, slice: Slice): string {
   const { trace, states } = groundwork.schedule;
-  const row = states.row[slice];
-  const field =
-    kindAt(trace, row) === SWITCH ? SWITCH.prevPrio : isWake(trace, row) ? WAKING.prio : undefined;
-  const raw = field?.of(trace.events, row) ?? NaN;
-  const priority = raw + (trace.facts.lttng ? LTTNG_PRIORITY_OFFSET : 0);
+  const priority = priorityIn(trace, states.row[slice], groundwork.threads[thread].tid) ?? NaN;
   if (priority === -1) return 'its deadline budget';
   return priority >= 0 && priority < 100 ? 'the real-time limit' : quotaOf(groundwork, thread);
 }

@@ -5,13 +5,22 @@ import { SWITCH, WAKEUP, WAKING } from '../../trace/events/sched';
 import { MAX_CPUS } from '../../trace/sink';
 import type { Row, Trace } from '../../trace/trace';
 import { orderIndexAt } from '../event-search';
-import { countOf, kindsByType } from '../recorded-events';
+import { countOf, kindsByType, visitRowsOf } from '../recorded-events';
 import { targetCpuOf } from './wake-events';
 
 /** A recorder starts and stops the CPUs in turn, so a thread or two may run unseen in any trace. */
 const LEAST_UNSEEN_RUNS = 3;
 /** With more broken chains than this, switches were filtered on purpose, and the chosen tasks are whole. */
 const MAX_BROKEN_SHARE = 0.05;
+
+function highestTarget(trace: Trace): number {
+  let highest = 0;
+  visitRowsOf(trace, [WAKING, WAKEUP], (rows, count) => {
+    for (let at = 0; at < count; at++)
+      highest = Math.max(highest, WAKING.targetCpu.of(trace.events, rows[at]));
+  });
+  return highest;
+}
 
 /** The wakings and wakeups that name a CPU outside the time of its own events, in time order. */
 function wakesOutside(trace: Trace, firstNs: Float64Array, lastNs: Float64Array): Row[] {
@@ -25,7 +34,7 @@ function wakesOutside(trace: Trace, firstNs: Float64Array, lastNs: Float64Array)
     if (time[row] < firstNs[cpu] || time[row] > lastNs[cpu]) rows.push(row);
   };
   // Where every CPU is known to have events, only the trace's two ends need a look.
-  const cpuCount = Math.max(trace.facts.cpuCount ?? MAX_CPUS, trace.cpuCount);
+  const cpuCount = Math.max(trace.facts.cpuCount ?? highestTarget(trace) + 1, trace.cpuCount);
   const headEnd = orderIndexAt(trace, max(firstNs.subarray(0, cpuCount))!);
   const tailStart = Math.max(orderIndexAt(trace, min(lastNs.subarray(0, cpuCount))!), headEnd);
   for (let index = 0; index < headEnd; index++) visit(trace.order[index]);

@@ -1,7 +1,6 @@
-import { inBlocks } from '../../trace/hot-loops';
 import { SWITCH, SWITCH_RECORD } from '../../trace/events/sched';
 import type { Trace } from '../../trace/trace';
-import { kindsByType } from '../recorded-events';
+import { kindsByType, visitRowsOf } from '../recorded-events';
 import { tidTableLength } from './threads';
 
 /** Foresees how often each tid and each CPU starts a run, so that their lanes can be sized. */
@@ -14,14 +13,14 @@ export class RunCounts {
   private readonly byTid: Uint32Array;
 
   constructor(trace: Trace) {
-    const { type, cpu, tid: tids, count } = trace.events;
+    const { type, cpu, tid: tids } = trace.events;
     const byTid = (this.byTid = new Uint32Array(tidTableLength(trace)));
     const byCpu = new Uint32Array(2 ** 16);
     const kinds = kindsByType(trace);
-    inBlocks(count, (start, end) => {
-      for (let row = start; row < end; row++) {
+    visitRowsOf(trace, [SWITCH, SWITCH_RECORD], (rows, count) => {
+      for (let at = 0; at < count; at++) {
+        const row = rows[at];
         const kind = kinds[type[row]];
-        if (kind !== SWITCH && kind !== SWITCH_RECORD) continue;
         byCpu[cpu[row]]++;
         const tid = kind === SWITCH ? SWITCH.nextTid.of(trace.events, row) : tids[row];
         if (tid <= 0) continue;

@@ -1,11 +1,10 @@
 import { State } from '../../base/thread-state';
 import { ABSENT } from '../../trace/event-kind';
 import { SWITCH } from '../../trace/events/sched';
-import { inBlocks } from '../../trace/hot-loops';
 import * as prevState from '../../trace/prev-state';
 import type { StateEncoding } from '../../trace/prev-state';
 import type { Trace } from '../../trace/trace';
-import { kindsByType } from '../recorded-events';
+import { visitRowsOf } from '../recorded-events';
 
 /** One way of leaving a CPU. */
 export interface Exit {
@@ -29,18 +28,16 @@ interface Evidence {
 }
 
 function gatherEvidence(trace: Trace): Evidence {
-  const { type } = trace.events;
-  const count = Math.min(
+  const end = Math.min(
     trace.events.count,
     trace.facts.stateFormat ? ROWS_SEEN_WITH_FORMAT : Infinity,
   );
-  const kinds = kindsByType(trace);
   const evidence = { values: new Set<number>(), ofIdle: new Set<number>() };
   // In front of the sets, since each switch asks.
   const recent = new Int32Array(2 * RECENT_SLOTS).fill(ABSENT);
-  inBlocks(count, (start, end) => {
-    for (let row = start; row < end; row++) {
-      if (kinds[type[row]] !== SWITCH) continue;
+  const visit = (rows: Int32Array, count: number) => {
+    for (let at = 0; at < count; at++) {
+      const row = rows[at];
       const value = SWITCH.prevState.of(trace.events, row);
       const isIdle = SWITCH.prevTid.of(trace.events, row) === 0;
       const slot = 2 * (value & (RECENT_SLOTS - 1)) + Number(isIdle);
@@ -49,7 +46,8 @@ function gatherEvidence(trace: Trace): Evidence {
       evidence.values.add(value);
       if (isIdle) evidence.ofIdle.add(value);
     }
-  });
+  };
+  visitRowsOf(trace, [SWITCH], visit, end);
   return evidence;
 }
 

@@ -1,4 +1,5 @@
 import { State, STATE_COUNT } from '../../base/thread-state';
+import { BLOCK_LENGTH } from '../../trace/hot-loops';
 import type { Lanes, Slice } from '../lanes';
 import type { TimeRange } from '../../base/tracks';
 import type { ThreadIndex } from './threads';
@@ -21,6 +22,7 @@ export class StateScan {
   readonly waitsNs: Float64Array;
   waitCount = 0;
   private readonly longestNs = new Float64Array(STATE_COUNT);
+  private readonly edgesNs = new Float64Array(BLOCK_LENGTH + 1);
 
   constructor(private readonly states: Lanes) {
     const mostSlices = states.end.reduce(
@@ -38,7 +40,8 @@ export class StateScan {
     this.waitCount = 0;
     // Only the first and the last slice can reach outside the range.
     if (first < end) this.takeOuter(stretch, first);
-    this.takeInner(first + 1, end - 1);
+    for (let from = first + 1; from < end - 1; from += BLOCK_LENGTH)
+      this.takeInner(from, Math.min(from + BLOCK_LENGTH, end - 1));
     if (first < end - 1) this.takeOuter(stretch, end - 1);
   }
 
@@ -57,12 +60,14 @@ export class StateScan {
   }
 
   private readonly takeInner = (first: Slice, end: Slice): void => {
-    const { totalNs, longestNs, longest, waitsNs } = this;
-    const { value, start } = this.states;
+    const { states, totalNs, longestNs, longest, waitsNs, edgesNs } = this;
+    const { value } = states;
+    // A thread's events lie far apart. In a loop of their own, the cache misses overlap.
+    for (let slice = first; slice <= end; slice++) edgesNs[slice - first] = states.startNs(slice);
     let count = this.waitCount;
     for (let slice = first; slice < end; slice++) {
       const state = value[slice];
-      const ns = start[slice + 1] - start[slice];
+      const ns = edgesNs[slice - first + 1] - edgesNs[slice - first];
       totalNs[state] += ns;
       if (ns > longestNs[state]) {
         longestNs[state] = ns;

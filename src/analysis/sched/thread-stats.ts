@@ -24,7 +24,7 @@ export const wholeTrace = ({ trace }: Schedule): TimeRange => ({
 });
 
 const firstBegunWithin = (states: Lanes, { first, end, fromNs }: Stretch) =>
-  first < end && states.start[first] < fromNs ? first + 1 : first;
+  first < end && states.startNs(first) < fromNs ? first + 1 : first;
 
 function countMigrations(schedule: Schedule, stretch: Stretch): number {
   const { value, row } = schedule.states;
@@ -43,13 +43,13 @@ function countMigrations(schedule: Schedule, stretch: Stretch): number {
 }
 
 function countSwitchesOut(schedule: Schedule, { thread, first, end, toNs }: Stretch): number {
-  const { value, start } = schedule.states;
+  const { states } = schedule;
   let count = 0;
   for (let slice = first; slice < end; slice++) {
     if (
-      value[slice] === State.Running &&
+      states.value[slice] === State.Running &&
       endIsSeen(schedule, thread, slice) &&
-      start[slice + 1] <= toNs
+      states.startNs(slice + 1) <= toNs
     )
       count++;
   }

@@ -119,7 +119,7 @@ class KeptCauses {
       const last = Math.max(own, parts.sliceAt(slice, range.toNs));
       const end = Math.min(ownEnd, last + MAX_OUTER_PARTS);
       const push = (part: Slice, reason: number) => {
-        this.offset.push(parts.start[part] - parts.start[own]);
+        this.offset.push(parts.startNs(part) - parts.startNs(own));
         this.reason.push(reason);
       };
       if (first > own) push(own, Cause.Unknown);

@@ -32,10 +32,10 @@ export class KeptLanes {
     const first = Math.max(reach, inner[0] - MAX_OUTER_SLICES, laneFirst);
     const end = Math.min(outer[1] + 1, inner[1] + MAX_OUTER_SLICES, laneEnd);
     const before = this.row.length;
-    if (first > laneFirst) this.push(lanes.row[first], lanes.start[laneFirst], this.unknown, -1);
+    if (first > laneFirst) this.push(lanes.row[first], lanes.startNs(laneFirst), this.unknown, -1);
     for (let slice = first; slice < end; slice++)
-      this.push(lanes.row[slice], lanes.start[slice], lanes.value[slice], slice);
-    if (end < laneEnd) this.push(lanes.row[end - 1], lanes.start[end], this.unknown, -1);
+      this.push(lanes.row[slice], lanes.startNs(slice), lanes.value[slice], slice);
+    if (end < laneEnd) this.push(lanes.row[end - 1], lanes.startNs(end), this.unknown, -1);
     this.sizes.push(this.row.length - before);
   }
 
