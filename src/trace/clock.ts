@@ -7,9 +7,9 @@ const WORD = 2 ** 32;
  */
 export class Clock {
   baseNs = 0n;
-  private baseHigh = 0;
+  baseHigh = 0;
   /** Negative until the first time is seen. */
-  private baseLow = -1;
+  baseLow = -1;
   private baseSeconds = 0;
   private baseFraction = 0;
 

@@ -1,7 +1,9 @@
 import type { Context } from '../base/event-context';
+import { BATCH_ROWS, Count, MAX_SLOTS } from './batch-layout';
 import type { EventBudget } from './event-budget';
+import { EventBatch } from './event-batch';
 import { EventCensus } from './event-census';
-import { MAX_SLOTS, type EventType } from './event-type';
+import type { EventType } from './event-type';
 import { grown, type NumberArray } from './grow';
 import { OFF_HEAP_BYTES } from './hot-loops';
 import { ABSENT } from './event-kind';
@@ -9,7 +11,6 @@ import { OffsetColumn } from './offset-column';
 import { SlotSharer } from './slot-sharer';
 import type { EventColumns, Row } from './trace';
 
-const BATCH_ROWS = 1 << 10;
 const ROW_COLUMNS = ['time', 'cpu', 'type', 'tid', 'context', 'argStart'] as const;
 const ROWS_SLACK = 1.5;
 /** The mix of events changes along a file, so their slots are harder to foresee than their number. */
@@ -49,17 +50,11 @@ export function removeRows(column: NumberArray, rows: readonly Row[], count: num
 export class EventStore {
   /** The next event's slots. */
   readonly args = new Int32Array(OFF_HEAP_BYTES / 4).fill(ABSENT);
-  /** The batch's slots. Each is ABSENT until it is written. */
-  readonly slots = new Int32Array(MAX_SLOTS * BATCH_ROWS).fill(ABSENT);
-  /** Where the latest row's slots start in `slots`. */
+  readonly batch = new EventBatch();
+  /** Where the latest row's slots start in the batch. */
   latestSlots = 0;
-  private readonly batch = emptyRows(BATCH_ROWS);
-  private readonly batchOffsets = new Float64Array(BATCH_ROWS);
   private sharer: SlotSharer | undefined;
   census = new EventCensus(this.batch);
-  private batchRows = 0;
-  private batchSlots = 0;
-  private argCount = 0;
   readonly columns: EventColumns = {
     count: 0,
     ...emptyRows(BATCH_ROWS),
@@ -72,7 +67,7 @@ export class EventStore {
   }
 
   get count(): number {
-    return this.columns.count + this.batchRows;
+    return this.columns.count + this.batch.counts[Count.Rows];
   }
 
   get capacity(): number {
@@ -80,23 +75,26 @@ export class EventStore {
   }
 
   readonly add = (type: EventType, cpu: number, tid: number, context: Context): Row => {
-    if (this.batchRows === BATCH_ROWS) this.flush();
-    const { batch, batchSlots } = this;
-    const at = this.batchRows++;
+    const { batch } = this;
+    const { counts } = batch;
+    if (counts[Count.Rows] === BATCH_ROWS) this.flush();
+    const at = counts[Count.Rows]++;
+    const batchSlots = counts[Count.Slots];
     // Without `| 0`, V8 takes each argument through a double.
     batch.cpu[at] = cpu | 0;
     batch.type[at] = type.id;
     batch.tid[at] = tid | 0;
     batch.context[at] = context | 0;
-    batch.argStart[at] = this.argCount + batchSlots;
+    batch.argStart[at] = counts[Count.EarlierSlots] + batchSlots;
     this.latestSlots = batchSlots;
-    this.batchSlots = batchSlots + type.width;
+    counts[Count.Slots] = batchSlots + type.width;
     return this.columns.count + at;
   };
 
   /** Moves `args` into the latest row's slots. */
   readonly takeArgs = (width: number): void => {
-    const { args, slots, latestSlots } = this;
+    const { args, latestSlots } = this;
+    const { slots } = this.batch;
     for (let slot = 0; slot < width; slot++) {
       slots[latestSlots + slot] = args[slot];
       args[slot] = ABSENT;
@@ -106,9 +104,9 @@ export class EventStore {
   /** Completes the latest row. Short, so that V8 inlines it: a call would box both doubles. */
   locate(time: number, offset: number): void {
     const { batch } = this;
-    const at = this.batchRows - 1;
+    const at = batch.counts[Count.Rows] - 1;
     batch.time[at] = time;
-    this.batchOffsets[at] = offset;
+    batch.offsets[at] = offset;
   }
 
   finish(): EventColumns {
@@ -129,11 +127,12 @@ export class EventStore {
   }
 
   private flush(): void {
-    const { columns, count, budget, batch, batchRows } = this;
+    const { columns, count, budget, batch } = this;
+    const batchRows = batch.counts[Count.Rows];
     if (count > budget.maxEvents) throw budget.exceeded();
     if (count > columns.time.length) this.growRows(count);
     this.flushSlots(count);
-    columns.offsets.append(this.batchOffsets, batchRows);
+    columns.offsets.append(batch.offsets, batchRows);
     this.census.take(batchRows, columns.count);
     for (const name of ROW_COLUMNS) {
       const full = batch[name];
@@ -142,26 +141,24 @@ export class EventStore {
         columns.count,
       );
     }
-    columns.count = count;
-    this.batchRows = 0;
+    columns.count = batch.counts[Count.EarlierRows] = count;
+    batch.counts[Count.Rows] = 0;
   }
 
   private flushSlots(count: number): void {
-    const { columns, slots, batchSlots, batchRows, batch } = this;
-    if (this.argCount + batchSlots > columns.args.length) this.growArgs(count);
+    const { columns, batch } = this;
+    const { counts, slots } = batch;
+    const first = counts[Count.EarlierSlots];
+    const slotCount = counts[Count.Slots];
+    if (first + slotCount > columns.args.length) this.growArgs(count, first + slotCount);
     if (count * this.budget.growth(count) >= LEAST_ROWS_TO_SHARE) {
-      const batched = { slots, argStart: batch.argStart, rows: batchRows, slotCount: batchSlots };
-      this.argCount = (this.sharer ??= new SlotSharer()).store(
-        batched,
-        columns.args,
-        this.argCount,
-      );
+      counts[Count.EarlierSlots] = (this.sharer ??= new SlotSharer()).store(batch, columns.args);
     } else {
-      columns.args.set(slots.subarray(0, batchSlots), this.argCount);
-      this.argCount += batchSlots;
+      columns.args.set(slots.subarray(0, slotCount), first);
+      counts[Count.EarlierSlots] += slotCount;
     }
-    slots.fill(ABSENT, 0, batchSlots);
-    this.batchSlots = 0;
+    slots.fill(ABSENT, 0, slotCount);
+    counts[Count.Slots] = 0;
   }
 
   private growRows(count: number): void {
@@ -171,9 +168,9 @@ export class EventStore {
     columns.offsets.reserve(rows);
   }
 
-  private growArgs(count: number): void {
+  private growArgs(count: number, slots: number): void {
     const { columns, budget } = this;
     const growth = Math.min(ARGS_SLACK * budget.growth(count), (1.1 * budget.maxEvents) / count);
-    columns.args = grown(columns.args, nextLength(this.argCount + this.batchSlots, growth));
+    columns.args = grown(columns.args, nextLength(slots, growth));
   }
 }

@@ -3,8 +3,6 @@ import { kindOfName } from './event-kinds';
 
 /** A type's id takes 16 bits. */
 export const MAX_TYPES = 2 ** 16;
-/** No type is wider. */
-export const MAX_SLOTS = 16;
 
 /**
  * Passes the offset of every event that may hold a text, and fails most others without decoding them.

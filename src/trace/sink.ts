@@ -5,6 +5,7 @@ import { DEFAULT_MAX_EVENTS } from '../base/load-limits';
 import { formatCount, plural } from '../base/units';
 import { Clock } from './clock';
 import { CoverageLog } from './coverage-log';
+import type { EventBatch } from './event-batch';
 import { EventBudget } from './event-budget';
 import { EventStore } from './event-store';
 import { eventType, MAX_TYPES, type EventType, type EventTypeDeclaration } from './event-type';
@@ -39,7 +40,7 @@ export class TraceSink {
   readonly coverage = new CoverageLog();
   /** The next event's slots. `event` takes them and leaves ABSENT behind. */
   readonly args: Int32Array;
-  readonly slots: Int32Array;
+  readonly batch: EventBatch;
   /** An excerpt is ordered and analysed already, so its reader sets this in place of writing events. */
   finished: Trace | undefined;
 
@@ -61,12 +62,17 @@ export class TraceSink {
     );
     this.events = new EventStore(this.budget);
     this.args = this.events.args;
-    this.slots = this.events.slots;
+    this.batch = this.events.batch;
   }
 
   /** The events read so far, kept or not. */
   get count(): number {
     return this.events.count + (this.eventFilter?.leftOut ?? 0);
+  }
+
+  /** Whether a reader may add events to the batch by itself, from CPUs that exist. */
+  get keepsAll(): boolean {
+    return this.eventFilter === undefined;
   }
 
   /** What the files before this one have written, for a companion to line itself up with. */
@@ -98,7 +104,7 @@ export class TraceSink {
     return row;
   }
 
-  /** Like `event`, but the reader then writes its slots directly: to `slots`, from `latestSlots` on. */
+  /** Like `event`, but the reader then writes its slots directly: to the batch, from `latestSlots` on. */
   blankEvent(
     type: EventType,
     time: number,

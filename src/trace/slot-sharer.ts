@@ -1,13 +1,8 @@
+import { Count } from './batch-layout';
+import type { EventBatch } from './event-batch';
+
 const RECENT_BITS = 16;
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
-
-/** Events' slots, end to end. `argStart` has their places as if all were appended to `args`. */
-interface Batch {
-  slots: Int32Array;
-  slotCount: number;
-  argStart: Uint32Array;
-  rows: number;
-}
 
 /** The same tasks wake and switch in the same ways over and over, so most events can share an earlier one's slots. */
 export class SlotSharer {
@@ -15,9 +10,12 @@ export class SlotSharer {
   private readonly recent = new Uint32Array(1 << RECENT_BITS);
 
   /** Appends the slots that are new, and points `argStart` to each event's. Returns where `args` now ends. */
-  store({ slots, slotCount, argStart, rows }: Batch, args: Int32Array, argCount: number): number {
+  store({ slots, argStart, counts }: EventBatch, args: Int32Array): number {
     const { recent } = this;
-    const base = argCount;
+    const rows = counts[Count.Rows];
+    const slotCount = counts[Count.Slots];
+    const base = counts[Count.EarlierSlots];
+    let argCount = base;
     for (let row = 0, first = 0, end = 0; row < rows; row++, first = end) {
       end = row + 1 < rows ? argStart[row + 1] - base : slotCount;
       let hash = (end - first) << 24;

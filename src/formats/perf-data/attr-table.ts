@@ -18,7 +18,7 @@ export class AttrTable {
   private readonly cache = new Int32Array(2 * CACHE_SLOTS);
   private idCount = 0;
   /** perf keeps the id at one position for all attrs: from a sample's start, from a trailer's end. */
-  private sampleIdAt = -1;
+  sampleIdAt = -1;
   private trailerIdBack = -1;
 
   constructor(private readonly little: boolean) {}

@@ -4,6 +4,8 @@ import type { InputFile } from '../../trace/byte-source';
 import { MAX_CPUS } from '../../trace/sink';
 import type { Reader, ReaderInput } from '../format';
 import { getSize, wholeText } from '../tracepoint/cursor';
+import { STAGED_BYTES } from '../tracepoint/layout';
+import { Stage } from '../tracepoint/stage';
 import { Cgroups } from './cgroups';
 import { describeCoverage } from './coverage';
 import { cutPiece, damageMessage, unpackStream } from './compressed';
@@ -64,12 +66,12 @@ class RecordReader {
 
   private async walk(range: RecordRange): Promise<{ pieces: number[]; stop: WalkEnd }> {
     const { samples, sideRecords } = this;
-    const { sink, header, tally } = this.reading;
+    const { sink, header, stage, tally } = this.reading;
     const { little } = header;
     const pieces: number[] = [];
     const stop = await walkRecords(
       range,
-      { little, chunkBytes: this.input.chunkBytes, stage: samples.stage },
+      { little, chunkBytes: this.input.chunkBytes, stage },
       {
         samples: (chunk, at) => samples.readRun(chunk, at),
         other(type, chunk, at, end) {
@@ -143,9 +145,11 @@ export const read: Reader = async (input) => {
   const header = readHeader(file);
   checkCompleteness(header, input);
   const stored = new StoredRecords(header);
-  const tasks = new Tasks();
+  // It holds any record, whose size takes 16 bits.
+  const stage = new Stage(sink.batch, STAGED_BYTES);
+  const tasks = new Tasks(stage);
   const tally = new Tally();
-  const reading = { sink, header, stored, tasks, tally, cgroups: new Cgroups() };
+  const reading = { sink, header, stored, stage, tasks, tally, cgroups: new Cgroups() };
   const records = new RecordReader(input, reading);
   await records.read(file, header.dataStart, header.dataEnd);
   for (const part of header.isFolder ? threadFiles(input) : []) {

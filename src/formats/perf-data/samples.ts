@@ -6,8 +6,9 @@ import { UNKNOWN_CPU, UNKNOWN_TID } from '../../trace/trace';
 import { getSize } from '../tracepoint/cursor';
 import { FieldDecoder } from '../tracepoint/field-values';
 import type { Chunk } from '../tracepoint/offset-space';
+import { PlainRecords, type SamplePlaces } from '../tracepoint/plain-records';
 import { SlotFiller } from '../tracepoint/slot-filler';
-import { Stage, STAGED_BYTES } from '../tracepoint/stage';
+import type { Stage } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
 import { RECORD_HEADER_BYTES, type Attr } from './attr';
 import { NO_ATTR } from './attr-table';
@@ -28,6 +29,7 @@ export interface Reading {
   sink: TraceSink;
   header: Header;
   stored: StoredRecords;
+  stage: Stage;
   tasks: Tasks;
   tally: Tally;
   cgroups: Cgroups;
@@ -44,6 +46,17 @@ interface Plan {
   rawAt: number;
   /** How many bytes must follow that offset. */
   rawBytes: number;
+  /** Set for a tracepoint whose samples hold nothing else of use. */
+  places: SamplePlaces | undefined;
+}
+
+function placesOf({
+  fixedRawAt,
+  cgroupFromEnd,
+  sample: { time, cpu, task },
+}: Attr): SamplePlaces | undefined {
+  const isPlain = fixedRawAt > 0 && cgroupFromEnd === 0 && Math.min(time, cpu, task) >= 0;
+  return isPlain ? [fixedRawAt, time, cpu, task] : undefined;
 }
 
 function samplingOf({ sample, hasFrequency }: Attr, name: string): Sampling {
@@ -52,29 +65,41 @@ function samplingOf({ sample, hasFrequency }: Attr, name: string): Sampling {
   return { unit, isOffCpu, isUntimed: isOffCpu || sample.time < 0 };
 }
 
-/** Writes PERF_RECORD_SAMPLE records to the sink. This is the hot path. */
+/** Writes PERF_RECORD_SAMPLE records to the sink. */
 export class Samples {
   private readonly plans: (Plan | undefined)[] = [];
-  /** It holds any record, whose size takes 16 bits. */
-  readonly stage = new Stage(STAGED_BYTES);
   private readonly filler: SlotFiller;
+  private readonly plain: PlainRecords | undefined;
 
   constructor(private readonly reading: Reading) {
-    this.filler = new SlotFiller(reading.sink, reading.header.tracing, this.stage);
+    this.filler = new SlotFiller(reading.sink, reading.header.tracing, reading.stage);
+    this.plain = PlainRecords.of(this.filler);
   }
 
   /** Reads the whole samples from `start` on, and returns where they end. */
   readonly readRun = (chunk: Chunk, start: number): number => {
     const { sink, header, tasks, tally, cgroups } = this.reading;
     const { attrs, little } = header;
-    const { view, bytes } = this.stage;
+    const { view, bytes } = this.reading.stage;
     const { offset } = chunk;
     const { length } = chunk.bytes;
     const { clock } = sink;
     const cpuLimit = header.cpuCount || MAX_CPUS;
     const highAt = little ? 4 : 0;
-    let end = start;
-    for (let at = start; at + RECORD_HEADER_BYTES <= length; at = end) {
+    const idAt = attrs.sampleIdAt;
+    const readPlain = this.plain?.decoder.readSamples;
+    for (let at = start, end; ; at = end) {
+      if (readPlain)
+        at = readPlain(
+          at,
+          length,
+          offset,
+          idAt,
+          Math.min(cpuLimit, MAX_CPUS),
+          clock.baseHigh,
+          clock.baseLow,
+        );
+      if (at + RECORD_HEADER_BYTES > length) return at;
       end = at + view.getUint16(at + 6, little);
       const isSample = view.getInt32(at, little) === RecordType.Sample;
       if (!isSample || end < at + RECORD_HEADER_BYTES || end > length) return at;
@@ -129,8 +154,14 @@ export class Samples {
       if (attr.cgroupFromEnd > 0 && end - attr.cgroupFromEnd >= rawAt)
         cgroups.sampled(tid, getSize(view, end - attr.cgroupFromEnd, little), time);
       plan.stacks?.write(row, view, chunk, at, rawAt, end);
+      // The clock has its base only once it has seen a time.
+      if (plan.places && clock.baseLow >= 0)
+        this.plain?.learn(
+          idAt < 0 ? 0 : view.getInt32(at + idAt, little),
+          tracepoint!,
+          plan.places,
+        );
     }
-    return end;
   };
 
   /** The kinds of event that have samples. */
@@ -161,6 +192,7 @@ export class Samples {
           : undefined,
       rawAt: attr.fixedRawAt,
       rawBytes,
+      places: tracepoint && placesOf(attr),
     });
   }
 

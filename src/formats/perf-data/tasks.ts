@@ -1,8 +1,8 @@
 import type { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
 import { UNKNOWN_TID, type TaskHint } from '../../trace/trace';
-
-const CACHE_SLOTS = 1 << 16;
+import { TASK_SLOTS, TASKS } from '../tracepoint/layout';
+import type { Stage } from '../tracepoint/stage';
 
 interface Sighting extends TaskHint {
   /** The task whose name a new one inherits. */
@@ -18,9 +18,13 @@ export class Tasks {
   private readonly globalTids = new Map<number, number>();
   private readonly pids = new Map<number, number>();
   /** The tid, pid and global tid last seen in each slot, so that most samples cost no lookup. */
-  private readonly recent = new Int32Array(3 * CACHE_SLOTS);
+  private readonly recent: Int32Array;
   /** Tasks whose two tids differ, less those whose tids agree. */
   private disagreement = 0;
+
+  constructor(stage: Stage) {
+    this.recent = stage.table(TASKS, 3 * TASK_SLOTS);
+  }
 
   get isNamespaced(): boolean {
     return this.disagreement > 0;
@@ -29,7 +33,7 @@ export class Tasks {
   /** `globalTid` is UNKNOWN_TID where the record has no tracepoint. */
   sampled(pid: number, tid: number, globalTid: number, time: number): void {
     const { recent } = this;
-    const slot = 3 * ((globalTid < 0 ? tid : globalTid) & (CACHE_SLOTS - 1));
+    const slot = 3 * ((globalTid < 0 ? tid : globalTid) & (TASK_SLOTS - 1));
     const isKnown = recent[slot] === tid && recent[slot + 1] === pid;
     if (isKnown && (globalTid < 0 || recent[slot + 2] === globalTid)) return;
     // A dying task has lost its ids.

@@ -28,7 +28,8 @@ export interface DialectWriter {
 }
 
 export interface PartWriter {
-  readonly plainLines: PlainLines;
+  readonly plainLines: PlainLines | undefined;
+  readonly took: PlainRules['took'];
   typeNamed(name: string): EventType;
 }
 
@@ -93,7 +94,8 @@ export class EventWriter {
 
   inParts(rules: PlainRules): PartWriter {
     return {
-      plainLines: (this.plainLines = new PlainLines(this.sink, rules)),
+      plainLines: (this.plainLines = PlainLines.of(this.sink, rules)),
+      took: rules.took,
       typeNamed: (name) => this.kinds.get(name)!.type,
     };
   }

@@ -1,8 +1,9 @@
 /** The part of reading a text that another thread can do: the lines that need nothing from those before them. */
 import type { Context } from '../../base/event-context';
 import type { ByteSource } from '../../trace/byte-source';
+import { MAX_SLOTS } from '../../trace/batch-layout';
 import { ABSENT } from '../../trace/event-kind';
-import { MAX_SLOTS, type EventType, type EventTypeDeclaration } from '../../trace/event-type';
+import type { EventType, EventTypeDeclaration } from '../../trace/event-type';
 import { grown } from '../../trace/grow';
 import { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
@@ -114,7 +115,7 @@ export class LineScanner {
       sink.latestType = undefined;
       const { entryCount, timeCount } = sink;
       if (this.takes(line)) {
-        line.passTo(this.writer.inParts!.plainLines);
+        line.passTo(this.writer.inParts?.plainLines);
         continue;
       }
       Object.assign(sink, { entryCount, timeCount });

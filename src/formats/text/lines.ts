@@ -115,7 +115,8 @@ export class Lines implements Text {
   }
 
   /** Offers the lines after this one to `run`. `next` then goes to the first that it left. */
-  passTo(run: LineRun): void {
+  passTo(run: LineRun | undefined): void {
+    if (!run) return;
     this.nextAt = run.read(this.chunk, this.nextAt, this.chunkLength, this.chunkOffset);
     this.number += run.lineCount;
   }

@@ -1,4 +1,5 @@
 import type { Context } from '../../base/event-context';
+import { wasmMemory, wasmModule } from '../../base/wasm';
 import type { EventType } from '../../trace/event-type';
 import { SWITCH } from '../../trace/events/sched';
 import type { TraceSink } from '../../trace/sink';
@@ -7,8 +8,18 @@ import type { Row } from '../../trace/trace';
 import type { BodyForm } from './body-form';
 import type { Heading } from './heading';
 import type { LineRun, Lines } from './lines';
-import { Cut, CUTS, EVENT_TAG, Line, LINES, TEXT, TEXT_BYTES, VALUES } from './recogniser/layout';
-import { recogniser } from './recogniser/recogniser';
+import {
+  Cut,
+  CUTS,
+  EVENT_TAG,
+  Line,
+  LINES,
+  MEMORY_BYTES,
+  TEXT,
+  TEXT_BYTES,
+  VALUES,
+} from './recogniser/layout';
+import code from './recogniser/lines.as.ts?wasm';
 import { Char } from './scan';
 import { findBelow, findByte, type Text } from './words';
 
@@ -22,6 +33,21 @@ enum Value {
   Type = Name + 4,
   Slots = Type + 4,
 }
+
+/** See `recogniser/`. */
+interface Recogniser {
+  scan: (at: number, limit: number) => number;
+  learn: (
+    tag: number,
+    start: number,
+    end: number,
+    first: number,
+    count: number,
+    nextTag: number,
+  ) => void;
+}
+
+const recogniserOver = wasmModule<Recogniser>(code);
 
 export const NO_NAME = -1;
 
@@ -39,8 +65,9 @@ export interface PlainRules {
  */
 export class PlainLines implements LineRun {
   lineCount = 0;
-  private readonly recogniser = recogniser();
-  private readonly user = Symbol();
+  private readonly recogniser: Recogniser;
+  private readonly bytes: Uint8Array;
+  private readonly view: DataView;
   private readonly types: EventType[] = [];
   private readonly formTags = new Map<BodyForm | EventType, number>();
   /** The recogniser holds these bytes of `staged`. */
@@ -50,17 +77,27 @@ export class PlainLines implements LineRun {
   /** In the source: the line that was not known. */
   private missedOffset = -1;
 
-  constructor(
+  static of(sink: TraceSink, rules: PlainRules): PlainLines | undefined {
+    const memory = wasmMemory(MEMORY_BYTES);
+    return memory && new PlainLines(sink, rules, memory);
+  }
+
+  private constructor(
     private readonly sink: TraceSink,
-    readonly rules: PlainRules,
-  ) {}
+    private readonly rules: PlainRules,
+    memory: WebAssembly.Memory,
+  ) {
+    this.recogniser = recogniserOver(memory);
+    this.bytes = new Uint8Array(memory.buffer);
+    this.view = new DataView(memory.buffer);
+  }
 
   read(text: Text, at: number, end: number, offset: number): number {
-    const { view, scan } = this.recogniser;
+    const { view } = this;
+    const { scan } = this.recogniser;
     this.lineCount = 0;
     this.missedOffset = -1;
-    if (text !== this.staged || at >= this.stagedTo || this.recogniser.user !== this.user)
-      this.stage(text, at, end);
+    if (text !== this.staged || at >= this.stagedTo) this.stage(text, at, end);
     for (;;) {
       const shift = this.stagedFrom - TEXT;
       const listEnd = scan(at - shift, this.stagedTo - shift);
@@ -77,7 +114,8 @@ export class PlainLines implements LineRun {
   /** From an event whose slots are in `sink.args`, or need no filling if `form` is left out. */
   learnEvent(line: Lines, heading: Heading, type: EventType, form?: BodyForm): void {
     if (!this.isCutAlike(line, heading)) return;
-    const { learn, view } = this.recogniser;
+    const { view } = this;
+    const { learn } = this.recogniser;
     const [eventEnd, end] = [this.cut(Cut.EventEnd), this.cut(Cut.End)];
     // `A ==> B` has far more spellings than A and B have.
     const isHalved = type.kind === SWITCH;
@@ -100,7 +138,8 @@ export class PlainLines implements LineRun {
   /** `name` is NO_NAME where the columns say nothing of the task. */
   learnColumns(line: Lines, heading: Heading, name: StringId): void {
     if (!this.isCutAlike(line, heading)) return;
-    const { learn, view } = this.recogniser;
+    const { view } = this;
+    const { learn } = this.recogniser;
     const { cpu, tid, context, pid, timeStart, timeEnd } = heading;
     const values = [cpu, tid, context, pid, name];
     values.forEach((value, index) => view.setInt32(VALUES + 4 * index, value, true));
@@ -108,8 +147,7 @@ export class PlainLines implements LineRun {
   }
 
   private readonly write = (listEnd: number, offset: number): void => {
-    const { sink, types, rules } = this;
-    const { view } = this.recogniser;
+    const { sink, types, rules, view } = this;
     const { args, clock } = sink;
     let lineCount = 0;
     for (let at = LINES; at < listEnd; lineCount++) {
@@ -139,22 +177,19 @@ export class PlainLines implements LineRun {
   };
 
   private stage(text: Text, at: number, end: number): void {
-    const { recogniser } = this;
-    if (recogniser.user !== this.user) recogniser.forget();
-    recogniser.user = this.user;
     this.staged = text;
     this.stagedFrom = at;
     this.stagedTo = Math.min(at + TEXT_BYTES, end);
-    recogniser.bytes.set(text.bytes.subarray(at, this.stagedTo), TEXT);
+    this.bytes.set(text.bytes.subarray(at, this.stagedTo), TEXT);
   }
 
   private cut(place: Cut): number {
-    return this.recogniser.view.getInt32(CUTS + place, true);
+    return this.view.getInt32(CUTS + place, true);
   }
 
   /** Whether this is the line that was not known, and its parser found the pieces that the recogniser did. */
   private isCutAlike(line: Lines, { timeStart, timeEnd, eventStart, eventEnd }: Heading): boolean {
-    if (line.offset !== this.missedOffset || this.recogniser.user !== this.user) return false;
+    if (line.offset !== this.missedOffset) return false;
     const shift = this.cut(Cut.Start) - line.marginStart;
     return (
       line.marginStart >= 0 &&

@@ -73,7 +73,7 @@ export async function readParts(
         line.onChunk = (offset) => sink.progress(offset / source.size);
         while (line.next()) {
           readLine(line);
-          if (writer) line.passTo(writer.plainLines);
+          line.passTo(writer?.plainLines);
         }
         return line.number;
       };

@@ -91,7 +91,7 @@ export class PartAdopter {
       const cpu = entries[at + 2];
       const context = entries[at + 4] as Context;
       const row = sink.event(type, time, cpu, entries[at + 3], context, from + entries[at + 1]);
-      writer.plainLines.rules.took(row, cpu, context);
+      writer.took(row, cpu, context);
       at += 5 + type.width;
     }
   }

@@ -5,7 +5,8 @@ import { UNKNOWN_CPU } from '../../trace/trace';
 import type { ReaderInput } from '../format';
 import { Cursor, unlessCut } from '../tracepoint/cursor';
 import { BEST_BLOCK_BYTES, ReadAhead } from '../read-ahead';
-import { Stage, STAGED_BYTES } from '../tracepoint/stage';
+import { STAGED_BYTES } from '../tracepoint/layout';
+import { Stage } from '../tracepoint/stage';
 import type { Unpacker } from './compression';
 import type { Contents } from './contents';
 import { parseCpuStats } from './cpu-stats';
@@ -74,7 +75,7 @@ export async function readBuffers(
   const runs = await runsOf(file.source, contents, unpacker, stored);
   const pageBytesOf = (buffer: number) => checkedPageSize(contents.buffers[buffer].pageBytes);
   const largestPage = runs.reduce((most, { buffer }) => Math.max(most, pageBytesOf(buffer)), 0);
-  const stage = new Stage(STAGED_BYTES + largestPage);
+  const stage = new Stage(sink.batch, STAGED_BYTES + largestPage);
   const hasInstances = runs.some(({ buffer }) => buffer !== runs[0].buffer);
   const repeats = hasInstances ? new Repeats(contents.clocks.size <= 1) : undefined;
   const entries = new Entries(sink, contents.tracing, stored, stage, repeats);

@@ -3,7 +3,9 @@ import { plural } from '../../base/units';
 import { LEFT_OUT, type TraceSink } from '../../trace/sink';
 import { KERNEL_SPACE } from '../../trace/stacks';
 import type { Notice } from '../../trace/trace';
+import { LATEST_ROWS } from '../tracepoint/layout';
 import type { Chunk } from '../tracepoint/offset-space';
+import { PlainRecords } from '../tracepoint/plain-records';
 import { SlotFiller } from '../tracepoint/slot-filler';
 import type { Stage } from '../tracepoint/stage';
 import { Tracepoint } from '../tracepoint/tracepoint';
@@ -15,7 +17,7 @@ const NO_ROW = -1;
 /** `common_type` is the first 16 bits of every record. */
 const EVENT_IDS = 1 << 16;
 
-/** Writes the records in ring-buffer entries to the sink. This is the hot path. */
+/** Writes the records in ring-buffer entries to the sink. */
 export class Entries {
   /** Of the entry to read next. As an argument, it would be boxed for each event. */
   time = NaN;
@@ -25,8 +27,9 @@ export class Entries {
   private readonly stackId: number;
   private readonly stackLayout: Record<'flagsAt' | 'sizeAt' | 'callersAt', number>;
   /** By context, since an interrupt's events may come between an event and its stack. */
-  private readonly rowsAwaitingStack = new Int32Array(CONTEXT_COUNT);
+  private readonly rowsAwaitingStack: Int32Array;
   private readonly filler: SlotFiller;
+  readonly plain: PlainRecords | undefined;
   private withoutFormat = 0;
   private malformed = 0;
   private strayStacks = 0;
@@ -40,6 +43,8 @@ export class Entries {
     private readonly repeats: Repeats | undefined,
   ) {
     this.filler = new SlotFiller(sink, tracing, stage);
+    this.rowsAwaitingStack = stage.table(LATEST_ROWS, CONTEXT_COUNT);
+    this.plain = repeats ? undefined : PlainRecords.of(this.filler);
     const stack = tracing.formats.named('kernel_stack');
     this.stackId = stack?.id ?? -1;
     const offsetOf = (field: string) => stack?.fields.find(({ name }) => name === field)?.offset;
@@ -147,6 +152,7 @@ export class Entries {
     const format = tracing.formats.get(id);
     if (!format) return 0;
     const tracepoint = new Tracepoint(format, filler, stored.displayOf(format));
+    this.plain?.learn(id, tracepoint);
     return (this.indexes[id] = this.tracepoints.push(tracepoint));
   }
 }

@@ -10,8 +10,8 @@ export class PageClock {
   private high = NaN;
   private low = NaN;
   /** The stamp on the trace's clock. */
-  private stampNs = NaN;
-  private readonly rescales: boolean;
+  stampNs = NaN;
+  readonly rescales: boolean;
   private readonly offsetHigh: number;
   private readonly offsetLow: number;
 

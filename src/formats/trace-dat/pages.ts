@@ -1,5 +1,5 @@
 import { InputError } from '../../base/input-error';
-import type { TraceSink } from '../../trace/sink';
+import { MAX_CPUS, type TraceSink } from '../../trace/sink';
 import { getSize } from '../tracepoint/cursor';
 import type { Chunk } from '../tracepoint/offset-space';
 import type { Contents } from './contents';
@@ -95,7 +95,13 @@ export class Pages {
     const { view } = entries.stage;
     let at = start + this.dataOffset;
     if (at + 4 <= end) clock.startPage(view, start);
+    const decoder = clock.rescales || cpu >>> 0 >= MAX_CPUS ? undefined : entries.plain?.decoder;
     while (at + 4 <= end) {
+      if (decoder) {
+        at = decoder.readEntries(at, end, chunk.offset, cpu, clock.stampNs, clock.elapsed);
+        clock.elapsed = decoder.elapsed();
+        if (at + 4 > end) break;
+      }
       const word = view.getInt32(at, little);
       const type = typeOf(word, little);
       const delta = little ? word >>> 5 : word & COMMIT_LENGTH;

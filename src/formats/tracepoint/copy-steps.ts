@@ -1,16 +1,6 @@
 import type { Slot } from '../../trace/event-type';
 import type { FieldFormat } from './event-format';
-import { NAME_BYTES } from './name-cache';
-
-/** What a step takes from the record. */
-export enum Take {
-  Word = 1,
-  TaskName = 2,
-  /** A name, and the tid and priority after it, which go to the slots on either side of the name's. */
-  Task = 3,
-  /** A field that takes more than a plain copy. The step's offset is its index among those. */
-  Odd = 4,
-}
+import { NAME_BYTES, Take } from './layout';
 
 /** One number, never 0: what to take, from which offset in the record, to which slot. */
 export type Step = number;

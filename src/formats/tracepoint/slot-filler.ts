@@ -1,9 +1,11 @@
-import { MAX_SLOTS, MAX_TYPES, type EventType } from '../../trace/event-type';
+import { MAX_SLOTS } from '../../trace/batch-layout';
+import { MAX_TYPES, type EventType } from '../../trace/event-type';
 import type { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
-import { copySteps, offsetOf, slotOf, Take, takeOf, type SlotSource } from './copy-steps';
+import { copySteps, offsetOf, slotOf, takeOf, type SlotSource } from './copy-steps';
 import type { FieldFormat } from './event-format';
-import { entryOf, NAME_BYTES, NameCache } from './name-cache';
+import { NAME_BYTES, Take } from './layout';
+import { entryOf, NameCache } from './name-cache';
 import { unsignedAt } from './printk';
 import type { Stage } from './stage';
 import type { TracingData } from './tracing-data';
@@ -45,6 +47,14 @@ export class SlotFiller {
     this.oddFields[type.id] = odd;
   }
 
+  /** With their final 0. Undefined for a type with a field that takes more than a copy. */
+  plainStepsOf({ id }: EventType): Int32Array | undefined {
+    const first = STEPS_PER_TYPE * id;
+    return this.oddFields[id].length > 0
+      ? undefined
+      : this.steps.subarray(first, first + STEPS_PER_TYPE);
+  }
+
   /**
    * For the sink's latest event, whose record lies between `at` and `end`. It is in one piece, too long
    * for V8 to inline, so that the readers' small functions are inlined instead.
@@ -52,7 +62,8 @@ export class SlotFiller {
   readonly fill = (typeId: number, at: number, end: number): void => {
     const { steps, names } = this;
     const { entries } = names;
-    const { slots, latestSlots } = this.sink;
+    const { latestSlots } = this.sink;
+    const { slots } = this.sink.batch;
     const { view } = this.stage;
     const { little } = this.tracing;
     for (let index = STEPS_PER_TYPE * typeId; steps[index] !== 0; index++) {
@@ -83,7 +94,8 @@ export class SlotFiller {
   };
 
   private copyOdd({ slot, field }: SlotSource, at: number, end: number): void {
-    const { slots, latestSlots } = this.sink;
+    const { latestSlots } = this.sink;
+    const { slots } = this.sink.batch;
     const target = latestSlots + slot.at;
     if (slot.kind === 'string') slots[target] = this.text(field, at, end);
     else if (slot.kind !== 'word') slots[target] = this.narrowInteger(field, at);

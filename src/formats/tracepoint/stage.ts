@@ -1,19 +1,30 @@
+import type { EventBatch } from '../../trace/event-batch';
+import { viewOf } from '../magic';
+import { STAGE, STAGE_CAPACITY } from './layout';
 import { Chunk } from './offset-space';
 
-/** This much stays in the processor's cache between its copy and its decoding. */
-export const STAGED_BYTES = 1 << 17;
-
-/**
- * The one buffer that records are decoded in: V8 reads a constant view with half the instructions.
- */
+/** The one buffer that records are decoded in. It lies beside the sink's batch, where WebAssembly can see both. */
 export class Stage {
   /** These reach past the latest chunk, so every read must be checked against its record's end. */
   readonly bytes: Uint8Array;
   readonly view: DataView;
+  /** False where it is too large to lie there. */
+  readonly isShared: boolean;
 
-  constructor(capacity: number) {
-    this.bytes = new Uint8Array(capacity);
-    this.view = new DataView(this.bytes.buffer);
+  constructor(
+    private readonly batch: EventBatch,
+    capacity: number,
+  ) {
+    this.isShared = capacity <= STAGE_CAPACITY;
+    this.bytes = this.isShared
+      ? new Uint8Array(batch.buffer, STAGE, capacity)
+      : new Uint8Array(capacity);
+    this.view = viewOf(this.bytes);
+  }
+
+  /** One of the tables of `layout.ts`, cleared of an earlier reader's words. */
+  table(address: number, words: number): Int32Array {
+    return new Int32Array(this.batch.buffer, address, words).fill(0);
   }
 
   /** The chunk holds until the next call. */

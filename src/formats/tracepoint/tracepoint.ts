@@ -6,7 +6,9 @@ import type { EventFormat } from './event-format';
 import type { SlotFiller } from './slot-filler';
 import { stateFormatOf } from './state-format';
 
-const CONTEXTS = Uint8Array.from({ length: 256 }, (_, flags) => contextOfFlags(flags));
+export const CONTEXT_OF_FLAGS = Uint8Array.from({ length: 256 }, (_, flags) =>
+  contextOfFlags(flags),
+);
 
 /** How stored records are shown and searched. `addedNames` are fields that the format lacks. */
 export type RecordDisplay = Pick<EventTypeDeclaration, 'fields' | 'sieveFor'> & {
@@ -18,8 +20,9 @@ export class Tracepoint {
   readonly type: EventType;
   /** A record any shorter lacks a field that is read. */
   readonly minBytes: number;
-  private readonly tidAt: number;
-  private readonly flagsAt: number;
+  /** Negative where the format lacks the field. */
+  readonly tidAt: number;
+  readonly flagsAt: number;
 
   constructor(
     readonly format: EventFormat,
@@ -48,6 +51,6 @@ export class Tracepoint {
   }
 
   contextOf(bytes: Uint8Array, at: number): Context {
-    return this.flagsAt < 0 ? Context.Unknown : CONTEXTS[bytes[at + this.flagsAt]];
+    return this.flagsAt < 0 ? Context.Unknown : CONTEXT_OF_FLAGS[bytes[at + this.flagsAt]];
   }
 }

@@ -14,7 +14,7 @@ export const LINES_BYTES = 1 << 15;
 export const INDEX = LINES + LINES_BYTES;
 export const INDEX_BITS = 17;
 export const PIECES = INDEX + (4 << INDEX_BITS);
-export const PAGES = 160;
+export const MEMORY_BYTES = 10 << 20;
 
 /** The tag of an event's name. Those of columns are below it, and those of bodies above it or negative. */
 export const EVENT_TAG = 32;

@@ -5,7 +5,7 @@
 import { Cut, CUTS, EVENT_TAG, Line, LINES, LINES_BYTES } from './layout';
 import { copyValues, find, nextTagOf } from './pieces.as';
 
-export { forget, learn } from './pieces.as';
+export { learn } from './pieces.as';
 
 const ONES = u64.MAX_VALUE / 255;
 const NEWLINE = 10;

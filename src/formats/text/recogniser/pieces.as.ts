@@ -1,5 +1,5 @@
 /** A hash table from a tag and a run of bytes to some words. It forgets all when it is full. */
-import { INDEX, INDEX_BITS, PAGES, PIECES, VALUES } from './layout';
+import { INDEX, INDEX_BITS, MEMORY_BYTES, PIECES, VALUES } from './layout';
 
 const MAX_KEY_BYTES = 256;
 const MAX_PIECE_BYTES = 512;
@@ -19,7 +19,7 @@ let count = 0;
 /** The entry of the index at which the last search ended. */
 let entry = 0;
 
-export function forget(): void {
+function forget(): void {
   memory.fill(INDEX, 0, 4 << INDEX_BITS);
   free = PIECES;
   count = 0;
@@ -65,7 +65,7 @@ export function learn(
   nextTag: i32,
 ): void {
   if (end - start > MAX_KEY_BYTES) return;
-  if (count === MAX_PIECES || free + MAX_PIECE_BYTES > PAGES << 16) forget();
+  if (count === MAX_PIECES || free + MAX_PIECE_BYTES > MEMORY_BYTES) forget();
   if (find(tag, start, end) !== 0) return;
   const whole = (end - start) & ~7;
   store<i32>(entry, free);
