@@ -1,7 +1,7 @@
 // Compiles `import code from './NAME.as.ts?wasm'` with AssemblyScript. The module's bytes are inlined, so every build has them.
 
 const QUERY = '?wasm';
-const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--importMemory'];
+const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--importMemory', '--enable', 'simd'];
 
 /** @param {string} file */
 async function compile(file) {

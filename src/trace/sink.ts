@@ -15,9 +15,10 @@ import type { EventFilter } from './load-filter';
 import { StackLog } from './stack-log';
 import { strayRows } from './stray-events';
 import { StringTable, type StringId } from './string-table';
+import { TaskHints } from './task-hints';
 import { orderByTime } from './time-order';
-import { UNKNOWN_CPU, UNKNOWN_TID } from './trace';
-import type { CgroupStay, Notice, Row, TaskHint, Trace, TraceFacts } from './trace';
+import { UNKNOWN_CPU } from './trace';
+import type { CgroupStay, Notice, Row, Trace, TraceFacts } from './trace';
 
 /** The kernel's own ceiling for NR_CPUS. */
 export const MAX_CPUS = 8192;
@@ -51,8 +52,7 @@ export class TraceSink {
   private readonly notices: Notice[] = [];
   private impossibleCpus = 0;
   private lost = 0;
-  private readonly taskHints: TaskHint[] = [];
-  private readonly lastHints = new Map<number, TaskHint>();
+  private readonly taskHints = new TaskHints();
 
   constructor(private readonly options: SinkOptions = {}) {
     this.eventFilter = options.eventFilter;
@@ -145,11 +145,7 @@ export class TraceSink {
 
   /** Cheap enough to call for each event: only changes are kept. See TaskHint. */
   describeTask(tid: number, pid: number, name: StringId, time: number): void {
-    const last = this.lastHints.get(tid);
-    if (last && (pid === last.pid || pid === UNKNOWN_TID) && (name === last.name || !name)) return;
-    const hint = { tid, pid, name, time };
-    this.taskHints.push(hint);
-    this.lastHints.set(tid, hint);
+    this.taskHints.add(tid, pid, name, time);
   }
 
   notice(notice: Notice): void {
@@ -240,7 +236,8 @@ export class TraceSink {
   }
 
   private withinRange() {
-    const { eventFilter, lost, coverage, taskHints } = this;
+    const { eventFilter, lost, coverage } = this;
+    const taskHints = this.taskHints.all;
     if (!eventFilter) return { lost, taskHints };
     const outside = coverage.marks.filter((mark) => !eventFilter.keepsLoss(mark));
     coverage.marks = coverage.marks.filter((mark) => eventFilter.keepsLoss(mark));

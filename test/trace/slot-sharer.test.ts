@@ -15,11 +15,8 @@ test('every event reads back its own slots, and those that repeat are stored onc
     let end = argCount;
     const argStart = Uint32Array.from(events, ({ length }) => (end += length) - length);
     const slots = Int32Array.from(events.flat());
-    argCount = sharer.store(
-      { slots, slotCount: slots.length, argStart, rows: 200 },
-      args,
-      argCount,
-    );
+    const counts = Uint32Array.of(events.length, slots.length, 0, argCount);
+    argCount = sharer.store({ slots, argStart, counts }, args);
     return events.map((own, row) => ({ own, start: argStart[row] }));
   }).flat();
   expect(stored.map(({ own, start }) => [...args.subarray(start, start + own.length)])).toEqual(

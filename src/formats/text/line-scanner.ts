@@ -11,9 +11,9 @@ import type { Row } from '../../trace/trace';
 import { HEADING_PARSERS, type EventText } from './dialects';
 import type { DialectWriter } from './event-writer';
 import { Heading } from './heading';
-import { isComment, Lines } from './lines';
-import { PartFetcher } from './part-fetcher';
+import { isComment, type Lines } from './lines';
 import { Entry, type Part, type ScannedPart } from './scanned-part';
+import { streamLines } from './stream-lines';
 import { writerFor } from './writers';
 
 /** A part with more, as one with stacks has, is left to the reader from there on. */
@@ -105,24 +105,10 @@ export class LineScanner {
     this.writer = writerFor(text, this.sink, '');
   }
 
-  /** `source` is the text's own, or one that is quicker within the part. */
-  scan({ from, to }: Part, source = this.text.source): ScannedPart {
+  async scan(part: Part): Promise<ScannedPart> {
     const { sink } = this;
-    const line = new Lines(source, from, to, CHUNK_BYTES);
-    let rest: ScannedPart['rest'] | undefined;
-    sink.startPart(from);
-    for (let deferred = 0; !rest && line.next();) {
-      sink.latestType = undefined;
-      const { entryCount, timeCount } = sink;
-      if (this.takes(line)) {
-        line.passTo(this.writer.inParts?.plainLines);
-        continue;
-      }
-      Object.assign(sink, { entryCount, timeCount });
-      if (++deferred > MAX_DEFERRED_LINES)
-        rest = { from: line.offset, linesBefore: line.number - 1 };
-      else sink.defer(line, line.number - 1);
-    }
+    sink.startPart(part.from);
+    const rest = await this.list(part);
     const newStrings = sink.strings.from(this.sentStrings);
     this.sentStrings += newStrings.length;
     return {
@@ -131,8 +117,30 @@ export class LineScanner {
       baseNs: sink.clock.baseNs,
       typeNames: [...sink.typeNames],
       newStrings,
-      rest: rest ?? { from: to, linesBefore: line.number },
+      rest,
     };
+  }
+
+  /** Returns what it has left. */
+  private async list(part: Part): Promise<ScannedPart['rest']> {
+    const { sink } = this;
+    let [deferred, linesBefore] = [0, 0];
+    for await (const line of streamLines(this.text.source, { ...part, linesBefore }, CHUNK_BYTES)) {
+      while (line.next()) {
+        sink.latestType = undefined;
+        const { entryCount, timeCount } = sink;
+        if (this.takes(line)) {
+          line.passTo(this.writer.inParts?.plainLines);
+          continue;
+        }
+        Object.assign(sink, { entryCount, timeCount });
+        if (++deferred > MAX_DEFERRED_LINES)
+          return { from: line.offset, linesBefore: line.number - 1 };
+        sink.defer(line, line.number - 1);
+      }
+      linesBefore = line.number;
+    }
+    return { from: part.to, linesBefore };
   }
 
   /** Whether the line was blank, or a plain event that taught the writer nothing new. */
@@ -159,20 +167,13 @@ export class LineScanner {
 
 /** What a scanning thread offers. `open` makes a source of what `ByteSource.handle` gave. */
 export function scanningThread(open: (handle: unknown) => ByteSource) {
-  let opened: { scanner: LineScanner; fetcher: PartFetcher } | undefined;
+  let scanner: LineScanner | undefined;
   let turns: Promise<unknown> = Promise.resolve();
   return (handle: unknown, layout: Omit<EventText, 'source'>, part: Part): Promise<ScannedPart> => {
-    if (!opened) {
-      const source = open(handle);
-      opened = {
-        scanner: new LineScanner({ ...layout, source }),
-        fetcher: new PartFetcher(source),
-      };
-    }
-    const { scanner, fetcher } = opened;
-    const withPart = fetcher.request(part);
     // In the order asked, since each answer lists only the strings that are new.
-    const scanned = turns.then(() => withPart((source) => scanner.scan(part, source)));
+    const scanned = turns.then(() =>
+      (scanner ??= new LineScanner({ ...layout, source: open(handle) })).scan(part),
+    );
     turns = scanned;
     return scanned;
   };

@@ -79,7 +79,8 @@ export class PlainLines implements LineRun {
 
   static of(sink: TraceSink, rules: PlainRules): PlainLines | undefined {
     const memory = wasmMemory(MEMORY_BYTES);
-    return memory && new PlainLines(sink, rules, memory);
+    // V8 refuses SIMD on a CPU without SSE4.1, such as QEMU's default.
+    return memory && WebAssembly.validate(code) ? new PlainLines(sink, rules, memory) : undefined;
   }
 
   private constructor(

@@ -33,8 +33,8 @@ function scanners(count, failsAt = Infinity) {
 /** As a browser's stream does, it takes the spare buffer away from whoever still holds it. */
 function streamed({ name, source }) {
   const fetch = (offset, length, spare) => {
-    const bytes = structuredClone(spare, { transfer: [spare.buffer] });
-    const filled = new Uint8Array(bytes.buffer, 0, length);
+    if (spare) structuredClone(spare, { transfer: [spare.buffer] });
+    const filled = new Uint8Array(length);
     filled.set(source.read(offset, length));
     return Promise.resolve(filled);
   };

@@ -1,6 +1,6 @@
 /** The recogniser's memory, as both its sides see it. This file is TypeScript and AssemblyScript at once. */
 
-/** The part of the text at hand. Reads may run a word past its end. */
+/** The part of the text at hand. Reads may run 17 bytes past its end. */
 export const TEXT = 64;
 export const TEXT_BYTES = 1 << 17;
 /** The values of the piece that is to be learnt. */

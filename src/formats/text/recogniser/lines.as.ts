@@ -1,13 +1,12 @@
 /**
  * Cuts lines into `COLUMNS`, a time, `: EVENT:` and a body, and looks each piece up. It knows no more
- * of their grammar than that. There is no SIMD, since V8 refuses it on the CPU that QEMU shows by default.
+ * of their grammar than that.
  */
 import { Cut, CUTS, EVENT_TAG, Line, LINES, LINES_BYTES } from './layout';
 import { copyValues, find, nextTagOf } from './pieces.as';
 
 export { learn } from './pieces.as';
 
-const ONES = u64.MAX_VALUE / 255;
 const NEWLINE = 10;
 const RETURN = 13;
 const SPACE = 32;
@@ -18,60 +17,66 @@ const GREATER = 62;
 /** A task's name, which may hold a colon, is padded to this width. */
 const NAME_WIDTH = 16;
 const NS_DIGITS = 9;
+const NS_PER_SECOND: u32 = 1_000_000_000;
 const MAX_WHOLE_DIGITS = 11;
 /** Room for any line's values, and for what `copyValues` writes past them. */
 const MAX_LINE_BYTES = 256;
 
-/** The first byte that is below `limit` once `flipped` is taken out of it, or `end`. */
-function findBelow(at: i32, end: i32, flipped: u64, limit: u64): i32 {
-  for (; at < end; at += 8) {
-    const word = load<u64>(at) ^ (flipped * ONES);
-    const marks = (word - limit * ONES) & ~word & (ONES << 7);
-    if (marks !== 0) return min<i32>(at + (i32(ctz<u64>(marks)) >> 3), end);
-  }
-  return end;
+/** Marks which of the 16 bytes from `at` on are this one. */
+function marksOf(at: i32, byte: i32): v128 {
+  return i8x16.eq(v128.load(at), i8x16.splat(i8(byte)));
+}
+
+function firstOf(at: i32, marks: v128, end: i32): i32 {
+  return min<i32>(at + ctz<i32>(i8x16.bitmask(marks)), end);
 }
 
 function findLineEnd(at: i32, end: i32): i32 {
-  for (; (at = inline.always(findBelow(at, end, 0, RETURN + 1))) < end; at++)
-    if (load<u8>(at) === NEWLINE || load<u8>(at) === RETURN) return at;
+  for (; at < end; at += 16) {
+    const marks = v128.or(marksOf(at, NEWLINE), marksOf(at, RETURN));
+    if (v128.any_true(marks)) return firstOf(at, marks, end);
+  }
   return end;
 }
 
 /** The next colon that has a space after it, or `end`. */
 function findSeparator(at: i32, end: i32): i32 {
-  for (; (at = inline.always(findBelow(at, end, COLON, 1))) < end; at++)
-    if (load<u8>(at, 1) === SPACE) return at;
+  for (; at < end; at += 16) {
+    const marks = v128.and(marksOf(at, COLON), marksOf(at + 1, SPACE));
+    if (v128.any_true(marks)) return firstOf(at, marks, end);
+  }
   return end;
 }
 
-function skipDigitsBack(at: i32, start: i32): i32 {
-  while (at > start && u32(load<u8>(at - 1) - ZERO) < 10) at--;
-  return at;
+/** After the next `>`, or `end`. */
+function findArrowEnd(at: i32, end: i32): i32 {
+  for (; at < end; at += 16) {
+    const marks = marksOf(at, GREATER);
+    if (v128.any_true(marks)) return firstOf(at + 1, marks, end);
+  }
+  return end;
 }
 
-function decimal(at: i32, end: i32): u64 {
-  let value: u64 = 0;
-  for (; at < end; at++) value = 10 * value + load<u8>(at) - ZERO;
-  return value;
+function digitBefore(at: i32): u32 {
+  return u32(load<u8>(at - 1)) - ZERO;
 }
 
 /** Writes the time that ends at `end`, and returns where it starts, or 0. */
 function readTime(line: i32, lineStart: i32, end: i32): i32 {
-  const point = skipDigitsBack(end, lineStart + 1) - 1;
-  const start = skipDigitsBack(point, lineStart);
-  const decimals = end - point - 1;
-  if (decimals < 1 || decimals > NS_DIGITS || load<u8>(point) !== DOT) return 0;
-  if (start === point || point - start > MAX_WHOLE_DIGITS) return 0;
-  let nanoseconds = i32(decimal(point + 1, end));
-  for (let digit = decimals; digit < NS_DIGITS; digit++) nanoseconds *= 10;
-  store<f64>(line + Line.Seconds, f64(i64(decimal(start, point))));
-  store<i32>(line + Line.Nanoseconds, nanoseconds);
-  return start;
-}
-
-function findArrow(at: i32, end: i32): i32 {
-  return min<i32>(inline.always(findBelow(at, end, GREATER, 1)) + 1, end);
+  let at = end;
+  let nanoseconds: u32 = 0;
+  let scale: u32 = 1;
+  for (; at > end - NS_DIGITS && digitBefore(at) < 10; scale *= 10)
+    nanoseconds += scale * digitBefore(at--);
+  if (at === end || load<u8>(--at) !== DOT) return 0;
+  const point = at;
+  let seconds: i64 = 0;
+  for (let unit: i64 = 1; at > lineStart && digitBefore(at) < 10; unit *= 10)
+    seconds += unit * digitBefore(at--);
+  if (at === point || point - at > MAX_WHOLE_DIGITS) return 0;
+  store<f64>(line + Line.Seconds, f64(seconds));
+  store<u32>(line + Line.Nanoseconds, nanoseconds * (NS_PER_SECOND / scale));
+  return at;
 }
 
 /** Writes the line's entry, and returns where that ends, or 0 if a piece is not known. */
@@ -91,7 +96,7 @@ function recognise(line: i32, start: i32, end: i32): i32 {
   store<i32>(line + Line.Start, start);
   let next = copyValues(event, copyValues(columns, line + Line.Values));
   for (let tag = nextTagOf(event), at = eventEnd; tag !== 0;) {
-    const to = tag < 0 ? findArrow(at, end) : end;
+    const to = tag < 0 ? findArrowEnd(at, end) : end;
     const body = inline.always(find(tag, at, to));
     if (body === 0) return 0;
     next = copyValues(body, next);

@@ -29,28 +29,36 @@ function headOf(tag: i32, length: i32): u64 {
   return (u64(tag) << 32) | u64(length);
 }
 
-/** The up to 8 bytes from `at` to `end`. */
-function tailOf(at: i32, end: i32): u64 {
-  return load<u64>(at) & ((u64(1) << u64(8 * (end - at))) - 1);
+/** The fewer than 16 bytes from `at` to `end`. */
+function tailOf(at: i32, end: i32): v128 {
+  const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  return v128.and(v128.load(at), i8x16.lt_s(places, i8x16.splat(i8(end - at))));
 }
 
 /** The piece with this key, or 0. */
 export function find(tag: i32, start: i32, end: i32): i32 {
   const head = headOf(tag, end - start);
-  const whole = (end - start) & ~7;
+  const whole = (end - start) & ~15;
   const tail = tailOf(start + whole, end);
-  let hash = head ^ tail;
-  for (let at = 0; at < whole; at += 8) hash = rotl<u64>(hash, 13) * 5 + load<u64>(start + at);
-  const home = i32(((hash ^ (hash >> 29)) * GOLDEN_RATIO) >> u64(64 - INDEX_BITS));
+  let lanes = tail;
+  for (let at = 0; at < whole; at += 16)
+    lanes = i32x4.add(i32x4.mul(lanes, i32x4.splat(i32(GOLDEN_RATIO))), v128.load(start + at));
+  const hash = (i64x2.extract_lane(lanes, 0) + head) * GOLDEN_RATIO + i64x2.extract_lane(lanes, 1);
+  const home = i32((u64(hash ^ (hash >>> 29)) * GOLDEN_RATIO) >> u64(64 - INDEX_BITS));
   for (let probe = 0; probe < MAX_PROBES; probe++) {
-    entry = INDEX + 4 * ((home + probe) & ((1 << INDEX_BITS) - 1));
-    const piece = load<i32>(entry);
+    const slot = INDEX + 4 * ((home + probe) & ((1 << INDEX_BITS) - 1));
+    const piece = load<i32>(slot);
+    if (piece !== 0 && load<u64>(piece, HEAD) === head) {
+      let difference = v128.xor(v128.load(piece + whole, KEY), tail);
+      for (let at = 0; at < whole; at += 16)
+        difference = v128.or(
+          difference,
+          v128.xor(v128.load(piece + at, KEY), v128.load(start + at)),
+        );
+      if (!v128.any_true(difference)) return piece;
+    }
+    entry = slot;
     if (piece === 0) break;
-    if (load<u64>(piece, HEAD) !== head) continue;
-    let difference = load<u64>(piece + whole, KEY) ^ tail;
-    for (let at = 0; at < whole; at += 8)
-      difference |= load<u64>(piece + at, KEY) ^ load<u64>(start + at);
-    if (difference === 0) return piece;
   }
   return 0;
 }
@@ -67,20 +75,20 @@ export function learn(
   if (end - start > MAX_KEY_BYTES) return;
   if (count === MAX_PIECES || free + MAX_PIECE_BYTES > MEMORY_BYTES) forget();
   if (find(tag, start, end) !== 0) return;
-  const whole = (end - start) & ~7;
+  const whole = (end - start) & ~15;
   store<i32>(entry, free);
   store<u64>(free, headOf(tag, end - start), HEAD);
   store<i32>(free, nextTag, NEXT_TAG);
   store<i32>(free, 4 * valueCount, VALUE_BYTES);
   memory.copy(free + KEY, start, whole);
-  store<u64>(free + whole, tailOf(start + whole, end), KEY);
+  v128.store(free + whole, tailOf(start + whole, end), KEY);
   memory.copy(valuesOf(free), VALUES + 4 * first, 4 * valueCount);
-  free = (valuesOf(free) + 4 * valueCount + 7) & ~7;
+  free = (valuesOf(free) + 4 * valueCount + 15) & ~15;
   count++;
 }
 
 function valuesOf(piece: i32): i32 {
-  return piece + KEY + (load<i32>(piece, HEAD) & ~7) + 8;
+  return piece + KEY + (load<i32>(piece, HEAD) & ~15) + 16;
 }
 
 export function nextTagOf(piece: i32): i32 {
@@ -91,11 +99,8 @@ export function nextTagOf(piece: i32): i32 {
 export function copyValues(piece: i32, to: i32): i32 {
   const from = valuesOf(piece);
   const bytes = load<i32>(piece, VALUE_BYTES);
-  for (let at = 0; at < bytes; at += 32) {
-    store<u64>(to + at, load<u64>(from + at));
-    store<u64>(to + at, load<u64>(from + at, 8), 8);
-    store<u64>(to + at, load<u64>(from + at, 16), 16);
-    store<u64>(to + at, load<u64>(from + at, 24), 24);
-  }
+  v128.store(to, v128.load(from));
+  v128.store(to, v128.load(from, 16), 16);
+  if (bytes > 32) memory.copy(to, from, bytes);
   return to + bytes;
 }

@@ -21,12 +21,6 @@ function eventsThatFit(): number {
   return Math.min(Number(count.toPrecision(2)), MAX_EVENTS_IN_PAGE);
 }
 
-/** In a worker that ends with it, since an idle one would keep all that it had read. */
-function identify(files: NamedBlob[], wanted?: TraceSource): Promise<TraceSource> {
-  const client = new EngineClient();
-  return client.call('identity', 'identify', files, wanted).finally(() => client.end(CANCELLED));
-}
-
 /**
  * Loads files in a worker of their own, so that a failure or a cancel leaves the open trace alone.
  * It ends any load before it, and resolves to undefined if it is ended itself. `placeFor` says
@@ -41,12 +35,13 @@ export async function loadSession(
 ): Promise<TraceSession | undefined> {
   cancelLoad();
   let client = new EngineClient();
+  // It ends once it has answered, since an idle worker would keep all that it had read.
+  const identifier = new EngineClient();
   const isShown = () => useLoading.getState().loading?.cancel === cancel;
   const hide = () => isShown() && useLoading.setState({ loading: undefined });
-  let isCancelled = false;
   const cancel = () => {
-    isCancelled = true;
     client.end(CANCELLED);
+    identifier.end(CANCELLED);
     hide();
   };
   const showProgress = ({ phase, share, events }: LoadProgress) => {
@@ -64,8 +59,8 @@ export async function loadSession(
     // Few loads are of a part, so the whole is read while another worker identifies the files.
     let opening = open();
     opening.catch(() => {});
-    const identity = await identify(files, wanted);
-    if (isCancelled) return undefined;
+    const identity = await identifier.call('identity', 'identify', files, wanted);
+    identifier.end(CANCELLED);
     const { filter } = placeFor(identity);
     if (filter) {
       client.end(CANCELLED);
@@ -82,6 +77,7 @@ export async function loadSession(
     if (error === CANCELLED) return undefined;
     throw error;
   } finally {
+    identifier.end(CANCELLED);
     hide();
   }
 }
