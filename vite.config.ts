@@ -129,7 +129,7 @@ const cli = (): UserConfig => ({
     rolldownOptions: {
       input: {
         perfloupe: 'src/cli/main.ts',
-        'scan-worker': 'src/cli/scan-worker.ts',
+        'helper-worker': 'src/cli/helper-worker.ts',
         'side-worker': 'src/cli/side-worker.ts',
       },
       ...foldConstants,

@@ -5,7 +5,7 @@ import { loadTrace, type LoadProgress } from '../engine/load-trace';
 import { findSymbols } from './find-symbols';
 import { openFiles } from './input-files';
 import { nodeHost } from './node-host';
-import { startNodeScanners } from './threads';
+import { nodeHelpers } from './threads';
 import { openSymbolFiles } from './symbol-files';
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -36,7 +36,7 @@ export async function loadPaths(paths: readonly string[], flags: LoadFlags) {
       host: nodeHost,
       onProgress: isTTY ? showProgress : undefined,
       chunkBytes: CHUNK_BYTES,
-      startScanners: startNodeScanners,
+      helpers: nodeHelpers,
       filter: { fromSeconds: from, toSeconds: to, schedulerOnly },
       maxEvents,
       symbolFiles: await openSymbolFiles(flags.symbols),

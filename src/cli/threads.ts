@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import os from 'node:os';
 import { Worker } from 'node:worker_threads';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
-import { scannersOn, type Thread } from '../engine/scanners';
+import { helpersOn, type Thread } from '../engine/helpers';
 
 /** Each is an entry of the build. */
-export function startThread(name: 'scan-worker' | 'side-worker'): Thread {
+export function startThread(name: 'helper-worker' | 'side-worker'): Thread {
   const worker = new Worker(new URL(/* @vite-ignore */ `../${name}.js`, import.meta.url));
   return {
     endpoint: nodeEndpoint(worker),
@@ -14,6 +14,4 @@ export function startThread(name: 'scan-worker' | 'side-worker'): Thread {
   };
 }
 
-export const startNodeScanners = scannersOn(os.availableParallelism(), () =>
-  startThread('scan-worker'),
-);
+export const nodeHelpers = helpersOn(os.availableParallelism(), () => startThread('helper-worker'));

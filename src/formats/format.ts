@@ -1,12 +1,9 @@
-import type { ByteSource, Host, InputFile } from '../trace/byte-source';
+import type { Host, InputFile } from '../trace/byte-source';
 import type { TraceSink } from '../trace/sink';
-import type { Scanner } from './text/scanned-part';
+import type { Helpers } from './helpers';
 
 /** How much of a file's beginning a probe is given. */
 export const HEAD_BYTES = 1 << 16;
-
-/** Up to `most` other threads for a text. */
-export type StartScanners = (source: ByteSource, most: number) => Scanner[];
 
 export interface ReaderInput {
   file: InputFile;
@@ -16,7 +13,7 @@ export interface ReaderInput {
   host: Host;
   /** How much to read at a time. Tests make it tiny; a reader takes more if one record needs it. */
   chunkBytes: number;
-  startScanners?: StartScanners;
+  helpers?: Helpers;
 }
 
 /** Writes the file to the sink, and returns the format's name as users know it. */

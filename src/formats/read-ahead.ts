@@ -1,3 +1,4 @@
+import { joined } from '../base/bytes';
 import type { ByteSource } from '../trace/byte-source';
 
 /** With more, a block has left the processor's cache by the time that it is decoded. */
@@ -43,7 +44,7 @@ export class ReadAhead {
     for (let ahead = 0; ahead <= BLOCKS_AHEAD; ahead++) this.request(index + ahead);
     const rest = (await this.pending.get(index)!).subarray(offset - start - index * size);
     const next = rest.length < atLeast ? await this.pending.get(index + 1) : undefined;
-    return next ? joined(rest, next.subarray(0, atLeast - rest.length)) : rest;
+    return next ? joined([rest, next.subarray(0, atLeast - rest.length)]) : rest;
   }
 
   private borrow(offset: number, atLeast: number): Uint8Array {
@@ -66,11 +67,4 @@ export class ReadAhead {
     block.catch(() => {});
     this.pending.set(index, block);
   }
-}
-
-function joined(head: Uint8Array, tail: Uint8Array): Uint8Array {
-  const whole = new Uint8Array(head.length + tail.length);
-  whole.set(head);
-  whole.set(tail, head.length);
-  return whole;
 }

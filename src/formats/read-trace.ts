@@ -9,7 +9,8 @@ import type { Notice, Trace } from '../trace/trace';
 import { unpackAll, type Unpacked } from './containers/unpack';
 import { listNames } from './file-names';
 import { checkFilter, filterNotice, KEEP_NOTHING, eventFilterFor } from './filtering';
-import type { ReaderInput, StartScanners } from './format';
+import type { ReaderInput } from './format';
+import type { Helpers } from './helpers';
 import { JoinedSink } from './pieces/joined-sink';
 import type { Plan } from './pieces/plan';
 import { selectFiles, type Claimed, type Selection } from './select-files';
@@ -25,7 +26,7 @@ export interface ReadOptions {
   host: Host;
   onProgress?: (progress: LoadProgress) => void;
   chunkBytes?: number;
-  startScanners?: StartScanners;
+  helpers?: Helpers;
   filter?: LoadFilter;
   /** More events than this, after the filter, are refused with a TooLargeError. */
   maxEvents?: number;
@@ -52,7 +53,7 @@ export async function readTrace(
   files: readonly InputFile[],
   options: ReadOptions,
 ): Promise<Trace & Pick<Selection, 'symbolFiles'>> {
-  const { host, onProgress, chunkBytes = 1 << 22, startScanners, maxEvents } = options;
+  const { host, onProgress, chunkBytes = 1 << 22, helpers, maxEvents } = options;
   checkFilter(options.filter ?? {});
   const report = throttled(onProgress);
   const unpacked = await unpackAll(files, host, (share) =>
@@ -67,7 +68,7 @@ export async function readTrace(
     const sinkOptions = { onProgress: onRead, eventFilter, maxEvents };
     const sink = plan ? new JoinedSink(plan.steps, sinkOptions) : new TraceSink(sinkOptions);
     reportUnpacking(unpacked, sink);
-    const read = () => readSelection(selection, plan, { sink, host, chunkBytes, startScanners });
+    const read = () => readSelection(selection, plan, { sink, host, chunkBytes, helpers });
     return { sink, format: await namingDamage(unpacked, read) };
   };
 

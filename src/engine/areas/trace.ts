@@ -11,7 +11,7 @@ import { blobHost, inputsOf, type NamedBlob } from '../blob-host';
 import { analyseWithNames, loadTrace, type LoadProgress } from '../load-trace';
 import { currentAnalysis, holdAnalysis } from '../open-analysis';
 import { traceInfo } from '../trace-queries/info';
-import { startWebScanners } from '../web-scanners';
+import { webHelpers } from '../web-helpers';
 
 export { allEvents, eventIndexOfSlice, eventPage, threadLookups } from '../trace-queries/events';
 export { findingsIn, groups, statsIn, table } from '../trace-queries/statistics';
@@ -49,7 +49,7 @@ export async function open(
   };
   const analysis = await loadTrace(inputsOf(files), {
     host: blobHost,
-    startScanners: startWebScanners(),
+    helpers: webHelpers(),
     onProgress,
     findSymbols,
     ...limits,

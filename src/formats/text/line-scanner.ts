@@ -4,14 +4,15 @@ import type { ByteSource } from '../../trace/byte-source';
 import { MAX_SLOTS } from '../../trace/batch-layout';
 import { ABSENT } from '../../trace/event-kind';
 import type { EventType, EventTypeDeclaration } from '../../trace/event-type';
-import { grown } from '../../trace/grow';
 import { TraceSink } from '../../trace/sink';
 import type { StringId } from '../../trace/string-table';
+import { RecentTasks } from '../../trace/task-hints';
 import type { Row } from '../../trace/trace';
+import { ANSWER_BYTES, type JobRunners } from '../helpers';
 import { HEADING_PARSERS, type EventText } from './dialects';
 import type { DialectWriter } from './event-writer';
 import { Heading } from './heading';
-import { isComment, type Lines } from './lines';
+import { isComment, MAX_LINE_BYTES, type Lines } from './lines';
 import { Entry, type Part, type ScannedPart } from './scanned-part';
 import { streamLines } from './stream-lines';
 import { writerFor } from './writers';
@@ -19,38 +20,42 @@ import { writerFor } from './writers';
 /** A part with more, as one with stacks has, is left to the reader from there on. */
 const MAX_DEFERRED_LINES = 1000;
 const CHUNK_BYTES = 1 << 18;
+/** A chunk grows to hold a long line twice, and an event's line has 16 bytes or more. */
+const MAX_CHUNK_LINES = (2 * MAX_LINE_BYTES) / 16;
 /** An event and a task. */
 const MAX_LINE_ENTRIES = 9 + MAX_SLOTS;
+/** Their times take half as many bytes at most. */
+const MAX_ENTRIES = ANSWER_BYTES / 6;
 
 /** Lists what a writer does, for the reader to repeat. */
 class ListingSink extends TraceSink {
-  entries = new Int32Array(0);
-  times = new Float64Array(0);
+  entries: Int32Array = new Int32Array(0);
+  times: Float64Array = new Float64Array(0);
   entryCount = 0;
   timeCount = 0;
   from = 0;
   readonly typeNames: string[] = [];
   latestType: EventType | undefined;
-  private readonly described = new Map<number, { pid: number; name: StringId }>();
+  private readonly described = new RecentTasks();
 
-  startPart(from: number): void {
+  startPart(from: number, memory: ArrayBufferLike): void {
+    this.entries = new Int32Array(memory, 0, MAX_ENTRIES);
+    this.times = new Float64Array(memory, this.entries.byteLength);
     this.from = from;
     this.entryCount = this.timeCount = 0;
-    this.described.clear();
+    this.described.forget();
   }
 
-  private makeRoom(): void {
-    if (this.entryCount + MAX_LINE_ENTRIES <= this.entries.length) return;
-    this.entries = grown(this.entries, 2 * (this.entryCount + MAX_LINE_ENTRIES));
-    this.times = grown(this.times, this.entries.length);
+  /** Whether the lines of one more chunk may not fit. */
+  get isFull(): boolean {
+    return this.entryCount + MAX_CHUNK_LINES * MAX_LINE_ENTRIES > MAX_ENTRIES;
   }
 
   defer(line: Lines, linesBefore: number): void {
-    this.makeRoom();
     this.entries.set([Entry.Line, line.offset - this.from, linesBefore], this.entryCount);
     this.entryCount += 3;
     // The reader may learn something of a task from that line.
-    this.described.clear();
+    this.described.forget();
   }
 
   override declareType(declaration: EventTypeDeclaration): EventType {
@@ -66,7 +71,6 @@ class ListingSink extends TraceSink {
     context: Context,
     offset: number,
   ): Row {
-    this.makeRoom();
     const { entries, args } = this;
     let at = this.entryCount;
     entries[at++] = type.id;
@@ -85,9 +89,7 @@ class ListingSink extends TraceSink {
   }
 
   override describeTask(tid: number, pid: number, name: StringId, time: number): void {
-    const last = this.described.get(tid);
-    if (last?.pid === pid && last.name === name) return;
-    this.described.set(tid, { pid, name });
+    if (this.described.isRepeated(tid, pid, name)) return;
     this.entries.set([Entry.Task, tid, pid, name], this.entryCount);
     this.entryCount += 4;
     this.times[this.timeCount++] = time;
@@ -105,15 +107,15 @@ export class LineScanner {
     this.writer = writerFor(text, this.sink, '');
   }
 
-  async scan(part: Part): Promise<ScannedPart> {
+  async scan(part: Part, memory: ArrayBufferLike): Promise<ScannedPart> {
     const { sink } = this;
-    sink.startPart(part.from);
+    sink.startPart(part.from, memory);
     const rest = await this.list(part);
     const newStrings = sink.strings.from(this.sentStrings);
     this.sentStrings += newStrings.length;
     return {
-      entries: sink.entries.slice(0, sink.entryCount),
-      times: sink.times.slice(0, sink.timeCount),
+      entries: sink.entries.subarray(0, sink.entryCount),
+      times: sink.times.subarray(0, sink.timeCount),
       baseNs: sink.clock.baseNs,
       typeNames: [...sink.typeNames],
       newStrings,
@@ -127,6 +129,8 @@ export class LineScanner {
     let [deferred, linesBefore] = [0, 0];
     for await (const line of streamLines(this.text.source, { ...part, linesBefore }, CHUNK_BYTES)) {
       while (line.next()) {
+        if (sink.isFull || deferred === MAX_DEFERRED_LINES)
+          return { from: line.offset, linesBefore: line.number - 1 };
         sink.latestType = undefined;
         const { entryCount, timeCount } = sink;
         if (this.takes(line)) {
@@ -134,8 +138,7 @@ export class LineScanner {
           continue;
         }
         Object.assign(sink, { entryCount, timeCount });
-        if (++deferred > MAX_DEFERRED_LINES)
-          return { from: line.offset, linesBefore: line.number - 1 };
+        deferred++;
         sink.defer(line, line.number - 1);
       }
       linesBefore = line.number;
@@ -165,14 +168,13 @@ export class LineScanner {
   }
 }
 
-/** What a scanning thread offers. `open` makes a source of what `ByteSource.handle` gave. */
-export function scanningThread(open: (handle: unknown) => ByteSource) {
+export function scanningThread(open: (handle: unknown) => ByteSource): JobRunners['scan'] {
   let scanner: LineScanner | undefined;
   let turns: Promise<unknown> = Promise.resolve();
-  return (handle: unknown, layout: Omit<EventText, 'source'>, part: Part): Promise<ScannedPart> => {
+  return ({ handle, layout, ...part }, memory) => {
     // In the order asked, since each answer lists only the strings that are new.
     const scanned = turns.then(() =>
-      (scanner ??= new LineScanner({ ...layout, source: open(handle) })).scan(part),
+      (scanner ??= new LineScanner({ ...layout, source: open(handle) })).scan(part, memory),
     );
     turns = scanned;
     return scanned;

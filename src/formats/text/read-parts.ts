@@ -1,6 +1,7 @@
 /** Reads a text part by part, with other threads scanning ahead where the host has them. */
 import { cachedSource, type ByteSource } from '../../trace/byte-source';
 import type { ReaderInput } from '../format';
+import { turnOf, withAnswers } from '../helpers';
 import type { Block, EventText } from './dialects';
 import type { PartWriter } from './event-writer';
 import { lineAt, type Lines } from './lines';
@@ -10,11 +11,10 @@ import { streamLines } from './stream-lines';
 
 const PART_BYTES = 1 << 22;
 const CHUNKS_IN_PART = 16;
-/** A shorter text is read before another thread is warm. */
-const LEAST_PARTS = 8;
-/** Taking over a scanned part costs about a sixth of reading it, so more would only wait. */
-const MAX_SCANNERS = 5;
-const ROUNDS_AHEAD = 3;
+/** For one scanner. It learns the text's pieces for itself, and slows the reader meanwhile. */
+const LEAST_PARTS = 200;
+/** Taking over a scanned part costs about half as much as scanning it, so more would only wait. */
+const MAX_SCANNERS = 3;
 const PEEK_BYTES = 1 << 12;
 
 function* partsOf(source: ByteSource, block: Block, partBytes: number): Generator<Part> {
@@ -29,7 +29,7 @@ function* partsOf(source: ByteSource, block: Block, partBytes: number): Generato
 }
 
 export async function readParts(
-  { sink, chunkBytes, startScanners }: ReaderInput,
+  { sink, chunkBytes, helpers }: ReaderInput,
   { source, ...layout }: EventText,
   block: Block,
   writer: PartWriter | undefined,
@@ -50,32 +50,28 @@ export async function readParts(
   }
 
   const partBytes = Math.min(PART_BYTES, CHUNKS_IN_PART * chunkBytes);
-  const isLong = block.to - block.from >= LEAST_PARTS * partBytes;
-  const scanners = (writer && isLong && startScanners?.(source, MAX_SCANNERS)) || [];
-  if (!writer || scanners.length === 0) {
+  // A browser needs about a core to hand the file's bytes over.
+  const count = Math.min((helpers?.count ?? 0) - (source.fetch ? 1 : 0), MAX_SCANNERS);
+  const isLong = count * (block.to - block.from) >= LEAST_PARTS * partBytes;
+  if (!helpers || !writer || !source.handle || !isLong) {
     await readHere(block);
     return;
   }
 
-  const parts = [...partsOf(source, block, partBytes)];
-  // The reader takes the first part of each round, and a scanner each of the others.
-  const round = scanners.length + 1;
+  const scanners = Array.from({ length: count }, () => helpers.start());
   const adopters: (PartAdopter | undefined)[] = scanners.map(() => new PartAdopter(sink, writer));
-  const ask = (index: number) =>
-    index % round > 0 && index < parts.length
-      ? scanners[(index % round) - 1].scan(layout, parts[index]).catch(() => undefined)
-      : undefined;
-  const scans = Array.from({ length: ROUNDS_AHEAD * round }, (_, index) => ask(index));
+  const ask = (part: Part, index: number) =>
+    scanners[turnOf(index, count, 1)]?.ask('scan', { ...part, handle: source.handle, layout });
   const again = cachedSource(source);
   let { linesBefore } = block;
+  let index = 0;
   try {
-    for (const [index, { from, to }] of parts.entries()) {
-      const scanned = await scans.shift();
-      scans.push(ask(index + ROUNDS_AHEAD * round));
-      const scanner = (index % round) - 1;
+    const parts = partsOf(source, block, partBytes);
+    for await (const [{ from, to }, scanned] of withAnswers(parts, ask)) {
+      const turn = turnOf(index++, count, 1);
       // A scanner that fails has lost its strings, so the reader takes all its parts from there on.
-      if (scanner >= 0 && !scanned) adopters[scanner] = undefined;
-      const adopter = adopters[scanner];
+      if (turn >= 0 && !scanned) adopters[turn] = undefined;
+      const adopter = adopters[turn];
       const rest = adopter && scanned ? scanned.rest : { from, linesBefore: 0 };
       if (adopter && scanned) {
         sink.progress(from / source.size);

@@ -12,6 +12,12 @@ export interface Part {
   to: number;
 }
 
+export interface ScanJob extends Part {
+  /** `ByteSource.handle` */
+  handle: unknown;
+  layout: Omit<EventText, 'source'>;
+}
+
 /**
  * How an entry begins. Offsets and lines count from the part's start.
  *
@@ -36,17 +42,11 @@ export interface ScannedPart {
   rest: { from: number; linesBefore: number };
 }
 
-/** Another thread that scans parts of one text, in the order asked. */
-export interface Scanner {
-  scan(layout: Omit<EventText, 'source'>, part: Part): Promise<ScannedPart>;
-  end(): void;
-}
-
 interface Adopted {
   type: EventType;
-  /** Its slots that hold a string's id, and those that may hold the complement of one. */
-  strings: number[];
-  states: number[];
+  /** A bit for each slot that holds a string's id, and for each that may hold the complement of one. */
+  strings: number;
+  states: number;
 }
 
 /** Writes one scanner's parts to the sink, as if the writer had read their lines. */
@@ -84,10 +84,11 @@ export class PartAdopter {
         continue;
       }
       const { type, strings, states } = (this.types[id] ??= this.adoptType(part.typeNames[id]));
-      for (let slot = 0; slot < type.width; slot++) args[slot] = entries[at + 5 + slot];
-      for (const slot of strings) if (args[slot] >= 0) args[slot] = stringIds[args[slot]];
-      for (const slot of states)
-        if (args[slot] < 0 && args[slot] !== ABSENT) args[slot] = ~stringIds[~args[slot]];
+      for (let slot = 0; slot < type.width; slot++) {
+        const value = entries[at + 5 + slot];
+        if (value >= 0) args[slot] = (strings >> slot) & 1 ? stringIds[value] : value;
+        else args[slot] = (states >> slot) & 1 && value !== ABSENT ? ~stringIds[~value] : value;
+      }
       const cpu = entries[at + 2];
       const context = entries[at + 4] as Context;
       const row = sink.event(type, time, cpu, entries[at + 3], context, from + entries[at + 1]);
@@ -100,7 +101,9 @@ export class PartAdopter {
   private adoptType(name: string): Adopted {
     const type = this.writer.typeNamed(name);
     const slotsOf = (wanted: string) =>
-      type.slots.filter(({ kind }) => kind === wanted).map(({ at }) => at);
+      type.slots
+        .filter(({ kind }) => kind === wanted)
+        .reduce((bits, { at }) => bits | (1 << at), 0);
     return { type, strings: slotsOf('string'), states: slotsOf('state') };
   }
 }

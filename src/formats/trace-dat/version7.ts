@@ -82,7 +82,7 @@ export class Version7 {
 
   private async readText({ cursor, isCompressed, size }: Section): Promise<void> {
     this.contents.text = isCompressed
-      ? (await this.unpacker.runs([{ cursor, count: cursor.u32() }])).source
+      ? await this.unpacker.blocks(cursor, cursor.u32())
       : cursor.window(Math.min(size, cursor.left));
   }
 
