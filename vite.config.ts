@@ -17,8 +17,8 @@ const foldConstants = {
   output: { topLevelVar: false },
   optimization: { inlineConst: { mode: 'all', pass: 3 } },
 } as const;
-/** DuckDB's loader of extensions has `eval`, and is never used. */
-const checks = { eval: false };
+/** DuckDB's loader of extensions has `eval`, and is never used. AssemblyScript is slow to start. */
+const checks = { eval: false, pluginTimings: false };
 const worker = {
   plugins: () => [assemblyScript(), collectLicenses()],
   rolldownOptions: { ...foldConstants, checks },
@@ -71,7 +71,7 @@ const site = (): UserConfig => ({
   worker: { ...worker, format: 'es' },
   // Vite does not scan workers. A library that it finds late reloads the page, and the trace is lost.
   optimizeDeps: { entries: ['index.html', 'src/engine/**/*.ts'] },
-  build: { outDir: 'dist/app' },
+  build: { outDir: 'dist/app', rolldownOptions: { checks } },
 });
 
 const embeddedSamples = () =>
@@ -103,7 +103,10 @@ const singleFile = (): UserConfig => ({
     viteSingleFile({ outputFileName: isViewer ? VIEWER_FILE : 'perfloupe.html' }),
   ],
   worker: { ...worker, format: 'iife' },
-  build: isViewer ? { outDir: 'dist/app', emptyOutDir: false } : { outDir: 'dist/single' },
+  build: {
+    rolldownOptions: { checks },
+    ...(isViewer ? { outDir: 'dist/app', emptyOutDir: false } : { outDir: 'dist/single' }),
+  },
 });
 
 /** Libraries are bundled, so the installed command has no dependencies and starts fast. */

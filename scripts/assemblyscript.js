@@ -1,6 +1,6 @@
 // Compiles `import code from './NAME.as.ts?wasm'` with AssemblyScript. The module's bytes are inlined, so every build has them.
 
-const QUERY = '?wasm';
+const QUERY = /\?wasm$/;
 const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--importMemory', '--enable', 'simd'];
 
 /** @param {string} file */
@@ -20,10 +20,12 @@ async function compile(file) {
 export const assemblyScript = () => ({
   name: 'assemblyscript',
   enforce: 'pre',
-  load(id) {
-    if (!id.endsWith(QUERY)) return undefined;
-    const file = id.slice(0, -QUERY.length);
-    this.addWatchFile(file);
-    return compile(file);
+  load: {
+    filter: { id: QUERY },
+    handler(id) {
+      const file = id.replace(QUERY, '');
+      this.addWatchFile(file);
+      return compile(file);
+    },
   },
 });

@@ -30,6 +30,11 @@ export class Lanes {
     return this.time[this.hasOwnTimes ? slice : this.row[slice]];
   }
 
+  /** Of the slices from `first` up to `end`. A lane's events lie far apart, and in a loop of their own the cache misses overlap. */
+  copyStarts(first: Slice, end: Slice, into: Float64Array): void {
+    for (let slice = first; slice < end; slice++) into[slice - first] = this.startNs(slice);
+  }
+
   isLast(lane: number, slice: Slice): boolean {
     return slice + 1 === this.end[lane];
   }

@@ -62,8 +62,7 @@ export class StateScan {
   private readonly takeInner = (first: Slice, end: Slice): void => {
     const { states, totalNs, longestNs, longest, waitsNs, edgesNs } = this;
     const { value } = states;
-    // A thread's events lie far apart. In a loop of their own, the cache misses overlap.
-    for (let slice = first; slice <= end; slice++) edgesNs[slice - first] = states.startNs(slice);
+    states.copyStarts(first, end + 1, edgesNs);
     let count = this.waitCount;
     for (let slice = first; slice < end; slice++) {
       const state = value[slice];

@@ -1,4 +1,5 @@
 import { threadTrack } from '../../base/tracks';
+import { BLOCK_LENGTH } from '../../trace/hot-loops';
 import type { Latencies } from '../latencies';
 import type { Schedule } from './schedule';
 import { isWakeupWait } from './state-scan';
@@ -9,12 +10,17 @@ export const wakeLatencies = ({ states }: Schedule): Latencies => ({
   title: 'Wakeups',
   noun: 'wakeup',
   visit({ range, threads }, take) {
+    const edgesNs = new Float64Array(BLOCK_LENGTH + 1);
     for (const thread of threads ?? states.first.keys()) {
       const track = threadTrack(thread);
       const [first, end] = states.within(thread, range.fromNs, range.toNs);
-      for (let slice = first; slice < end; slice++)
-        if (isWakeupWait(states, thread, slice) && states.startNs(slice) >= range.fromNs)
-          take(track, states.startNs(slice), states.startNs(slice + 1));
+      for (let block = first; block < end; block += BLOCK_LENGTH) {
+        const length = Math.min(BLOCK_LENGTH, end - block);
+        states.copyStarts(block, Math.min(block + length + 1, states.end[thread]), edgesNs);
+        for (let at = 0; at < length; at++)
+          if (isWakeupWait(states, thread, block + at) && edgesNs[at] >= range.fromNs)
+            take(track, edgesNs[at], edgesNs[at + 1]);
+      }
     }
   },
 });

@@ -1,4 +1,5 @@
 /** Puts together what `split` cut in the middle of a line or a record. */
+import { joined } from '../../base/bytes';
 import type { ByteSource, InputFile } from '../../trace/byte-source';
 import { serialOf } from '../file-names';
 import { FORMATS } from '../format-list';
@@ -18,10 +19,7 @@ export function concatenated(sources: readonly ByteSource[]): ByteSource {
         const from = Math.max(offset - start, 0);
         return source.read(from, Math.min(end - start, source.size) - from);
       });
-    if (slices.length === 1) return slices[0];
-    const bytes = new Uint8Array(slices.reduce((sum, slice) => sum + slice.length, 0));
-    slices.reduce((at, slice) => (bytes.set(slice, at), at + slice.length), 0);
-    return bytes;
+    return slices.length === 1 ? slices[0] : joined(slices);
   };
   return { size, read, borrow: read };
 }

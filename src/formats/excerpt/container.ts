@@ -2,6 +2,7 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { deflate } from 'pako';
 import { EXCERPT_TAG } from '../../base/excerpt-page';
+import { joined } from '../../base/bytes';
 import { InputError } from '../../base/input-error';
 import { formatBytes } from '../../base/units';
 import type { ByteSource } from '../../trace/byte-source';
@@ -55,16 +56,6 @@ function encodeColumn(values: Float64Array): [coding: string, bytes: Uint8Array]
     (packed(delta) * delta.length) / Math.min(delta.length, 1 << 16) <
       (packed(plain) * plain.length) / Math.min(plain.length, 1 << 16);
   return isDelta ? ['delta', delta] : ['varint', plain];
-}
-
-function joined(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const all = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
-  let at = 0;
-  for (const part of parts) {
-    all.set(part, at);
-    at += part.length;
-  }
-  return all;
 }
 
 function word(number: number): Uint8Array {

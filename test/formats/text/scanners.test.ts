@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { nodeHost } from '../../../src/cli/node-host';
 import { readTrace } from '../../../src/formats/read-trace';
-import { scanningThread } from '../../../src/formats/text/line-scanner';
-import { fixturePath, memoryFile, stackOf } from '../../support/read';
-import { eventsOf, ftraceLine, recordedText, SWITCH, summaryOf } from './support';
+import { helpersHere, outcomeOf } from '../../support/outcome';
+import { fixturePath, memoryFile } from '../../support/read';
+import { ftraceLine, recordedText, SWITCH } from './support';
 
 const TEXTS = fs
   .readdirSync(fixturePath('recorded'), { recursive: true })
@@ -13,59 +13,54 @@ const TEXTS = fs
   .map((name) => name.replace('.txt.xz', ''));
 const MOST_CHARACTERS = 200_000;
 
-/** Scanners on this thread. `failsAt` is the part, counted over all of them, that is lost. */
-function scanners(count, failsAt = Infinity) {
-  const seen = { parts: 0, entries: 0 };
-  const startScanners = (source) =>
-    Array.from({ length: count }, () => {
-      const thread = scanningThread(() => source);
-      const scan = async (layout, part) => {
-        const scanned = await thread(undefined, layout, part);
-        if (seen.parts++ === failsAt) throw new Error('lost');
-        seen.entries += scanned.entries.length;
-        return scanned;
-      };
-      return { scan, end: () => {} };
-    });
-  return { startScanners, seen };
-}
-
 /** As a browser's stream does, it takes the spare buffer away from whoever still holds it. */
 function streamed({ name, source }) {
   const fetch = (offset, length, spare) => {
     if (spare) structuredClone(spare, { transfer: [spare.buffer] });
-    const filled = new Uint8Array(length);
-    filled.set(source.read(offset, length));
-    return Promise.resolve(filled);
+    return Promise.resolve(source.read(offset, length).slice());
   };
-  return { name, source: { ...source, fetch } };
+  return { name, source: { ...source, fetch, handle: { ...source, fetch } } };
 }
 
 async function outcome(text, options = {}) {
-  const file = options.startScanners ? streamed(memoryFile(text)) : memoryFile(text);
-  const trace = await readTrace([file], { host: nodeHost, chunkBytes: 256, ...options });
-  const events = eventsOf(trace).map((event, index) => {
-    const row = trace.order[index];
-    return [event, trace.events.offsets.of(row), stackOf(trace, row)];
-  });
-  const hints = trace.taskHints.map((hint) => ({ ...hint, name: trace.strings.get(hint.name) }));
-  const all = { events, hints, gaps: trace.coverage.gaps, summary: summaryOf(trace) };
-  return JSON.stringify(all, (_, value) => (typeof value === 'bigint' ? `${value}` : value));
+  const file = options.helpers ? streamed(memoryFile(text)) : memoryFile(text);
+  return outcomeOf(await readTrace([file], { host: nodeHost, chunkBytes: 64, ...options }));
 }
 
-test.each(TEXTS)('%s reads the same on one thread, and streamed on three', async (name) => {
+/** One core goes to the stream. */
+const scanners = (count, failsAt?) => ({ helpers: helpersHere(count + 1, failsAt) });
+
+test.each(TEXTS)('%s reads the same on one thread, and streamed on four', async (name) => {
   const text = (await recordedText(name)).slice(0, MOST_CHARACTERS);
-  expect(await outcome(text, scanners(2))).toBe(await outcome(text));
+  expect(await outcome(text, scanners(3))).toBe(await outcome(text));
 });
 
 test('scanners do the work, and one that fails loses nothing', async () => {
   const text = (await recordedText('ftrace-6.12/trace')).slice(0, MOST_CHARACTERS);
   const alone = await outcome(text);
-  const sound = scanners(1);
+  const sound = scanners(2);
   expect(await outcome(text, sound)).toBe(alone);
-  expect(sound.seen.entries).toBeGreaterThan(text.split('\n').length * 2);
+  const scanned = sound.helpers.answers.reduce((sum, { entries }) => sum + entries.length, 0);
+  expect(scanned).toBeGreaterThan(text.split('\n').length * 3);
   expect(await outcome(text, scanners(2, 1))).toBe(alone);
 });
+
+test.each(['\n', '\r\n', '\r'])(
+  'a stream of several blocks loses no line that ends in %j',
+  async (lineEnd) => {
+    const lines = Array.from({ length: 25_000 }, (_, index) =>
+      ftraceLine(`sched_switch: ${SWITCH}`, (81 + index / 1e6).toFixed(6)),
+    );
+    // It lies across the second block's end.
+    lines[13_300] = ftraceLine(`print: ${'x'.repeat(100_000)}`, '81.013300');
+    lines[24_000] = 'noise\n';
+    const text = lines.join('').replaceAll('\n', lineEnd);
+    const trace = await readTrace([streamed(memoryFile(text))], { host: nodeHost });
+    expect(trace.events.count).toBe(24_999);
+    expect(trace.durationNs).toBe(24_999_000);
+    expect(trace.notices.map(({ message }) => message).join()).toMatch(/line 24,?001/);
+  },
+);
 
 test('a range, a lost event and a bad line are placed alike', async () => {
   const lines = (await recordedText('ftrace-6.12/trace')).slice(0, MOST_CHARACTERS).split('\n');
