@@ -17,7 +17,7 @@ const foldConstants = {
   output: { topLevelVar: false },
   optimization: { inlineConst: { mode: 'all', pass: 3 } },
 } as const;
-/** DuckDB's loader of extensions has `eval`, and is never used. AssemblyScript is slow to start. */
+/** DuckDB's loader of extensions has `eval`, and is never used. AssemblyScript's compiler is slow to start. */
 const checks = { eval: false, pluginTimings: false };
 const worker = {
   plugins: () => [assemblyScript(), collectLicenses()],
