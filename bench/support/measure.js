@@ -54,3 +54,9 @@ export function inTurn(commands, rounds, options) {
     peakMiB: median(costs.map((round) => round[index].peakMiB)),
   }));
 }
+
+/** The figures of a row. @param {string[]} command @param {number} rounds */
+export function againstOneCore(command, rounds) {
+  const [all, one] = inTurn([command, ['taskset', '-c', '0', ...command]], rounds);
+  return { unit: /** @type {const} */ ('ms'), ours: all.ms, peer: one.ms };
+}
