@@ -1,12 +1,10 @@
+import { clipped } from '../base/clipped';
 import { formatCount } from '../base/units';
 import { cellText, columnsIn, isFigure, sortedRows, type TableData } from '../base/table';
 import { tableLines } from './output';
 
 /** A longer text would push the columns after it out of sight. */
 const MAX_CELL_LETTERS = 64;
-
-const clipped = (text: string, most: number) =>
-  text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
 /** The given rows of a table, as a terminal shows them. Times count from `baseNs`. */
 export function linesOfTable(table: TableData, rows: readonly number[], baseNs: bigint): string[] {

@@ -1,5 +1,5 @@
 import { sharedNames, type FrameName } from '../../base/frame-names';
-import type { FlameFrame } from '../stack-queries/flame';
+import { MAX_FRAMES, type FlameFrame } from '../stack-queries/flame';
 import { askBoth, type AskSide, type Both } from './side';
 
 interface Node {
@@ -65,7 +65,7 @@ export async function flameDifference(
     isFound: false,
   });
   const frames = whole > 0 ? nodes.map((node, depth) => frameOf(node, depth - 1, depth, 0)) : [];
-  for (let at = zoomedIndex; at < frames.length; at++) {
+  for (let at = zoomedIndex; at < frames.length && frames.length < MAX_FRAMES; at++) {
     let { left } = frames[at];
     for (const child of [...nodes[at].children.values()].sort((a, b) => sizeOf(b) - sizeOf(a))) {
       if (sizeOf(child) / whole < 0.5 / pixels) break;

@@ -1,5 +1,6 @@
 /** Lays each connected part of the graph out in layers, and stacks the parts. Sizes are pixels at 16 to the rem. */
 import { Graph, layout } from '@dagrejs/dagre';
+import { clipped } from '../../base/clipped';
 import type { GraphEdge, GraphNode } from './graph';
 
 export interface Box {
@@ -30,11 +31,7 @@ const MAX_LABEL_CHARS = 22;
 const LOCK_WIDTH = 112;
 
 function sized(node: GraphNode) {
-  const letters = Array.from(node.label);
-  const shortLabel =
-    letters.length > MAX_LABEL_CHARS
-      ? `${letters.slice(0, MAX_LABEL_CHARS - 1).join('')}…`
-      : node.label;
+  const shortLabel = clipped(node.label, MAX_LABEL_CHARS);
   // East Asian letters are about twice as wide.
   const columns = shortLabel.replace(/[\u2e80-\uffff]/g, '..').length;
   if (node.kind === 'lock') {

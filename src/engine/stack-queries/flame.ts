@@ -17,7 +17,7 @@ export interface FlameFrame {
 
 export type Flame = ReturnType<typeof flameOf>;
 
-const MAX_FRAMES = 60_000;
+export const MAX_FRAMES = 60_000;
 
 /** The frames that are over a pixel wide, each after its parent. The zoomed one and its callers fill the width. */
 export function flameOf(view: StackView, pixels: number) {

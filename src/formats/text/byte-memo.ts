@@ -15,7 +15,7 @@ function lastWord({ bytes, words }: Text, start: number, end: number): number {
  * Tells whether a run of bytes was met lately. Trace text repeats itself, and to recognise a run
  * costs a fraction of parsing it. The caller keeps what it parsed, by slot.
  */
-export class SeenBytes {
+class SeenBytes {
   /** Where the last run belongs. */
   slot = 0;
   /** For each slot: one more than the length, the last word, and the words before it. */

@@ -1,3 +1,4 @@
+import { clipped } from '../../base/clipped';
 import { formatBytes, formatCount, plural } from '../../base/units';
 import type { TraceSink } from '../../trace/sink';
 import { MAX_LINE_BYTES, type Lines } from './lines';
@@ -23,7 +24,7 @@ const EXAMINED_CHARACTERS = 400;
 function quote(line: Lines): string {
   if (line.tooLong) return `longer than ${formatBytes(MAX_LINE_BYTES)}`;
   const text = line.text.replace(/\s+/g, ' ').replace(/\p{C}/gu, '\ufffd');
-  return `"${text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text}"`;
+  return `"${clipped(text, QUOTED_CHARACTERS)}"`;
 }
 
 /** Counts the lines that could not be read, for a notice. */

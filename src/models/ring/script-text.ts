@@ -1,4 +1,5 @@
 // A script as people type it: one op a line, such as "sample 37" or "interrupt 3 before swap 1".
+import { clipped } from '../../base/clipped';
 import { InputError } from '../../base/input-error';
 import { formatBytes, formatCount } from '../../base/units';
 import {
@@ -16,11 +17,7 @@ const NUMBER = String.raw`(\d{1,3}(?:[,._' ’]\d{3})+|\d+)`;
 const COUNT = new RegExp(`^${NUMBER}(?: (?:samples?|blocks?))?$`);
 const RACE = new RegExp(`^${NUMBER}(?: samples?)? before swap (\\d+)$`);
 
-function quote(text: string): string {
-  return JSON.stringify(
-    text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text,
-  );
-}
+const quote = (text: string) => JSON.stringify(clipped(text, MAX_QUOTED_LENGTH));
 
 function toNumber(digits: string, least = 0): number {
   const value = Number(digits.replace(/\D/g, ''));

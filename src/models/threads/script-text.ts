@@ -1,3 +1,4 @@
+import { clipped } from '../../base/clipped';
 import { InputError } from '../../base/input-error';
 import { formatCount } from '../../base/units';
 import { MAX_SCRIPT_OPS, MAX_TID, type Op } from '../../scenario/threads';
@@ -9,7 +10,7 @@ const OP_NAMES = ['findnew', 'find', 'put', 'remove'] as const;
 /** A number, perhaps named: `5`, `tid 5`, `tid=5`. */
 const ARGUMENT = /(?:(pid|tid)[ =:]*)?([^ ]+)/g;
 
-const quoted = (text: string) => `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+const quoted = (text: string) => `"${clipped(text, 40)}"`;
 
 function parseId(word: string): number {
   const id = /^(-1|\d+)$/.test(word) ? Number(word) : NaN;

@@ -13,7 +13,7 @@ import { offerPart } from './opening/main-session';
 import { pickFiles } from './opening/open-files';
 import { START_PAGE } from './opening/publish';
 import { useTrace, useTraceView } from './session/context';
-import { TABS } from './tabs';
+import { useIsMaximised } from './tabs';
 import styles from './Trace.module.css';
 
 /** These notices mean that figures may be off, so they must not wait in a tab. */
@@ -85,7 +85,7 @@ function RingButton() {
 
 export function TraceBar() {
   const { info, source, files, filter, view } = useTrace();
-  const isCovered = useTraceView(({ maximised, tab }) => maximised ?? TABS[tab].percent === 100);
+  const isCovered = useIsMaximised();
   const filtered = info.notices.find(({ kind }) => kind === 'filtered');
   const damage = info.notices.find(({ kind }) => Object.hasOwn(DAMAGE, kind));
   const facts = [

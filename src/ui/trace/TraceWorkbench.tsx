@@ -13,7 +13,7 @@ import { SessionContext, useTrace, useTraceView } from './session/context';
 import { Findings } from './side/Findings';
 import { SelectionPanel } from './side/SelectionPanel';
 import { NoticeList } from './tables/NoticeList';
-import { TABS } from './tabs';
+import { TABS, useIsMaximised, useTab } from './tabs';
 import { Timeline } from './timeline/Timeline';
 import styles from './Trace.module.css';
 import { TraceBar } from './TraceBar';
@@ -46,12 +46,6 @@ function Side() {
       ]}
     />
   );
-}
-
-/** A link may name a tab that this trace is not offered. */
-function useTab(): TabName {
-  const { info } = useTrace();
-  return useTraceView(({ tab }) => ((TABS[tab].isOffered?.(info) ?? true) ? tab : 'events'));
 }
 
 function Tabs({ actions }: { actions: ReactNode }) {
@@ -91,7 +85,7 @@ function Panes() {
   const [sidePercent] = useState(view.get().sidePercent);
   const tables = usePanelRef();
   const wantsWindow = TABS[tab].percent === 100;
-  const isMaximised = useTraceView(({ maximised }) => maximised ?? wantsWindow);
+  const isMaximised = useIsMaximised();
   const showsTimeline = hasTimeline(info);
   // The room that one tab asked for stays, so that the tabs do not move from under the pointer.
   const [asked, setAsked] = useState(wantsWindow ? undefined : TABS[tab].percent);

@@ -1,6 +1,7 @@
 import { lazy, type ComponentType } from 'react';
 import type { TraceInfo } from '../../engine/trace-queries/info';
 import type { TabName } from '../../scenario/trace-tabs';
+import { useTrace, useTraceView } from './session/context';
 import { EventsTab } from './tables/EventsTab';
 import { NoticeList } from './tables/NoticeList';
 import { TablesTab } from './tables/TablesTab';
@@ -53,3 +54,15 @@ export const TABS: Record<TabName, Tab> = {
   query: { title: 'SQL', Content: lazy(() => import('./query/QueryTab')), percent: 100 },
   notices: { title: 'Notices', Content: NoticeList, count: (info) => info.notices.length },
 };
+
+/** A link may name a tab that this trace is not offered. */
+export function useTab(): TabName {
+  const { info } = useTrace();
+  return useTraceView(({ tab }) => ((TABS[tab].isOffered?.(info) ?? true) ? tab : 'events'));
+}
+
+/** Whether the tabs cover the timeline. */
+export function useIsMaximised(): boolean {
+  const wantsWindow = TABS[useTab()].percent === 100;
+  return useTraceView(({ maximised }) => maximised ?? wantsWindow);
+}

@@ -1,3 +1,4 @@
+import { clipped } from '../../../base/clipped';
 import { InputError } from '../../../base/input-error';
 
 /** Offsets in what the user typed. */
@@ -58,5 +59,5 @@ export class SpanError extends InputError {
 
 /** The user's text inside a message. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+  return JSON.stringify(clipped(text, 80));
 }

@@ -61,9 +61,7 @@ export function SlowSpans({ from, name }: { from: RequestsView; name: string }) 
         <button
           key={`${target.track} ${target.fromNs}`}
           className={styles.span}
-          aria-pressed={
-            selection?.track === target.track && selection.ns === (target.fromNs + target.toNs) / 2
-          }
+          aria-pressed={view.isRevealed(target, selection)}
           title={`At ${clock(target.fromNs, 6)} s. Click for its causes and its critical path.`}
           onClick={() => show(target)}
         >

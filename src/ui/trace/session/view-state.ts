@@ -96,11 +96,15 @@ export function createViewStore(first: TraceView, durationNs: number) {
     if (selection.ns !== undefined) panTo(selection.ns);
   }
 
+  /** In an excerpt, a target may reach past an edge. */
+  const middleOf = ({ fromNs, toNs }: Target) =>
+    (Math.max(fromNs, 0) + Math.min(toNs, durationNs)) / 2;
+
   /** Zooms to a time on a track, and selects the slice in its middle. */
-  function reveal({ track, fromNs, toNs }: Target): void {
+  function reveal(target: Target): void {
+    const { track, fromNs, toNs } = target;
     if (toNs > fromNs) fit({ fromNs, toNs });
-    // In an excerpt, a target may reach past an edge.
-    goTo({ track, ns: (Math.max(fromNs, 0) + Math.min(toNs, durationNs)) / 2 });
+    goTo({ track, ns: middleOf(target) });
     set({ showsContext: true });
   }
 
@@ -140,6 +144,9 @@ export function createViewStore(first: TraceView, durationNs: number) {
     select,
     goTo,
     reveal,
+    /** Whether `reveal` makes that selection of the target. */
+    isRevealed: (target: Target, selection: Selection | null) =>
+      selection?.track === target.track && selection.ns === middleOf(target),
     selectSpan,
     fitWhole: () => fit({ fromNs: 0, toNs: durationNs }),
     zoom: (factor: number, aboutNs: number) => setViewport(zoomed(get().viewport, factor, aboutNs)),

@@ -36,10 +36,7 @@ function TimelineButton() {
   const showNext = async () => {
     const stretches = await client.call('stacks', 'stretches', settings, scope);
     const { selection } = view.get();
-    const shown = stretches.findIndex(
-      ({ track, fromNs, toNs }) =>
-        track === selection?.track && (fromNs + toNs) / 2 === selection.ns,
-    );
+    const shown = stretches.findIndex((stretch) => view.isRevealed(stretch, selection));
     if (stretches.length === 0) return;
     view.jumpTo(stretches[(shown + 1) % stretches.length]);
     view.set({ maximised: false });
