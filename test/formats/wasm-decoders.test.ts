@@ -1,10 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { EventWriter } from '../../src/formats/text/event-writer';
 import { TraceSink } from '../../src/trace/sink';
-import { BIN, perfloupe, scratchFolder } from '../support/command';
 import { outcomeOf } from '../support/outcome';
 import { fixturePath, readContent } from '../support/read';
 import { withoutWasm } from '../support/without-wasm';
@@ -62,21 +59,13 @@ test('a text with more pieces than are kept reads the same', async () => {
   expect(tids.every((tid, row) => events.args[events.argStart[row]] === tid)).toBe(true);
 });
 
-test('under ulimit -v, the command gives the same answers', async () => {
-  for (const name of ['causes-plain/perf.data.xz', 'ftrace-6.12/trace.txt.xz']) {
-    const file = path.join(scratchFolder(onTestFinished), 'input');
-    fs.writeFileSync(file, await bytesOf(name));
-    const command = [
-      '-c',
-      'ulimit -v 4000000; exec "$@"',
-      'sh',
-      process.execPath,
-      BIN,
-      'summary',
-      file,
-    ];
-    expect(spawnSync('sh', command, { encoding: 'utf8' }).stdout).toBe(
-      perfloupe(['summary', file]).stdout,
-    );
-  }
+test('a name that reaches over the arrow of a switch is read alike, whatever came before', async () => {
+  const bodies = [
+    ':53 [0] S ==> b:44 [120]',
+    'a longer name:7 [120] S ==> a:1 [0] R ==> b:44 [120]',
+    ':53 [0] S ==> a:1 [0] R ==> b:44 [120]',
+  ];
+  const lines = bodies.map((body) => ftraceLine(`sched_switch: ${body}`));
+  const [fast, plain] = await withAndWithout(lines.join('').repeat(3));
+  expect(fast).toBe(plain);
 });

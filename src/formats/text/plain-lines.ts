@@ -129,6 +129,8 @@ export class PlainLines implements LineRun {
       view.setInt32(VALUES + 4 * slot, this.sink.args[slot], true);
     const arrow = isHalved ? findByte(line, heading.eventEnd, line.end, Char.Greater) : line.end;
     if (arrow === line.end) return learn(tag, eventEnd, end, 0, type.width, 0);
+    // With a second arrow, another first half could end at that one.
+    if (findByte(line, arrow + 1, line.end, Char.Greater) < line.end) return;
     const before = form?.slotsBefore(arrow);
     if (!form || before === undefined) return;
     const middle = eventEnd + arrow + 1 - heading.eventEnd;
