@@ -1,11 +1,13 @@
 import { once } from './once';
 
-const WASM_PAGE_BYTES = 1 << 16;
+export const WASM_PAGE_BYTES = 1 << 16;
 
-/** Undefined where gigabytes of addresses cannot be reserved, as under `ulimit -v`. Our decoders only save time. */
+/** Undefined where the host has no addresses to spare. Our decoders only save time. */
 export function wasmMemory(bytes: number): WebAssembly.Memory | undefined {
+  const pages = Math.ceil(bytes / WASM_PAGE_BYTES);
   try {
-    return new WebAssembly.Memory({ initial: Math.ceil(bytes / WASM_PAGE_BYTES) });
+    // Without a maximum, V8 reserves all the addresses that it can get.
+    return new WebAssembly.Memory({ initial: pages, maximum: pages });
   } catch {
     return undefined;
   }

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { isInputError } from '../base/input-error';
+import { missingNodeFlags, restartWith } from './address-limit';
 import type { ServeOptions } from './commands/serve';
 import { refuseMistypedCommand } from './mistyped';
 import { addModelCommands } from './model-commands';
@@ -56,6 +57,8 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 });
 
 async function main(): Promise<void> {
+  const flags = missingNodeFlags();
+  if (flags.length > 0) return restartWith(flags);
   const commands = [...program.commands.map((command) => command.name()), 'help'];
   refuseMistypedCommand(process.argv[2], commands);
   // SQL that starts with a comment is no option.

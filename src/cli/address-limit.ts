@@ -1,0 +1,25 @@
+/** V8 reserves about 10 GB of addresses for each WebAssembly memory, which `ulimit -v` soon refuses. xz and zstd need one. */
+import { existsSync, readFileSync } from 'node:fs';
+import { WASM_PAGE_BYTES } from '../base/wasm';
+
+const LIMITS = '/proc/self/limits';
+/** With it, V8 checks bounds in code, and reserves only what a memory may grow to. */
+const NO_GUARD_PAGES = '--disable-wasm-trap-handler';
+const SHARE_FOR_EACH_MEMORY = 1 / 8;
+const MAX_PAGES = 1 << 16;
+
+/** What Node must be started with, if it was not. */
+export function missingNodeFlags(): string[] {
+  if (process.execArgv.includes(NO_GUARD_PAGES) || !existsSync(LIMITS)) return [];
+  const bytes = /^Max address space +(\d+)/m.exec(readFileSync(LIMITS, 'utf8'))?.[1];
+  if (bytes === undefined) return [];
+  const pages = Math.floor((Number(bytes) * SHARE_FOR_EACH_MEMORY) / WASM_PAGE_BYTES);
+  return [NO_GUARD_PAGES, `--wasm-max-mem-pages=${Math.min(pages, MAX_PAGES)}`];
+}
+
+/** This process passes signals on, and ends as the new one does. */
+export async function restartWith(flags: string[]): Promise<void> {
+  const { foregroundChild } = await import('foreground-child');
+  const { execPath, execArgv, argv } = process;
+  foregroundChild(execPath, [...execArgv, ...flags, ...argv.slice(1)]);
+}
