@@ -17,7 +17,9 @@ import { culpritOf, phraseOf, type Reason } from './reason';
 export interface Detail {
   /** "in fdatasync, on 254,0". It tells the details of one cause apart. */
   label: string;
-  /** The same without what differs between runs. Several details may share it. */
+  /** The label with a thread's pool in its place: "behind worker-*". */
+  poolLabel?: string;
+  /** The label without what differs between runs. Several details may share it. */
   culprit: string;
   /** For a lock: `mutex`, `futex` and so on. */
   lockKind?: string;
@@ -31,7 +33,7 @@ export interface Detail {
   rows?: Map<Row, number>;
 }
 
-type Naming = Pick<Detail, 'label' | 'culprit' | 'lockKind' | 'isSampled' | 'frame'>;
+type Naming = Pick<Detail, 'label' | 'poolLabel' | 'culprit' | 'lockKind' | 'isSampled' | 'frame'>;
 
 class Details<Key> {
   readonly all = new Map<Key, Detail>();
@@ -86,6 +88,7 @@ function byReason(causes: Causes, times: readonly ThreadTime[], cause: Cause, ke
       label:
         phraseOf(reason, causes.labelOf) ||
         (cause === Cause.Running ? 'with no samples to say where' : 'with no further evidence'),
+      poolLabel: reason.thread === undefined ? undefined : phraseOf(reason, nameOf),
       culprit: culpritOf(reason, nameOf),
       lockKind: reason.lock?.split(' ')[0],
     }),
@@ -125,7 +128,8 @@ function byRival(causes: Causes, times: readonly ThreadTime[], totalNs: number):
   const details = new Details<number>((rival) => {
     if (rival < 0)
       return plain(rival === CPU_IDLE ? 'while its CPU was idle' : 'on a CPU that is not known');
-    return { label: `behind ${causes.labelOf(rival)}`, culprit: `behind ${nameOf(rival)}` };
+    const culprit = `behind ${nameOf(rival)}`;
+    return { label: `behind ${causes.labelOf(rival)}`, poolLabel: culprit, culprit };
   }, false);
   let knownNs = 0;
   for (let cpu = 0; cpu < cpus.count; cpu++) {
@@ -242,21 +246,4 @@ export function detailsOf(
   if (cause === Cause.Running && details.length === 0) details = byCall(causes, times);
   if (details.length === 0) details = byReason(causes, times, cause, keepsRows);
   return details.filter(({ ns }) => ns > 0).sort((a, b) => b.ns - a.ns);
-}
-
-/** Those with one culprit as one, which keeps the worst moment of all. */
-export function byCulprit(details: readonly Detail[]): Detail[] {
-  const merged = new Map<string, Detail>();
-  for (const detail of details) {
-    const earlier = merged.get(detail.culprit);
-    const isWorse =
-      !earlier ||
-      detail.worst.toNs - detail.worst.fromNs > earlier.worst.toNs - earlier.worst.fromNs;
-    merged.set(detail.culprit, {
-      ...(earlier ?? detail),
-      ns: detail.ns + (earlier?.ns ?? 0),
-      worst: isWorse ? detail.worst : earlier.worst,
-    });
-  }
-  return [...merged.values()].sort((a, b) => b.ns - a.ns);
 }

@@ -2,7 +2,8 @@ import { greatest, mean } from 'd3';
 import { Cause, CAUSES } from '../../base/causes';
 import { differenceWords } from '../../base/cause-words';
 import { formatDuration } from '../../base/units';
-import { byCulprit, detailsOf, type Detail } from '../causes/breakdown';
+import { detailsOf, type Detail } from '../causes/breakdown';
+import { byCulprit } from '../causes/merged-details';
 import type { Causes, ThreadTime } from '../causes/causes';
 import type { Interval, Intervals } from '../intervals';
 

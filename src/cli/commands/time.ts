@@ -2,6 +2,7 @@ import { greatest } from 'd3';
 import type { Analysis } from '../../analysis/analyse';
 import { detailsOf } from '../../analysis/causes/breakdown';
 import { causes } from '../../analysis/causes/feature';
+import { withPools } from '../../analysis/causes/merged-details';
 import type { Scope } from '../../analysis/scope';
 import { CAUSES, isBusy, keyOfCause } from '../../base/causes';
 import type { Grouping } from '../../base/groupings';
@@ -29,7 +30,8 @@ const TABLES = ['spans', 'syscalls', 'disks'];
 /** The largest detail of the group's largest cause, among those that mean work in hand. */
 function mainDetail(analysis: Analysis, budget: Budget, scope: Scope): string[] {
   const cause = greatest(CAUSES.filter(isBusy), (each) => budget.causesNs[each])!;
-  const detail = detailsOf(analysis.resultOf(causes)!, timesOfGroup(budget, scope), cause).at(0);
+  const details = detailsOf(analysis.resultOf(causes)!, timesOfGroup(budget, scope), cause);
+  const detail = withPools(details).at(0);
   if (!detail?.culprit) return [];
   return [
     `${budget.title}: ${keyOfCause(cause)} ${formatDuration(budget.causesNs[cause])}, of which ${detail.isSampled ? 'about ' : ''}${formatDuration(detail.ns)} ${detail.label}`,

@@ -2,6 +2,7 @@
 import { sum } from 'd3';
 import { detailsOf } from '../../analysis/causes/breakdown';
 import { causes } from '../../analysis/causes/feature';
+import { withPools } from '../../analysis/causes/merged-details';
 import { groupsOf } from '../../analysis/groups';
 import type { ScopeChoice } from '../../analysis/scope';
 import { spanTable } from '../../analysis/spans/feature';
@@ -41,11 +42,12 @@ export function details(
   const analysis = currentAnalysis();
   const scope = currentScope(choice);
   const group = groupsOf(analysis.threads, grouping, scope).find((each) => each.key === key);
-  const all = group
+  const apart = group
     ? detailsOf(analysis.resultOf(causes)!, timesOfGroup(group, scope), cause, {
         keepsRows: hasAnyStack(analysis.schedule.trace.stacks),
       })
     : [];
+  const all = withPools(apart, label);
   const chosen = all.find((detail) => detail.label === label) ?? all.at(0);
   return {
     title: group?.title,

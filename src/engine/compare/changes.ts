@@ -1,6 +1,7 @@
 /** What got worse and what got better between two recordings. */
 import { greatest, max, median, sum } from 'd3';
-import { byCulprit, type Detail } from '../../analysis/causes/breakdown';
+import type { Detail } from '../../analysis/causes/breakdown';
+import { byCulprit } from '../../analysis/causes/merged-details';
 import { differenceWords, unitOf } from '../../base/cause-words';
 import { busyNs, Cause, CAUSES, isBusy } from '../../base/causes';
 import { sharedNames } from '../../base/frame-names';

@@ -1,10 +1,11 @@
 /** What a comparison asks of one recording. All answers are plain data, so the other side may be in another worker. */
 import { bisector, greatest, group, rollup, sum } from 'd3';
 import type { Analysis } from '../../analysis/analyse';
-import { byCulprit, detailsOf } from '../../analysis/causes/breakdown';
+import { detailsOf } from '../../analysis/causes/breakdown';
 import { Causes, type ThreadTime } from '../../analysis/causes/causes';
 import type { Evidence } from '../../analysis/causes/evidence';
 import { causes } from '../../analysis/causes/feature';
+import { byCulprit } from '../../analysis/causes/merged-details';
 import { groupsOf, withoutNumbers, type ThreadGroup } from '../../analysis/groups';
 import { locks } from '../../analysis/locks/feature';
 import { latencyStats } from '../../analysis/percentiles';

@@ -52,7 +52,7 @@ export function HeatMap({
           <text
             x={left}
             y={top - 0.45 * rem}
-          >{`Each row doubles the latency. A cell's strength is the logarithm of its count, up to ${formatCount(densest)}.`}</text>
+          >{`Each row doubles the latency. The strongest cell counts ${formatCount(densest)}, on a logarithmic scale.`}</text>
           <text x={bars.left} y={top - 0.45 * rem}>
             Count
           </text>
