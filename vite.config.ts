@@ -109,10 +109,18 @@ const singleFile = (): UserConfig => ({
   },
 });
 
+/** Tells Node what the `.js` files of the command are. */
+const commonJsFolder = (): Plugin => ({
+  name: 'commonjs-folder',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+});
+
 /** Libraries are bundled, so the installed command has no dependencies and starts fast. */
 const cli = (): UserConfig => ({
   publicDir: false,
-  plugins: [assemblyScript(), collectLicenses(), licenseFile([])],
+  plugins: [assemblyScript(), commonJsFolder(), collectLicenses(), licenseFile([])],
   ssr: { noExternal: true },
   // Node's variant brings a decoder of its own for every encoding, which takes 20 ms to load.
   resolve: {
@@ -136,6 +144,14 @@ const cli = (): UserConfig => ({
         'side-worker': 'src/cli/side-worker.ts',
       },
       ...foldConstants,
+      // Node loads CommonJS without waiting for each file, so every command starts sooner.
+      output: {
+        ...foldConstants.output,
+        format: 'cjs',
+        strict: true,
+        entryFileNames: '[name].js',
+        chunkFileNames: 'assets/[name]-[hash].js',
+      },
       checks,
     },
   },
